@@ -1,0 +1,155 @@
+// Package gamefiles holds a game folder in memory. One snapshot is one generation
+// of a game's code, on the server and on its clients.
+package gamefiles
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Hash identifies the content of a file, or of a whole snapshot.
+type Hash [sha256.Size]byte
+
+// String returns a short form for logs.
+func (h Hash) String() string { return hex.EncodeToString(h[:6]) }
+
+// Files is an immutable snapshot, safe to share between goroutines. Its paths are relative to the
+// game's root, with slashes, in composed Unicode: "scripts/arena/hero.lua". A nil *Files is empty.
+type Files struct {
+	byPath map[string]file
+	paths  []string // sorted
+	// linked lists the paths that are private only because of a symlink. Public keeps the
+	// names, since a client could not otherwise tell which modules to skip.
+	linked []string
+}
+
+type file struct {
+	data  []byte
+	hash  Hash
+	stamp stamp
+}
+
+func newFile(data []byte) file { return file{data: data, hash: sha256.Sum256(data)} }
+
+func newFiles(byPath map[string]file, linked []string) *Files {
+	return &Files{
+		byPath: byPath,
+		paths:  slices.Sorted(maps.Keys(byPath)),
+		linked: slices.Compact(slices.Sorted(slices.Values(linked))),
+	}
+}
+
+var empty Files
+
+func (f *Files) orEmpty() *Files {
+	if f == nil {
+		return &empty
+	}
+	return f
+}
+
+// New makes a snapshot of the given paths and contents.
+func New(contents map[string][]byte) (*Files, error) { return empty.With(contents) }
+
+// Paths returns every path, sorted.
+func (f *Files) Paths() []string { return slices.Clone(f.orEmpty().paths) }
+
+// Read returns a file's bytes as they were saved. The caller must not change them.
+func (f *Files) Read(path string) ([]byte, bool) {
+	found, ok := f.orEmpty().byPath[norm.NFC.String(path)]
+	return found.data, ok
+}
+
+// Hash returns the hash of a file's content.
+func (f *Files) Hash(path string) (Hash, bool) {
+	found, ok := f.orEmpty().byPath[norm.NFC.String(path)]
+	return found.hash, ok
+}
+
+// Has reports whether the snapshot holds path.
+func (f *Files) Has(path string) bool {
+	_, ok := f.Hash(path)
+	return ok
+}
+
+// Digest identifies the whole snapshot: its paths, their contents, and which are private.
+func (f *Files) Digest() Hash {
+	f = f.orEmpty()
+	sum := sha256.New()
+	for _, path := range f.paths {
+		hash := f.byPath[path].hash
+		sum.Write([]byte(path + "\x00"))
+		sum.Write(hash[:])
+	}
+	for _, path := range f.linked {
+		sum.Write([]byte("\x00" + path))
+	}
+	return Hash(sum.Sum(nil))
+}
+
+// With returns a snapshot with the changes made. A nil content deletes the file.
+func (f *Files) With(changes map[string][]byte) (*Files, error) {
+	f = f.orEmpty()
+	byPath := make(map[string]file, len(f.byPath)+len(changes))
+	maps.Copy(byPath, f.byPath)
+	linked := slices.Clone(f.linked)
+	for _, given := range slices.Sorted(maps.Keys(changes)) {
+		path := norm.NFC.String(given)
+		if err := checkPath(path); err != nil {
+			return nil, err
+		}
+		if data := changes[given]; data != nil {
+			byPath[path] = newFile(bytes.Clone(data))
+		} else {
+			delete(byPath, path)
+			linked = slices.DeleteFunc(linked, func(p string) bool { return p == path })
+		}
+	}
+	next := newFiles(byPath, linked)
+	if err := next.checkLimits(); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+// Over returns f laid over base, as a game lies over the built-in scripts/std.
+// Where both have a path, f wins.
+func (f *Files) Over(base *Files) *Files {
+	f, base = f.orEmpty(), base.orEmpty()
+	byPath := make(map[string]file, len(f.byPath)+len(base.byPath))
+	maps.Copy(byPath, base.byPath)
+	maps.Copy(byPath, f.byPath)
+	return newFiles(byPath, slices.Concat(f.linked, base.linked))
+}
+
+// Filter returns the files whose paths keep accepts.
+func (f *Files) Filter(keep func(path string) bool) *Files {
+	f = f.orEmpty()
+	byPath := maps.Clone(f.byPath)
+	maps.DeleteFunc(byPath, func(path string, _ file) bool { return !keep(path) })
+	return newFiles(byPath, f.linked)
+}
+
+// Diff returns the sorted paths that were added, removed or changed, or that became private or public.
+func Diff(before, after *Files) []string {
+	before, after = before.orEmpty(), after.orEmpty()
+	var paths []string
+	for _, path := range after.paths {
+		old, ok := before.byPath[path]
+		if !ok || old.hash != after.byPath[path].hash || before.isLinked(path) != after.isLinked(path) {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range before.paths {
+		if _, ok := after.byPath[path]; !ok {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
