@@ -1,0 +1,108 @@
+package lua51
+
+import (
+	"cmp"
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// The library checks its arguments here, since gopher-lua's checks convert and complain differently.
+
+func argError(L *lua.LState, n int, problem string) {
+	called := calledAs(threadOf(L).Frame())
+	if called.Kind == "method" {
+		if n--; n == 0 {
+			Raise(L, "calling '%s' on bad self (%s)", called.Name, problem)
+		}
+	}
+	Raise(L, "bad argument #%d to '%s' (%s)", n, cmp.Or(called.Name, "?"), problem)
+}
+
+func typeError(L *lua.LState, n int, expected string) {
+	got := "no value"
+	if n <= L.GetTop() {
+		got = TypeName(L.Get(n))
+	}
+	argError(L, n, expected+" expected, got "+got)
+}
+
+func checkAny(L *lua.LState, n int) lua.LValue {
+	if n > L.GetTop() {
+		argError(L, n, "value expected")
+	}
+	return L.Get(n)
+}
+
+func checkNumber(L *lua.LState, n int) float64 {
+	value, ok := asNumber(L.Get(n))
+	if !ok {
+		typeError(L, n, "number")
+	}
+	return value
+}
+
+// checkInt drops the fraction, and clamps so that sums of a few results cannot overflow.
+func checkInt(L *lua.LState, n int) int {
+	const limit = min(1<<53, math.MaxInt/4)
+	value := checkNumber(L, n)
+	if math.IsNaN(value) {
+		return -limit
+	}
+	return int(min(max(value, -limit), limit))
+}
+
+func optInt(L *lua.LState, n, fallback int) int {
+	if L.Get(n) == lua.LNil {
+		return fallback
+	}
+	return checkInt(L, n)
+}
+
+func checkString(L *lua.LState, n int) string {
+	value, ok := asString(L.Get(n))
+	if !ok {
+		typeError(L, n, "string")
+	}
+	return value
+}
+
+func optString(L *lua.LState, n int, fallback string) string {
+	if L.Get(n) == lua.LNil {
+		return fallback
+	}
+	return checkString(L, n)
+}
+
+func checkTable(L *lua.LState, n int) *lua.LTable {
+	table, ok := L.Get(n).(*lua.LTable)
+	if !ok {
+		if AsCollection(L.Get(n)) != nil {
+			argError(L, n, "plain table expected, got a property's collection")
+		}
+		typeError(L, n, "table")
+	}
+	return table
+}
+
+func checkFunction(L *lua.LState, n int) *lua.LFunction {
+	fn, ok := L.Get(n).(*lua.LFunction)
+	if !ok {
+		typeError(L, n, "function")
+	}
+	return fn
+}
+
+// push returns values from a Go function: `return push(L, a, b)`.
+func push(L *lua.LState, values ...lua.LValue) int {
+	for _, value := range values {
+		L.Push(value)
+	}
+	return len(values)
+}
+
+func pushString(L *lua.LState, text string) int { return push(L, lua.LString(text)) }
+
+func pushNumber[N int | int32 | int64 | float64](L *lua.LState, n N) int {
+	return push(L, threadOf(L).vm.numbers.box(float64(n)))
+}

@@ -1,0 +1,154 @@
+package lua51
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+const (
+	// checkEvery is the mean number of instructions between two looks at the limits.
+	checkEvery = 128
+	// heapCheckEvery spaces the looks at the heap, so that short calls never pay for one.
+	heapCheckEvery = 2 * time.Millisecond
+	// bytesPerInstruction is how much copying or scanning is charged as one instruction.
+	bytesPerInstruction = 32
+)
+
+var processStart = time.Now()
+
+// budget is what one outermost call has used.
+type budget struct {
+	startWork     int64
+	lastCheck     time.Duration // since processStart; 0 until the first check
+	elapsed       time.Duration
+	nextHeapCheck time.Duration
+	baseHeap      int64  // 0 until the first look at the heap
+	exceeded      string // the message, once a limit has stopped the call
+	heapExceeded  bool
+}
+
+// work returns the number of instructions that the VM has ever run or been charged.
+func (vm *VM) work() int64 { return vm.issued - vm.fuel }
+
+// Charge counts work that a Go function does for a script, in instructions. It stops the script, and
+// does not return, when that exceeds a limit.
+func Charge(L *lua.LState, instructions int) { Of(L).charge(instructions) }
+
+func (vm *VM) charge(instructions int) {
+	if vm.fuel -= int64(instructions); vm.fuel < 0 {
+		vm.check()
+	}
+}
+
+func (vm *VM) chargeBytes(n int) { vm.charge(n / bytesPerInstruction) }
+
+// check refuels the VM, or stops the running call.
+func (vm *VM) check() {
+	// The interval varies, or it could fall in step with a loop and always sample the same instruction.
+	vm.jitter = vm.jitter*1664525 + 1013904223
+	vm.setFuel(checkEvery/2 + int64(vm.jitter>>16)%checkEvery)
+	if !vm.metered {
+		return
+	}
+	if vm.budget.exceeded == "" {
+		vm.budget.exceeded = vm.exceededLimit()
+	}
+	if vm.budget.exceeded != "" {
+		vm.setFuel(0)
+		Raise(vm.running.state, "%s", vm.budget.exceeded)
+	}
+}
+
+func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
+
+func (vm *VM) exceededLimit() string {
+	b, limits := &vm.budget, &vm.limits
+	if limits.Instructions > 0 && vm.work()-b.startWork > limits.Instructions {
+		return fmt.Sprintf("script ran too long: over the limit of %d instructions in one call; is there an endless loop?",
+			limits.Instructions)
+	}
+	now := time.Since(processStart)
+	if b.lastCheck != 0 {
+		step := now - b.lastCheck
+		if limits.Time > 0 {
+			step = min(step, limits.Time/2) // one long gap is a sleeping laptop or a debugger, not the script
+		}
+		b.elapsed += step
+	}
+	b.lastCheck = now
+	if limits.Time > 0 && b.elapsed > limits.Time {
+		return fmt.Sprintf("script ran too long: over the time limit of %v in one call; is there an endless loop?", limits.Time)
+	}
+	if limits.Memory > 0 && b.elapsed >= b.nextHeapCheck+heapCheckEvery {
+		b.nextHeapCheck = b.elapsed
+		if b.heapExceeded = b.heapGrowth() > limits.Memory; b.heapExceeded {
+			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
+				formatBytes(limits.Memory))
+		}
+	}
+	return ""
+}
+
+// heapGrowth compares what the last collection found alive with the least that was in use during the
+// call. Garbage never counts, and only a call that lasts through the whole growth is blamed for it.
+func (b *budget) heapGrowth() int64 {
+	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples[:])
+	inUse, alive := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
+	if b.baseHeap == 0 || inUse < b.baseHeap {
+		b.baseHeap = inUse
+	}
+	return alive - b.baseHeap
+}
+
+// beginCall opens a fresh budget unless one is open, and reports whether it did.
+func (vm *VM) beginCall() bool {
+	if vm.metered {
+		return false
+	}
+	vm.metered, vm.budget = true, budget{startWork: vm.work()}
+	return true
+}
+
+func (vm *VM) endCall() {
+	if vm.budget.heapExceeded {
+		runtime.GC() // or the next runaway would start from this one's garbage
+	}
+	vm.metered, vm.budget.exceeded = false, ""
+}
+
+// Unwatched runs f outside the budget of the running call: its time and memory are not counted, and
+// each call that it makes into the VM gets a fresh budget.
+func (vm *VM) Unwatched(f func()) {
+	outer, metered, before := vm.budget, vm.metered, vm.work()
+	defer func() {
+		outer.startWork += vm.work() - before
+		outer.lastCheck, outer.baseHeap = 0, 0
+		vm.budget, vm.metered = outer, metered
+	}()
+	vm.metered, vm.budget = false, budget{}
+	f()
+}
+
+// checkStringSize charges for building a string, and refuses one over the limit.
+func (vm *VM) checkStringSize(size int) {
+	vm.limitString(size)
+	vm.chargeBytes(size)
+}
+
+func (vm *VM) limitString(size int) {
+	if size > vm.limits.StringBytes {
+		Raise(vm.running.state, "string too long: over the limit of %s", formatBytes(int64(vm.limits.StringBytes)))
+	}
+}
+
+func formatBytes(n int64) string {
+	if n%(1<<20) == 0 {
+		return fmt.Sprintf("%d MB", n>>20)
+	}
+	return fmt.Sprintf("%d bytes", n)
+}

@@ -1,0 +1,86 @@
+// Package lua51 is a correct and bounded Lua 5.1 on gopher-lua's virtual machine.
+//
+// Go functions are ordinary lua.LGFunctions and may use the stack, L.Call and L.RaiseError. They must
+// not use L.PCall, L.Resume, L.Yield, L.NewThread, L.Load or L.SetContext, which bypass what this package
+// repairs: use VM.Call, tasks and Compile. A VM belongs to one goroutine at a time.
+package lua51
+
+import (
+	"math/rand/v2"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Options configures a VM. Every field is optional.
+type Options struct {
+	Limits Limits
+	// Seed seeds math.random.
+	Seed int64
+	// Print receives what each call of print writes, without the line end.
+	Print func(line string)
+	// Now is the clock of os.time and os.date, which use its time zone. The default is time.Now.
+	Now func() time.Time
+	// Clock is os.clock. The default counts the seconds of Now since New.
+	Clock func() float64
+	// Require finds and runs a module, or raises an error. It is asked on every call of require, even for
+	// a loaded module, so that it can track dependencies; package.loaded is its to read and write, which
+	// VM.RequireOnce does in the standard way. Built-in libraries and package.preload never reach it.
+	Require func(L *lua.LState, name string) lua.LValue
+}
+
+// VM is one Lua state with the sandbox's library.
+type VM struct {
+	fuel    int64 // instructions until the next check; first, since every instruction touches it
+	issued  int64
+	jitter  uint32
+	metered bool
+	budget  budget
+	limits  Limits
+
+	main       *thread
+	running    *thread
+	nesting    int  // protected calls and resumes on Go's stack
+	yielding   bool // the panic in flight is a yield
+	describing bool // an error value's __tostring is running
+	idle       []*thread
+
+	options        Options
+	random         *rand.PCG
+	loaded         *lua.LTable
+	numbers        boxes
+	collectionMeta *lua.LTable
+	stringMeta     *lua.LTable
+	preload        *lua.LTable
+	loading        []string
+	pcall, xpcall  *lua.LFunction
+}
+
+// New returns a VM.
+func New(options Options) *VM {
+	vm := &VM{options: options, limits: options.Limits.or(DefaultLimits()), fuel: checkEvery, issued: checkEvery}
+	vm.main = vm.newThread(vm.limits.CallDepth)
+	vm.running = vm.main
+	vm.main.status = statusRunning
+	vm.main.state.G.MainThread = vm.main.state
+	vm.openLibraries()
+	return vm
+}
+
+// Of returns the VM that L is a thread of.
+func Of(L *lua.LState) *VM { return threadOf(L).vm }
+
+// State returns the main thread, for making values. Inside a Go function use the thread that it was given.
+func (vm *VM) State() *lua.LState { return vm.main.state }
+
+// Globals returns _G.
+func (vm *VM) Globals() *lua.LTable { return vm.main.state.G.Global }
+
+// Loaded returns package.loaded.
+func (vm *VM) Loaded() *lua.LTable { return vm.loaded }
+
+// Limits returns the limits in force, with defaults filled in.
+func (vm *VM) Limits() Limits { return vm.limits }
+
+// Close drops the VM's pooled threads. A VM holds no goroutine or file, so the rest goes with its last reference.
+func (vm *VM) Close() { vm.idle = nil }
