@@ -1,0 +1,253 @@
+package session
+
+import (
+	"bytes"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/gamehost/gamehost/net/internal/handshake"
+	"github.com/gamehost/gamehost/net/internal/wire"
+)
+
+const (
+	maxClockStep   = time.Second
+	trimInterval   = 5 * time.Second
+	maxReasonBytes = 1000
+	goodbyeCopies  = 5
+	// A peer that talks but acknowledges no reliable data gets this many timeouts.
+	stallTimeouts = 6
+)
+
+type phase int
+
+const (
+	phaseKeys  phase = iota // the handshake is under way
+	phaseHello              // the client's hello is under way, and nothing else may be
+	phaseOpen
+	phaseClosed
+)
+
+// Conn is one end of a connection. It is not safe for concurrent use, but may pass from one
+// goroutine to another, and so from one clock to another.
+type Conn struct {
+	link    Link
+	config  Config
+	phase   phase
+	closed  *CloseError
+	ciphers handshake.Ciphers
+	hello   []byte
+	dialer  *dialer    // on a client
+	guest   *admission // on a server
+
+	clock         clock
+	heardAt       time.Duration
+	sentAt        time.Duration // of the last packet that asked for an ack
+	probedAt      time.Duration
+	trimmedAt     time.Duration
+	received      receivedPackets
+	sent          sentPackets
+	pacer         pacer
+	reliableOut   reliableSender
+	reliableIn    reliableReceiver
+	unreliableOut unreliableSender
+	fragments     reassembler
+	packet        wire.Builder
+	contents      sentPacket // of the packet being built
+	ackBody       [maxAckBody]byte
+	stats         Stats
+	receiving     bool
+	heardCipher   bool // the peer has shown that it has the keys
+}
+
+// clock turns the owner's time into the Conn's, which starts at 0 and never goes back. A long
+// step counts as maxClockStep: a stalled room or a new owner is not a silent peer.
+type clock struct {
+	now, outside time.Duration
+	started      bool
+}
+
+func (c *clock) advance(outside time.Duration) {
+	if c.started {
+		c.now += min(max(outside-c.outside, 0), maxClockStep)
+	}
+	c.outside, c.started = outside, true
+}
+
+func newConn(link Link, config Config) *Conn {
+	c := &Conn{link: link, config: config, pacer: newPacer(config.MaxRate)}
+	c.unreliableOut.start()
+	return c
+}
+
+// Connected reports whether messages flow: the server has taken the hello, and neither end has closed.
+func (c *Conn) Connected() bool { return c.phase == phaseOpen }
+
+// Closed says why the connection ended, or is nil while it lasts.
+func (c *Conn) Closed() *CloseError { return c.closed }
+
+// Hello is the payload that the client connected with.
+func (c *Conn) Hello() []byte { return c.hello }
+
+// RemoteAddr is the peer's address.
+func (c *Conn) RemoteAddr() netip.AddrPort { return c.link.RemoteAddr() }
+
+// Stats returns the connection's figures.
+func (c *Conn) Stats() Stats {
+	stats := c.stats
+	stats.RTT, stats.Loss, stats.Rate = c.sent.rtt.smoothed, c.sent.loss, int(c.pacer.rate)
+	return stats
+}
+
+// Backlog is the count of reliable bytes that the peer has not yet acknowledged.
+func (c *Conn) Backlog() int { return c.reliableOut.backlog }
+
+// Budget is how many more bytes of unreliable messages fit this frame, after the share (up to
+// half) of waiting reliable ones. Receive renews it. It is 0 unless Connected.
+func (c *Conn) Budget() int {
+	if c.phase != phaseOpen {
+		return 0
+	}
+	allowance := c.pacer.allowance()
+	free := allowance - min(c.reliableOut.waiting(), allowance/2) - c.unreliableOut.queuedSize()
+	packets := (free + wire.MaxDatagram - 1) / wire.MaxDatagram
+	return max(0, free-packets*(wire.MaxDatagram-MaxUnfragmented))
+}
+
+// SendReliable queues a copy of a message, to arrive once and in order. A client may queue before it
+// is Connected. It fails if the message is over MaxReliable, or the connection is closed (a *CloseError).
+func (c *Conn) SendReliable(message []byte) error {
+	if err := c.admitReliable(len(message)); err != nil {
+		return err
+	}
+	c.reliableOut.queue(message)
+	return nil
+}
+
+// SendReliableShared is SendReliable without the copy, for a large message that many connections
+// send. The caller must never change the message afterwards.
+func (c *Conn) SendReliableShared(message []byte) error {
+	if err := c.admitReliable(len(message)); err != nil {
+		return err
+	}
+	c.reliableOut.queueShared(message)
+	return nil
+}
+
+func (c *Conn) admitReliable(size int) error {
+	if size > MaxReliable {
+		return fmt.Errorf("a reliable message of %d bytes is over the limit of %d", size, MaxReliable)
+	}
+	if c.Backlog()+size > c.config.MaxBacklog {
+		c.end(Violation, fmt.Sprintf("the connection cannot keep up: over %d bytes of reliable messages are waiting", c.config.MaxBacklog))
+	}
+	if c.closed != nil {
+		return c.closed
+	}
+	return nil
+}
+
+// SendUnreliable queues a copy of a message for the next Flush, and returns its sequence number,
+// counted from 1. One message may overdraw the Budget. A message that cannot go (the frame's
+// bytes are spent, it is over MaxUnreliable, or the Conn is not yet Connected) is reported lost.
+func (c *Conn) SendUnreliable(message []byte) (sequence uint64) {
+	if c.phase != phaseOpen || len(message) > MaxUnreliable || c.unreliableOut.queuedSize() >= c.pacer.allowance() {
+		return c.unreliableOut.drop(c.phase != phaseClosed)
+	}
+	return c.unreliableOut.queue(message)
+}
+
+// Close ends the connection and tells the peer why, in up to 1,000 bytes. What was queued is sent
+// once, as far as the budget goes; to be sure of reliable messages, wait until Backlog is 0.
+func (c *Conn) Close(reason string) {
+	if c.phase == phaseOpen {
+		c.sendPackets()
+	}
+	c.end(ClosedHere, reason)
+}
+
+// end closes the connection from this side.
+func (c *Conn) end(cause Cause, reason string) {
+	if c.phase == phaseClosed {
+		return
+	}
+	reason = wire.CleanText(reason, maxReasonBytes)
+	var goodbye []byte
+	if c.ciphers.Send != nil {
+		c.packet.Add(wire.Frame{Kind: wire.Goodbye, Number: goodbyeCode(cause), Body: []byte(reason)})
+		goodbye = bytes.Clone(c.ciphers.Send.Seal(c.sent.End(), c.packet.Finish()))
+		for range goodbyeCopies {
+			c.write(goodbye)
+		}
+	}
+	c.release(&CloseError{cause, reason}, goodbye)
+}
+
+// release lets go of all that the connection holds.
+func (c *Conn) release(why *CloseError, goodbye []byte) {
+	c.phase, c.closed = phaseClosed, why
+	c.reliableOut, c.reliableIn, c.fragments = reliableSender{}, reliableReceiver{}, reassembler{}
+	if c.guest != nil {
+		c.guest.leave(goodbye)
+	}
+	c.link.Close()
+}
+
+func goodbyeCode(cause Cause) uint64 {
+	switch cause {
+	case Dropped, Unreachable:
+		return wire.GoodbyeTimeout
+	case Violation:
+		return wire.GoodbyeViolation
+	default:
+		return wire.GoodbyeClosed
+	}
+}
+
+func goodbyeCause(code uint64) Cause {
+	switch code {
+	case wire.GoodbyeTimeout:
+		return Dropped
+	case wire.GoodbyeViolation:
+		return Violation
+	default:
+		return ClosedByPeer
+	}
+}
+
+// checkHealth closes a connection whose link or peer has gone.
+func (c *Conn) checkHealth() {
+	now, timeout := c.clock.now, c.config.Timeout
+	dialling := c.dialer != nil && c.phase == phaseKeys
+	switch err := c.link.Err(); {
+	case err != nil && dialling:
+		c.end(Unreachable, fmt.Sprintf("cannot reach the server: %v", err))
+	case err != nil:
+		c.end(Dropped, fmt.Sprintf("connection lost: %v", err))
+	case now-c.heardAt >= timeout && dialling:
+		c.end(Unreachable, c.dialer.silence(c))
+	case now-c.heardAt >= timeout:
+		c.end(Dropped, fmt.Sprintf("timed out: nothing heard from the %s for %v", c.peerName(), timeout))
+	case c.reliableOut.stalledFor(now) >= stallTimeouts*timeout:
+		c.end(Dropped, fmt.Sprintf("timed out: the %s acknowledged nothing for %v", c.peerName(), stallTimeouts*timeout))
+	}
+}
+
+func (c *Conn) peerName() string {
+	if c.dialer != nil {
+		return "server"
+	}
+	return "client"
+}
+
+// trim gives back, now and then, the memory that a burst left behind.
+func (c *Conn) trim() {
+	if c.clock.now-c.trimmedAt < trimInterval {
+		return
+	}
+	c.trimmedAt = c.clock.now
+	c.sent.Trim()
+	c.reliableOut.trim()
+	c.unreliableOut.trim()
+	c.reliableIn.early.Trim()
+}
