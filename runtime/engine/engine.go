@@ -1,0 +1,147 @@
+// Package engine is the core of the gameplay framework: classes, the world, actors and components
+// with their lifecycle, ticks, timers, events, subsystems and pools.
+//
+// One goroutine owns an Engine and everything in it. It reads no clock and opens no socket:
+// time is passed to Step, and the network is behind NetDriver.
+package engine
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"slices"
+)
+
+// DefaultMaxActors bounds a world unless Config says otherwise.
+const DefaultMaxActors = 1_000_000
+
+// Config sets up an Engine. The zero Config is a standalone game that logs nothing.
+type Config struct {
+	NetMode NetMode
+	// Production leaves out editor subsystems.
+	Production bool
+	// Deterministic makes the result of Async land in the next frame, however long the work takes.
+	Deterministic bool
+	MaxActors     int
+	// Log gets warnings, and each fault at level Error.
+	Log *slog.Logger
+	// Listen opens a standalone game to clients, and returns the driver that serves them.
+	Listen func() (NetDriver, error)
+}
+
+// Engine runs one game on one machine: a server's room, or a client.
+type Engine struct {
+	config       Config
+	netMode      NetMode
+	driver       NetDriver
+	root         *Object
+	subsystems   *Subsystems
+	editor       *Subsystems
+	gameInstance *GameInstance
+	world        *World
+
+	time    float64
+	frame   uint64
+	serial  uint64
+	counts  Counts
+	loose   map[*Object]struct{}
+	ticks   [tickGroupCount]tickList
+	timers  timerQueue
+	changes []change
+	faults  faultLog
+	jobs    []job
+	// betweenFrames runs at the start of the next frame, when no game code is on the stack.
+	betweenFrames []func()
+	// cooling holds the pools that took actors back in this frame.
+	cooling []*Pool
+}
+
+// Counts says how much is alive in an engine.
+type Counts struct {
+	Actors, Components, Subsystems, Timers, Bindings int
+	// Cleanups counts what Object.Own holds: tasks and plain objects, for instance.
+	Cleanups int
+}
+
+// New makes an engine with a GameInstance and no world.
+func New(config Config) *Engine {
+	if config.Log == nil {
+		config.Log = slog.New(slog.DiscardHandler)
+	}
+	config.MaxActors = cmp.Or(config.MaxActors, DefaultMaxActors)
+	e := &Engine{config: config, netMode: config.NetMode, loose: map[*Object]struct{}{}}
+	e.root = e.newLooseObject(ObjectClass, nil)
+	e.root.extra().name = "Engine"
+	e.subsystems = &Subsystems{engine: e, scope: EngineSubsystemClass}
+	e.editor = &Subsystems{engine: e, scope: EditorSubsystemClass}
+	e.gameInstance = newGameInstance(e)
+	return e
+}
+
+// Step runs one frame of dt seconds.
+func (e *Engine) Step(dt float64) {
+	e.frame++
+	e.time += dt
+	if e.driver != nil {
+		e.driver.Receive(dt)
+	}
+	e.finishJobs()
+	if w := e.world; w != nil {
+		w.runPhase(InputPhase, dt)
+		e.runTicks(PrePhysics, dt)
+		w.runPhase(MovementPhase, dt)
+		w.runPhase(OverlapPhase, dt)
+		e.runTicks(DuringPhysics, dt)
+		e.runTicks(PostPhysics, dt)
+		e.runTimers()
+		w.runPhase(CameraPhase, dt)
+		e.runTicks(PostUpdateWork, dt)
+		e.announceChanges()
+	}
+	if e.driver != nil {
+		e.driver.Send()
+	}
+	e.recyclePooled()
+}
+
+// Shutdown ends the world, and then the subsystems from the shortest lived to the longest.
+func (e *Engine) Shutdown() {
+	e.EndWorld(Quit)
+	e.gameInstance.end()
+	e.editor.endAll()
+	e.subsystems.endAll()
+	e.endLooseObject(e.root)
+	e.ForgetFaults()
+}
+
+// World returns the current world, or nil.
+func (e *Engine) World() *World { return e.world }
+
+// Root returns an object that lives as long as the engine, to own timers and bindings.
+func (e *Engine) Root() *Object { return e.root }
+
+// Time returns the seconds of game time since the engine was made.
+func (e *Engine) Time() float64 { return e.time }
+
+// Frame returns the count of calls to Step.
+func (e *Engine) Frame() uint64 { return e.frame }
+
+// Log returns the engine's logger.
+func (e *Engine) Log() *slog.Logger { return e.config.Log }
+
+// Counts returns how much is alive.
+func (e *Engine) Counts() Counts { return e.counts }
+
+// Objects returns every live object: subsystems and plain objects, then each actor followed by its components.
+func (e *Engine) Objects() []*Object {
+	objects := slices.SortedFunc(maps.Keys(e.loose), func(a, b *Object) int { return cmp.Compare(a.serial, b.serial) })
+	if e.world != nil {
+		for _, a := range e.world.Actors(ActorClass) {
+			objects = append(objects, &a.Object)
+			for _, c := range a.components {
+				objects = append(objects, &c.Object)
+			}
+		}
+	}
+	return objects
+}

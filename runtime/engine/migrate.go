@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// Migration says what Migrate did.
+type Migration struct {
+	// Objects are those whose class had been redefined, in the order of Engine.Objects.
+	Objects []*Object
+	// Warnings name each property whose live values no longer fitted, and were reset.
+	Warnings []string
+}
+
+// CheckMigration reports why the live objects cannot follow their redefined classes.
+// Removed tells which classes are no longer declared.
+func (e *Engine) CheckMigration(removed func(*Class) bool) error {
+	for _, o := range e.Objects() {
+		switch {
+		case o.component != nil && o.component.isDefault && !o.component.owner.keepsDefault(o.component):
+		case removed(o.class):
+			return fmt.Errorf("class %s is gone from module %q, but %s is still a live instance of it", o.class.name, o.class.module, o.Name())
+		case o.shape.native != o.class.native || o.IsA(SubsystemClass) && o.shape.ancestors[2] != o.class.ancestors[2]:
+			return fmt.Errorf("class %s cannot change its built-in base while %s is a live instance of it", o.class.name, o.Name())
+		}
+	}
+	return nil
+}
+
+func (a *Actor) keepsDefault(c *Component) bool {
+	at := componentIndex(a.class.components, c.name)
+	return at >= 0 && a.class.components[at].Class == c.class
+}
+
+// Migrate moves every live object to the current definition of its class, between two frames.
+// Values are kept by name, and default components are added and removed. Call CheckMigration first.
+// The net driver is told of no change that comes from the new definition itself.
+func (e *Engine) Migrate() Migration {
+	e.announceChanges()
+	e.changes = nil
+	var m Migration
+	for _, o := range e.Objects() {
+		if o.extras != nil {
+			o.extras.awaitingNotice = schema.Mask{}
+		}
+		if o.shape != o.class.shape && (o.component == nil || !o.component.isDefault || o.component.owner.keepsDefault(o.component)) {
+			m.Objects = append(m.Objects, o)
+			m.migrate(o)
+		}
+	}
+	// Game code runs only from here on, when every object has its new layout.
+	for _, o := range m.Objects {
+		if o.actor != nil && o.IsValid() {
+			o.actor.matchDefaultComponents()
+		}
+	}
+	for _, o := range m.Objects {
+		if o.IsValid() {
+			o.refreshSettings()
+		}
+	}
+	m.Objects = slices.DeleteFunc(m.Objects, (*Object).IsEnding)
+	return m
+}
+
+func (m *Migration) migrate(o *Object) {
+	old := o.record.Layout()
+	o.shape, o.dirty = o.class.shape, schema.Mask{}
+	for _, p := range o.record.Migrate(o.shape.layout) {
+		warning := fmt.Sprintf("%s.%s is now a %s, so its live values were reset", o.class.name, p.Name, p.Type)
+		if !slices.Contains(m.Warnings, warning) {
+			m.Warnings = append(m.Warnings, warning)
+		}
+	}
+	x := o.extras
+	if x == nil {
+		return
+	}
+	muted := x.muted
+	x.muted = schema.Mask{}
+	for _, p := range o.shape.layout.Properties {
+		if from := old.Predecessor(p, o.shape.layout); from != nil && muted.Has(from.Index) {
+			x.muted.Add(p.Index)
+		}
+	}
+	for name, event := range x.events {
+		if !slices.Contains(o.shape.events, name) {
+			event.Clear()
+			delete(x.events, name)
+		}
+	}
+	if c := o.component; c != nil && c.isDefault {
+		c.retakeSpec()
+	} else if c != nil {
+		c.takeSpec(ComponentSpec{Values: c.values})
+	}
+}
+
+// retakeSpec makes the unwritten values of a default component follow its actor's class.
+func (c *Component) retakeSpec() {
+	spec := c.owner.class.components[componentIndex(c.owner.class.components, c.name)]
+	for name := range c.values {
+		if _, kept := spec.Values[name]; kept {
+			continue
+		}
+		if p := c.shape.layout.Property(name); p != nil {
+			_ = c.record.SetDefault(p, p.Default()) // a property's own default always fits
+		} else {
+			delete(c.extra().ownSettings, name)
+		}
+	}
+	c.takeSpec(spec)
+}
+
+func (a *Actor) matchDefaultComponents() {
+	for _, c := range a.components {
+		if c.isDefault && !a.keepsDefault(c) {
+			c.End(RemovedFromWorld)
+		}
+	}
+	var added []*Component
+	for _, spec := range a.shape.components {
+		if a.Component(spec.Name) == nil && !slices.Contains(a.droppedDefaults(), spec.Name) && !a.IsEnding() {
+			added = append(added, a.makeDefaultComponent(spec.Class.native.spec.New(), spec))
+		}
+	}
+	for _, c := range a.components {
+		if slices.Contains(added, c) {
+			c.construct(a.shape.components[componentIndex(a.shape.components, c.name)])
+		} else if c.isDefault {
+			c.retakeSpec()
+			c.refreshSettings()
+		}
+	}
+	for _, c := range added {
+		c.Register()
+	}
+}
+
+// droppedDefaults names the default components that the game destroyed, which a reload must not bring back.
+func (a *Actor) droppedDefaults() []string {
+	if a.relations == nil {
+		return nil
+	}
+	return a.relations.destroyedDefaults
+}

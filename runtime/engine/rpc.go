@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// CallRPC runs or sends a call, as the RPC's kind and the object's owner decide.
+// The error is for arguments that do not fit; one in the RPC's own code is reported.
+func (o *Object) CallRPC(rpc *schema.RPC, args []schema.Value) error {
+	args, err := rpc.CheckArgs(args)
+	if err != nil {
+		return err
+	}
+	a, driver := o.HostActor(), o.engine.driver
+	viewer := a.OwningViewer()
+	switch {
+	case o.engine.netMode == Client && rpc.Kind == schema.ServerRPC:
+		if o.proxy && viewer != nil && viewer.IsLocal() {
+			driver.SendRPC(o, rpc, args)
+		} else {
+			o.warnRunsNowhere(rpc, "this client does not own it")
+		}
+	case o.engine.netMode != Client && rpc.Kind == schema.ClientRPC && viewer != nil && !viewer.IsLocal():
+		if o.networked {
+			driver.SendRPC(o, rpc, args)
+		} else {
+			o.warnRunsNowhere(rpc, "it is not replicating")
+		}
+	default:
+		if rpc.Kind == schema.MulticastRPC && o.networked {
+			sent := make([]schema.Value, len(args))
+			for i, arg := range args {
+				sent[i] = arg.Clone() // the call below may change a table
+			}
+			driver.SendRPC(o, rpc, sent)
+		}
+		o.RunRPC(rpc, args)
+	}
+	return nil
+}
+
+// RunRPC runs the code of an RPC on this machine. It is for the net driver.
+func (o *Object) RunRPC(rpc *schema.RPC, args []schema.Value) {
+	// A Client or Multicast RPC with no code here may be meant for clients that run no Lua.
+	if !o.HasMethod(rpc.Name) && rpc.Kind == schema.ServerRPC {
+		o.engine.Report(o, rpc.Name, o.class.errNoMethod(rpc.Name))
+		return
+	}
+	boxed := make([]any, len(args))
+	for i, arg := range args {
+		boxed[i] = arg
+	}
+	o.Call(rpc.Name, boxed...)
+}
+
+func (o *Object) warnRunsNowhere(rpc *schema.RPC, why string) {
+	var chain []string
+	for a := o.HostActor(); a != nil; a = a.Owner() {
+		chain = append(chain, a.Name())
+	}
+	o.engine.Warn(o.class.ID()+"."+rpc.Name, fmt.Sprintf("the %s RPC %s of %s runs nowhere, because %s (owner chain: %s -> nobody)",
+		rpc.Kind, rpc.Name, o.Name(), why, strings.Join(chain, " -> ")))
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+)
+
+// TickGroup is the part of the frame in which an object ticks.
+type TickGroup uint8
+
+// The groups, in order.
+const (
+	PrePhysics TickGroup = iota
+	DuringPhysics
+	PostPhysics
+	PostUpdateWork
+	tickGroupCount
+)
+
+var tickGroupNames = []string{"PrePhysics", "DuringPhysics", "PostPhysics", "PostUpdateWork"}
+
+func (g TickGroup) String() string { return tickGroupNames[g] }
+
+// Sums of frame times fall a hair short of round numbers.
+const timeTolerance = 1e-6
+
+type tickEntry struct {
+	object *Object // nil once the object has left the list
+	serial uint64
+	group  TickGroup
+	// waited is the time since the last tick; owed, how far behind its interval that tick was.
+	waited, owed float64
+	frame        uint64
+}
+
+// tickList holds one group in spawn order. Joining and leaving are O(1), and tidied before the next run.
+type tickList struct {
+	entries  []*tickEntry
+	unsorted bool
+	gaps     bool
+}
+
+// SetTickEnabled stops or resumes the object's Tick.
+func (o *Object) SetTickEnabled(enabled bool) {
+	o.tickDisabled = !enabled
+	o.refreshTick()
+}
+
+// IsTickEnabled reports what SetTickEnabled set.
+func (o *Object) IsTickEnabled() bool { return !o.tickDisabled }
+
+func (o *Object) refreshTick() {
+	ticks := o.shape.hooks[hookTick] != nil && o.hasBegunPlay && !o.tickDisabled && !o.IsEnding() &&
+		(o.component == nil || o.component.registered)
+	group := o.settings.TickGroup
+	var lastFrame uint64
+	if o.tick != nil && (!ticks || o.tick.group != group) {
+		o.engine.ticks[o.tick.group].gaps = true
+		lastFrame, o.tick.object, o.tick = o.tick.frame, nil, nil
+	}
+	if ticks && o.tick == nil {
+		o.tick = &tickEntry{object: o, serial: o.serial, group: group, frame: lastFrame}
+		l := &o.engine.ticks[group]
+		l.unsorted = l.unsorted || len(l.entries) > 0 && l.entries[len(l.entries)-1].serial > o.serial
+		l.entries = append(l.entries, o.tick)
+	}
+}
+
+// AddTickPrerequisite makes other tick first whenever both are in one group.
+func (o *Object) AddTickPrerequisite(other *Object) error {
+	if other.waitsFor(o, map[*Object]bool{}) {
+		return errorAbout(o, "cannot tick after %s, which already ticks after it: that would make a cycle", other.Name())
+	}
+	o.RemoveTickPrerequisite(other)
+	o.extra().prerequisites = append(o.extra().prerequisites, other.weak())
+	return nil
+}
+
+// RemoveTickPrerequisite undoes AddTickPrerequisite.
+func (o *Object) RemoveTickPrerequisite(other *Object) {
+	if x := o.extras; x != nil {
+		x.prerequisites = slices.DeleteFunc(slices.Clone(x.prerequisites), func(w weak) bool { return w.get() == nil || w.object == other })
+	}
+}
+
+func (o *Object) waitsFor(target *Object, seen map[*Object]bool) bool {
+	if o == target {
+		return true
+	}
+	if o == nil || o.extras == nil || seen[o] {
+		return false
+	}
+	seen[o] = true
+	return slices.ContainsFunc(o.extras.prerequisites, func(w weak) bool { return w.get().waitsFor(target, seen) })
+}
+
+func (e *Engine) runTicks(group TickGroup, dt float64) {
+	l := &e.ticks[group]
+	if l.gaps {
+		l.entries = slices.DeleteFunc(l.entries, func(t *tickEntry) bool { return t.object == nil })
+	}
+	if l.unsorted {
+		slices.SortFunc(l.entries, func(a, b *tickEntry) int { return cmp.Compare(a.serial, b.serial) })
+	}
+	l.gaps, l.unsorted = false, false
+	if len(l.entries) == 0 {
+		return
+	}
+	pass := tickPass{group: group, frame: e.frame, dt: dt, args: []any{dt}, newest: e.serial}
+	for _, entry := range l.entries {
+		if entry.object != nil {
+			pass.tick(entry.object)
+		}
+	}
+}
+
+type tickPass struct {
+	group  TickGroup
+	frame  uint64
+	dt     float64
+	args   []any
+	newest uint64
+}
+
+func (p *tickPass) tick(o *Object) {
+	if x := o.extras; x != nil && len(x.prerequisites) > 0 {
+		visit := p.frame*uint64(tickGroupCount) + uint64(p.group)
+		if x.visitedFrame == visit {
+			return
+		}
+		x.visitedFrame = visit
+		for _, w := range x.prerequisites {
+			if first := w.get(); first != nil {
+				p.tick(first)
+			}
+		}
+	}
+	entry := o.tick
+	if entry == nil || entry.group != p.group || entry.frame == p.frame || entry.serial > p.newest {
+		return
+	}
+	entry.frame = p.frame
+	interval := o.settings.TickInterval
+	if interval == 0 {
+		o.notify(hookTick, p.args)
+		return
+	}
+	if entry.waited += p.dt; entry.waited+entry.owed+timeTolerance >= interval {
+		waited := entry.waited
+		entry.waited, entry.owed = 0, min(waited+entry.owed-interval, interval)
+		o.notify(hookTick, []any{waited})
+	}
+}

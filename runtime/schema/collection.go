@@ -1,0 +1,235 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Collection is a Struct, a List or a Map. One that is stored in a record reports every write,
+// however deep, as a change of its property. Storing a collection copies it.
+//
+// Keys are as in Lua: a List's run from 1, a Struct's are its field names. A Map keeps its keys
+// sorted, so that every machine walks it in the same order.
+type Collection struct {
+	kind  Kind
+	state attachment
+	// property is an index, so that it means nothing once a reload has cut the collection loose.
+	property int
+	record   *Record
+	typ      *Type
+	keys     []Value
+	items    []Value
+	// Script is kept for the scripting layer's handle to this collection.
+	Script any
+}
+
+type attachment uint8
+
+const (
+	free    attachment = iota // a literal, a copy or an RPC argument
+	stored                    // part of a record
+	removed                   // taken out of a record, so a write would be lost without a word
+)
+
+var errRemoved = errors.New("this table was removed from its property or replaced, " +
+	"so a write to it would be lost; read it from the property again")
+
+// Value returns c as a Value.
+func (c *Collection) Value() Value { return Value{kind: c.kind, ref: c} }
+
+// Kind returns KindStruct, KindList or KindMap.
+func (c *Collection) Kind() Kind { return c.kind }
+
+// Type returns the declared type, or nil for a collection made by List or Map.
+func (c *Collection) Type() *Type { return c.typ }
+
+// Len returns the count of elements, entries or fields.
+func (c *Collection) Len() int { return len(c.items) }
+
+// At returns the value at a position, counted from 0.
+func (c *Collection) At(i int) Value { return c.items[i] }
+
+// KeyAt returns the key at a position, counted from 0.
+func (c *Collection) KeyAt(i int) Value {
+	switch c.kind {
+	case KindList:
+		return Int(i + 1)
+	case KindStruct:
+		return String(c.typ.Fields[i].Name)
+	default:
+		return c.keys[i]
+	}
+}
+
+// Find returns the position of key, or that of the first key after it.
+func (c *Collection) Find(key Value) (position int, found bool) {
+	switch {
+	case c.kind == KindMap:
+		return slices.BinarySearchFunc(c.keys, key, compareKeys)
+	case c.kind == KindStruct:
+		return c.typ.field(key.Text())
+	case key.isNumber() && key.x >= 1 && key.x <= float64(len(c.items)) && key.x == math.Trunc(key.x):
+		return int(key.x) - 1, true
+	default:
+		return len(c.items), false
+	}
+}
+
+// Get returns the value under key, or nil. Only a Struct that lacks the field gives an error.
+func (c *Collection) Get(key Value) (Value, error) {
+	if at, found := c.Find(key); found {
+		return c.items[at], nil
+	}
+	if c.kind == KindStruct {
+		return Value{}, c.typ.errNoField(key)
+	}
+	return Value{}, nil
+}
+
+// Set stores a copy of v under key. A List grows at the key after its last and shrinks when its
+// last is set to nil; nil deletes an entry of a Map.
+func (c *Collection) Set(key, v Value) error {
+	if c.typ == nil {
+		return errors.New("an untyped collection cannot be changed")
+	}
+	at, found := c.Find(key)
+	deleting := v.kind == KindNil
+	switch {
+	case c.kind == KindStruct && !found:
+		return c.typ.errNoField(key)
+	case c.kind == KindStruct:
+		return c.replace(at, c.typ.Fields[at].Type, v)
+	case deleting && !found:
+		return nil
+	case deleting && (c.kind == KindMap || at == len(c.items)-1):
+		return c.Remove(at)
+	case deleting && c.typ.Of.Kind != KindRef:
+		return fmt.Errorf("a List cannot have a gap at [%s]; use table.remove", key)
+	case found:
+		return c.replace(at, c.typ.Of, v)
+	case c.kind == KindMap:
+		key, err := c.typ.Key.Check(key)
+		if err != nil {
+			return fmt.Errorf("in a key: %w", err)
+		}
+		return c.insert(at, key, v)
+	case !key.Equal(Int(at + 1)):
+		return fmt.Errorf("a List of %d takes an index from 1 to %d, got %s", at, at+1, key)
+	default:
+		return c.insert(at, Value{}, v)
+	}
+}
+
+// Insert puts a copy of v at a position of a List, counted from 0, and moves the rest up.
+func (c *Collection) Insert(at int, v Value) error {
+	if c.kind != KindList || c.typ == nil {
+		return fmt.Errorf("only a List takes an insertion, and this is a %s", c.kind)
+	}
+	if at < 0 || at > len(c.items) {
+		return fmt.Errorf("a List of %d takes an index from 1 to %d, got %d", len(c.items), len(c.items)+1, at+1)
+	}
+	return c.insert(at, Value{}, v)
+}
+
+// Remove takes out the element or entry at a position, counted from 0, and moves the rest down.
+func (c *Collection) Remove(at int) error {
+	if c.kind == KindStruct || at < 0 || at >= len(c.items) {
+		return fmt.Errorf("the %s has nothing to remove at %d", c.kind, at+1)
+	}
+	return c.edit(func() {
+		c.items[at].detach()
+		c.items = slices.Delete(c.items, at, at+1)
+		if c.kind == KindMap {
+			c.keys = slices.Delete(c.keys, at, at+1)
+		}
+	})
+}
+
+func (c *Collection) insert(at int, key, v Value) error {
+	if len(c.items) >= c.typ.Limit() {
+		return c.typ.errFull()
+	}
+	v, err := c.typ.Of.Coerce(v)
+	if err != nil {
+		return err
+	}
+	return c.edit(func() {
+		v.attach(c.record, c.property)
+		c.items = slices.Insert(c.items, at, v)
+		if c.kind == KindMap {
+			c.keys = slices.Insert(c.keys, at, key)
+		}
+	})
+}
+
+func (c *Collection) replace(at int, t *Type, v Value) error {
+	if same := v.Collection(); same != nil && same == c.items[at].Collection() {
+		return nil
+	}
+	v, err := t.Coerce(v)
+	if err != nil {
+		return err
+	}
+	return c.edit(func() {
+		c.items[at].detach()
+		v.attach(c.record, c.property)
+		c.items[at] = v
+	})
+}
+
+func (c *Collection) edit(change func()) error {
+	switch c.state {
+	case removed:
+		return errRemoved
+	case free:
+		change()
+		return nil
+	}
+	r := c.record
+	p := r.layout.Properties[c.property]
+	if err := r.owner.CheckWrite(p); err != nil {
+		return err
+	}
+	r.owner.BeforeChange(p)
+	change()
+	r.written.Add(p.Index)
+	r.owner.AfterChange(p)
+	return nil
+}
+
+func (v Value) attach(r *Record, property int) {
+	if c := v.Collection(); c != nil && r != nil {
+		c.state, c.record, c.property = stored, r, property
+		for _, item := range c.items {
+			item.attach(r, property)
+		}
+	}
+}
+
+func (v Value) detach() {
+	if c := v.Collection(); c != nil && c.state == stored {
+		c.state, c.record = removed, nil
+		for _, item := range c.items {
+			item.detach()
+		}
+	}
+}
+
+// compareKeys puts numbers before strings, and everything else, which no Map admits, last.
+func compareKeys(a, b Value) int {
+	rank := func(v Value) Kind {
+		switch {
+		case v.isNumber():
+			return 0
+		case v.kind == KindString:
+			return 1
+		default:
+			return 2 + v.kind
+		}
+	}
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.x, b.x), strings.Compare(a.Text(), b.Text()))
+}

@@ -1,0 +1,188 @@
+package schema
+
+import "slices"
+
+// Owner is told of each change to its Record.
+type Owner interface {
+	// CheckWrite may refuse a write inside a stored collection.
+	CheckWrite(p *Property) error
+	// BeforeChange runs while the old value is still there.
+	BeforeChange(p *Property)
+	AfterChange(p *Property)
+}
+
+// Record holds the values of one instance, packed so that an idle actor is small.
+// A Property given to its methods may come from the Layout of a parent class.
+type Record struct {
+	layout   *Layout
+	owner    Owner
+	numbers  []float64
+	pointers []any
+	written  Mask
+}
+
+func storageOf(k Kind) (numbers, pointers int) {
+	switch k {
+	case KindBool, KindInt, KindFloat:
+		return 1, 0
+	case KindVector, KindRotator:
+		return 3, 0
+	case KindRef:
+		return 1, 1
+	default:
+		return 0, 1
+	}
+}
+
+// Reset gives every property its default, and reuses the record's memory.
+func (r *Record) Reset(layout *Layout, owner Owner) {
+	r.Release()
+	*r = Record{
+		layout: layout, owner: owner,
+		numbers: append(r.numbers[:0], layout.numbers...), pointers: append(r.pointers[:0], layout.pointers...),
+	}
+}
+
+// Release cuts the stored collections loose, so that a write through a kept one is an error.
+func (r *Record) Release() {
+	for _, pointer := range r.pointers {
+		Value{ref: pointer}.detach()
+	}
+}
+
+// Layout returns the layout that the values are stored in.
+func (r *Record) Layout() *Layout { return r.layout }
+
+// Get returns the value of p. A collection is the stored one, not a copy.
+func (r *Record) Get(p *Property) Value {
+	switch kind := p.Type.Kind; kind {
+	case KindBool, KindInt, KindFloat:
+		return Value{kind: kind, x: r.numbers[p.number]}
+	case KindVector, KindRotator:
+		n := r.numbers[p.number : p.number+3]
+		return Value{kind: kind, x: n[0], y: n[1], z: n[2]}
+	case KindRef:
+		return Value{kind: kind, x: r.numbers[p.number], ref: r.pointers[p.pointer]}
+	case KindString, KindEnum:
+		return Value{kind: KindString, ref: r.pointers[p.pointer]}
+	default:
+		if r.pointers[p.pointer] == nil {
+			r.store(p, r.layout.Properties[p.Index].initial.Clone())
+		}
+		return Value{kind: kind, ref: r.pointers[p.pointer]}
+	}
+}
+
+// Set stores a copy of v, and tells the owner if that changes anything.
+func (r *Record) Set(p *Property, v Value) error {
+	if err := r.assign(p, v); err != nil {
+		return err
+	}
+	r.written.Add(p.Index)
+	return nil
+}
+
+// SetDefault is Set for a value that stands in for the class's default: it leaves a property
+// that was written alone, and does not count as a write.
+func (r *Record) SetDefault(p *Property, v Value) error {
+	if r.written.Has(p.Index) {
+		return nil
+	}
+	return r.assign(p, v)
+}
+
+func (r *Record) assign(p *Property, v Value) error {
+	v, err := p.Type.Coerce(v)
+	if err != nil {
+		return err
+	}
+	if old := r.Get(p); !old.Equal(v) {
+		p = r.layout.Properties[p.Index]
+		r.owner.BeforeChange(p)
+		old.detach()
+		r.store(p, v)
+		r.owner.AfterChange(p)
+	}
+	return nil
+}
+
+func (r *Record) store(p *Property, v Value) {
+	switch p.Type.Kind {
+	case KindBool, KindInt, KindFloat:
+		r.numbers[p.number] = v.x
+	case KindVector, KindRotator:
+		n := r.numbers[p.number : p.number+3]
+		n[0], n[1], n[2] = v.x, v.y, v.z
+	case KindRef:
+		r.numbers[p.number], r.pointers[p.pointer] = v.x, v.ref
+	default:
+		v.attach(r, p.Index)
+		r.pointers[p.pointer] = v.ref
+	}
+}
+
+// Migrate moves the values into an edited layout without telling the owner. A property that was
+// never written follows its new default. It returns the properties whose values did not fit
+// their new types, and were reset.
+func (r *Record) Migrate(to *Layout) (reset []*Property) {
+	old := *r
+	*r = Record{layout: to, owner: old.owner, numbers: slices.Clone(to.numbers), pointers: slices.Clone(to.pointers)}
+	carried := make([]Value, len(to.Properties))
+	kept := map[*Collection]bool{}
+	for _, p := range to.Properties {
+		from := old.layout.Predecessor(p, to)
+		if from == nil {
+			continue
+		}
+		live := old.Get(from)
+		if !old.written.Has(from.Index) && (live.Collection() == nil || !live.Equal(p.initial)) {
+			continue
+		}
+		v, err := p.Type.convert(live, dropExtra)
+		if err != nil || !compatible(from.Type, p.Type) {
+			reset = append(reset, p)
+			continue
+		}
+		// Scripts may hold the live collection, so it stays when only its type's options changed.
+		if c := live.Collection(); c != nil && !kept[c] && from.Type.String() == p.Type.String() && live.Equal(v) {
+			kept[c] = true
+			c.retype(p.Type)
+			v = live
+		}
+		carried[p.Index] = v
+		if old.written.Has(from.Index) {
+			r.written.Add(p.Index)
+		}
+	}
+	old.Release()
+	for i, v := range carried {
+		if v.kind != KindNil {
+			r.store(to.Properties[i], v)
+		}
+	}
+	return reset
+}
+
+// compatible reports whether a value means the same under both types. A Struct may gain and lose fields.
+func compatible(from, to *Type) bool {
+	switch {
+	case from.Kind != to.Kind:
+		return false
+	case from.Kind == KindMap:
+		return from.Key.Kind == to.Key.Kind && compatible(from.Of, to.Of)
+	case from.Kind == KindList:
+		return compatible(from.Of, to.Of)
+	}
+	return true
+}
+
+func (c *Collection) retype(t *Type) {
+	c.typ = t
+	for i, item := range c.items {
+		if inner := item.Collection(); inner != nil && c.kind == KindStruct {
+			inner.retype(t.Fields[i].Type)
+		} else if inner != nil {
+			inner.retype(t.Of)
+		}
+	}
+}
