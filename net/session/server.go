@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/net/internal/handshake"
+	"github.com/gamehost/gamehost/net/internal/quota"
 	"github.com/gamehost/gamehost/net/internal/ring"
 	"github.com/gamehost/gamehost/net/internal/wire"
 )
@@ -18,7 +19,6 @@ const (
 	helloTimeouts = 2
 	// A goodbye is repeated to a client that goes on sending, this often at most.
 	maxGoodbyeRepeats = 64
-	ipv6SiteBits      = 64
 )
 
 // ServerConfig is what a server accepts connections with. A zero field takes its default.
@@ -37,20 +37,19 @@ type ServerConfig struct {
 type Server struct {
 	config  ServerConfig
 	cookies *handshake.Cookies
+	quota   *quota.Quota
 
 	stepping sync.Mutex // held while the connections in the handshake are in use
 	greeting []*Conn
 
-	mu         sync.Mutex
-	now        time.Duration
-	admitted   []*Conn // since the last Step
-	ready      ring.Queue[*Conn]
-	count      int
-	perAddress map[netip.Addr]int
-	farewells  map[netip.AddrPort]*farewell
-	expiring   ring.Queue[*farewell]
-	refusal    string // once closed
-	closed     bool
+	mu        sync.Mutex
+	now       time.Duration
+	admitted  []*Conn // since the last Step
+	ready     ring.Queue[*Conn]
+	farewells map[netip.AddrPort]*farewell
+	expiring  ring.Queue[*farewell]
+	refusal   string // once closed
+	closed    bool
 }
 
 // farewell is the goodbye of a closed connection, kept in case every copy was lost.
@@ -64,15 +63,14 @@ type farewell struct {
 // NewServer returns a server with no connections.
 func NewServer(config ServerConfig) *Server {
 	config.Config = config.withDefaults(defaultMaxIncoming)
-	config.MaxConnections = positiveOr(config.MaxConnections, 4096)
 	if config.Key == (Key{}) {
 		config.Key = NewKey()
 	}
 	return &Server{
-		config:     config,
-		cookies:    handshake.NewCookies(),
-		perAddress: map[netip.Addr]int{},
-		farewells:  map[netip.AddrPort]*farewell{},
+		config:    config,
+		cookies:   handshake.NewCookies(),
+		quota:     quota.New(config.MaxConnections, config.MaxPerAddress, 1),
+		farewells: map[netip.AddrPort]*farewell{},
 	}
 }
 
@@ -98,11 +96,12 @@ func (s *Server) Admit(now time.Duration, from netip.AddrPort, datagram []byte, 
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if reason, refused := s.refuses(from.Addr()); refused {
-		return request.Refuse(reason)
+	if s.closed {
+		return request.Refuse(s.refusal)
 	}
-	s.count++
-	s.perAddress[site(from.Addr())]++
+	if err := s.quota.Take(from.Addr()); err != nil {
+		return request.Refuse(err.Error())
+	}
 	c := newConn(open(), s.config.Config)
 	c.fragments.limit = partialsOnServer
 	c.guest = &admission{server: s, from: from, request: request}
@@ -118,30 +117,6 @@ func versionRefusal(client uint16) string {
 	return fmt.Sprintf("the server speaks protocol version %d and the client %d; update the %s", wire.Version, client, older)
 }
 
-func (s *Server) refuses(addr netip.Addr) (reason string, refused bool) {
-	limit := s.config.MaxPerAddress
-	if limit <= 0 && !addr.IsLoopback() {
-		limit = 64
-	}
-	switch {
-	case s.closed:
-		return s.refusal, true
-	case s.count >= s.config.MaxConnections:
-		return "the server is full", true
-	case limit > 0 && s.perAddress[site(addr)] >= limit:
-		return fmt.Sprintf("too many connections from your address (the limit is %d)", limit), true
-	}
-	return "", false
-}
-
-// site is what the limit for each address counts by: an IPv6 subscriber has a whole /64.
-func site(addr netip.Addr) netip.Addr {
-	if addr = addr.Unmap(); addr.Is6() {
-		return netip.PrefixFrom(addr, ipv6SiteBits).Masked().Addr()
-	}
-	return addr
-}
-
 func (s *Server) repeatGoodbye(now time.Duration, from netip.AddrPort) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -153,9 +128,9 @@ func (s *Server) repeatGoodbye(now time.Duration, from netip.AddrPort) []byte {
 	return f.packet
 }
 
-// Step advances the handshakes, which is the costly work, and returns how many are unfinished.
-// Call it often while any is, and now and then otherwise.
-func (s *Server) Step(now time.Duration) (unfinished int) {
+// Step advances the handshakes, which is the costly work, and returns how many are unfinished and
+// how many connections wait for Accept. Call it often while any is unfinished, and now and then otherwise.
+func (s *Server) Step(now time.Duration) (unfinished, ready int) {
 	s.stepping.Lock()
 	defer s.stepping.Unlock()
 	s.collect(now)
@@ -169,7 +144,9 @@ func (s *Server) Step(now time.Duration) (unfinished int) {
 		s.ready.Push(c)
 		return true
 	})
-	return len(s.greeting)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.greeting), s.ready.Len()
 }
 
 // collect takes over the newly admitted connections, and forgets old goodbyes.
@@ -263,17 +240,13 @@ func (a *admission) read(c *Conn, datagram []byte) (accepted bool) {
 
 func (a *admission) leave(goodbye []byte) {
 	s := a.server
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.count--
-	addr := site(a.from.Addr())
-	if s.perAddress[addr]--; s.perAddress[addr] == 0 {
-		delete(s.perAddress, addr)
-	}
+	s.quota.Release(a.from.Addr())
 	if goodbye == nil {
 		return
 	}
-	if s.expiring.Len() >= s.config.MaxConnections {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.expiring.Len() >= s.quota.Total() {
 		s.forgetOldestFarewell()
 	}
 	f := &farewell{to: a.from, packet: goodbye, until: s.now + s.config.Timeout}

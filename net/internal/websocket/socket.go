@@ -1,0 +1,156 @@
+// Package websocket carries datagrams as the binary messages of an open WebSocket.
+package websocket
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/gobwas/ws"
+
+	"github.com/gamehost/gamehost/net/internal/wire"
+)
+
+// MaxUnsent is how many bytes may wait for a peer that reads slowly. Datagrams
+// past it are dropped, and the session takes that for congestion.
+const MaxUnsent = 512 << 10
+
+const keptBuffer = 16 << 10
+
+// ErrClosed is the peer's orderly end of the socket.
+var ErrClosed = errors.New("the WebSocket was closed")
+
+// Socket is the framing of one end, with no I/O. One goroutine calls Feed and one calls
+// Drain; the other methods are safe from any.
+type Socket struct {
+	masks   bool
+	state   ws.State
+	unread  []byte // the start of a frame
+	message []byte // the start of a fragmented message
+	source  bytes.Reader
+
+	mu       sync.Mutex
+	unsent   bytes.Buffer
+	closing  bool
+	draining bytes.Buffer
+}
+
+// New returns the ws.StateClientSide or ws.StateServerSide end.
+func New(side ws.State) *Socket { return &Socket{state: side, masks: side.ClientSide()} }
+
+// Feed takes bytes from the peer, which it may overwrite, and delivers the datagrams that
+// they complete. After an error, which may be ErrClosed, the socket must be closed.
+func (s *Socket) Feed(data []byte, deliver func(datagram []byte)) error {
+	if len(s.unread) > 0 {
+		data = append(s.unread, data...)
+	}
+	for len(data) > 0 {
+		s.source.Reset(data)
+		header, err := ws.ReadHeader(&s.source)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			break
+		}
+		if err == nil {
+			err = s.check(header)
+		}
+		if err != nil {
+			return fmt.Errorf("bad WebSocket frame: %w", err)
+		}
+		if int64(s.source.Len()) < header.Length {
+			break
+		}
+		rest := data[len(data)-s.source.Len():]
+		data = rest[header.Length:]
+		if err := s.readFrame(header, rest[:header.Length], deliver); err != nil {
+			return err
+		}
+	}
+	s.unread = append(s.unread[:0], data...)
+	return nil
+}
+
+func (s *Socket) check(header ws.Header) error {
+	size := header.Length
+	if header.OpCode.IsData() && size <= wire.MaxDatagram {
+		size += int64(len(s.message))
+	}
+	switch {
+	case header.OpCode == ws.OpText:
+		return errors.New("messages must be binary")
+	case size > wire.MaxDatagram:
+		return fmt.Errorf("a message is over the limit of %d bytes", wire.MaxDatagram)
+	}
+	return ws.CheckHeader(header, s.state)
+}
+
+func (s *Socket) readFrame(header ws.Header, payload []byte, deliver func([]byte)) error {
+	if header.Masked {
+		ws.Cipher(payload, header.Mask, 0)
+	}
+	switch {
+	case header.OpCode == ws.OpClose:
+		return ErrClosed
+	case header.OpCode == ws.OpPing:
+		s.queue(ws.OpPong, payload)
+	case header.OpCode == ws.OpPong:
+	case !header.Fin:
+		s.message, s.state = append(s.message, payload...), s.state.Set(ws.StateFragmented)
+	case s.state.Fragmented():
+		deliver(append(s.message, payload...))
+		s.message, s.state = nil, s.state.Clear(ws.StateFragmented)
+	default:
+		deliver(payload)
+	}
+	return nil
+}
+
+// Queue adds a datagram to what the next Drain writes.
+func (s *Socket) Queue(datagram []byte) { s.queue(ws.OpBinary, datagram) }
+
+// QueueClose adds the last frame.
+func (s *Socket) QueueClose() { s.queue(ws.OpClose, ws.NewCloseFrameBody(ws.StatusNormalClosure, "")) }
+
+func (s *Socket) queue(op ws.OpCode, payload []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing || op != ws.OpClose && s.unsent.Len()+len(payload) > MaxUnsent {
+		return
+	}
+	s.closing = op == ws.OpClose
+	header := ws.Header{Fin: true, OpCode: op, Length: int64(len(payload)), Masked: s.masks}
+	if s.masks {
+		_, _ = rand.Read(header.Mask[:]) // never fails
+	}
+	_ = ws.WriteHeader(&s.unsent, header) // a Buffer takes everything
+	s.unsent.Write(payload)
+	if s.masks {
+		ws.Cipher(s.unsent.Bytes()[s.unsent.Len()-len(payload):], header.Mask, 0)
+	}
+}
+
+// Pending reports whether Drain has something to write.
+func (s *Socket) Pending() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.unsent.Len() > 0
+}
+
+// Drain writes the queued frames in one call, and reports whether the last frame has gone.
+func (s *Socket) Drain(w io.Writer) (closed bool, err error) {
+	s.mu.Lock()
+	s.unsent, s.draining = s.draining, s.unsent
+	closed = s.closing
+	s.mu.Unlock()
+	if s.draining.Len() == 0 {
+		return closed, nil
+	}
+	_, err = w.Write(s.draining.Bytes())
+	if s.draining.Cap() > max(keptBuffer, 8*s.draining.Len()) {
+		s.draining = bytes.Buffer{}
+	}
+	s.draining.Reset()
+	return closed, err
+}

@@ -1,0 +1,87 @@
+package listener
+
+import (
+	"context"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/panjf2000/gnet/v2"
+
+	"github.com/gamehost/gamehost/net/internal/websocket"
+)
+
+// gnetCarrier serves a plain TCP socket from the event loop, with no goroutine of its own.
+type gnetCarrier struct {
+	socket *webSocket
+	conn   gnet.Conn
+	early  []byte
+	err    error
+	once   sync.Once
+}
+
+func carryOnEngine(socket *webSocket, conn net.Conn, early []byte) {
+	l, carrier := socket.listener, &gnetCarrier{socket: socket, early: early, err: websocket.ErrClosed}
+	results, err := l.engine.Register(gnet.NewNetConnContext(gnet.NewContext(context.Background(), carrier), conn))
+	if err == nil {
+		select {
+		case result := <-results:
+			if result.Err == nil && carrier.conn != nil {
+				return
+			}
+		case <-l.stopped:
+		}
+	}
+	_ = conn.Close()
+	carrier.closed()
+}
+
+func (g *gnetCarrier) opened(c gnet.Conn) gnet.Action {
+	g.conn = c
+	g.socket.attach(g)
+	early := g.early
+	g.early = nil
+	return g.traffic(c, early)
+}
+
+// traffic is also what a wake calls, with no data.
+func (g *gnetCarrier) traffic(c gnet.Conn, data []byte) gnet.Action {
+	framing, action := g.socket.framing, gnet.None
+	if err := framing.Feed(data, g.socket.deliver); err != nil {
+		g.err, action = err, gnet.Close
+		framing.QueueClose()
+	}
+	// gnet would buffer without end for a peer that does not read.
+	var out io.Writer = c
+	if c.OutboundBuffered() > websocket.MaxUnsent {
+		out = io.Discard
+	}
+	if _, err := framing.Drain(out); err != nil {
+		return gnet.Close
+	}
+	return action
+}
+
+func (g *gnetCarrier) closed() { g.once.Do(func() { g.socket.ended(g.err) }) }
+
+// These fail only when the loop has stopped, and that closes every socket.
+func (g *gnetCarrier) wake()  { _ = g.conn.Wake(nil) }
+func (g *gnetCarrier) abort() { _ = g.conn.Close() }
+
+// pumpCarrier serves what gnet cannot, such as TLS.
+type pumpCarrier struct {
+	pump *websocket.Pump
+	conn net.Conn
+}
+
+func carryOnGoroutines(socket *webSocket, conn net.Conn, early []byte) {
+	carrier := pumpCarrier{websocket.NewPump(socket.framing), conn}
+	socket.attach(carrier)
+	go func() { socket.ended(carrier.pump.Run(conn, early, socket.deliver)) }()
+}
+
+func (p pumpCarrier) wake() { p.pump.Wake() }
+
+// abort leaves the closing to the pump, since closing TLS writes and so can block.
+func (p pumpCarrier) abort() { _ = p.conn.SetDeadline(time.Now()) }
