@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/schema"
+	"github.com/gamehost/gamehost/runtime/tags"
 )
 
 // Dormancy says when a server may stop considering an actor for sending.
@@ -133,11 +133,11 @@ func checkTags(value any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	tags := make([]string, list.Collection().Len())
-	for i := range tags {
-		tags[i] = list.Collection().At(i).Text()
+	names := make([]string, list.Collection().Len())
+	for i := range names {
+		names[i] = list.Collection().At(i).Text()
 	}
-	return tags, nil
+	return names, nil
 }
 
 func (s *Settings) choose(setting Setting, checked any) {
@@ -267,17 +267,14 @@ func (o *Object) refreshSettings() {
 
 // HasTag reports whether the actor has tag, or one below it: "Enemy.Boss" counts as "Enemy".
 func (a *Actor) HasTag(tag string) bool {
-	return slices.ContainsFunc(a.settings.Tags, func(have string) bool {
-		rest, found := strings.CutPrefix(have, tag)
-		return found && (rest == "" || rest[0] == '.')
-	})
+	return slices.ContainsFunc(a.settings.Tags, func(have string) bool { return tags.Matches(have, tag) })
 }
 
 // SetTag gives the actor a tag, or takes it away, on this machine.
 func (a *Actor) SetTag(tag string, present bool) error {
-	tags := slices.DeleteFunc(slices.Clone(a.settings.Tags), func(have string) bool { return have == tag })
+	held := slices.DeleteFunc(slices.Clone(a.settings.Tags), func(have string) bool { return have == tag })
 	if present {
-		tags = append(tags, tag)
+		held = append(held, tag)
 	}
-	return a.SetSetting("Tags", tags)
+	return a.SetSetting("Tags", held)
 }

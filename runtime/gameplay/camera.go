@@ -1,0 +1,170 @@
+package gameplay
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// View is where a camera stands and how much it sees.
+type View struct {
+	geom.Transform
+	// FieldOfView is in degrees.
+	FieldOfView float64
+}
+
+func (v View) blend(to View, share float64) View {
+	return View{
+		geom.Transform{Location: v.Location.Lerp(to.Location, share), Rotation: v.Rotation.Lerp(to.Rotation, share)},
+		v.FieldOfView + (to.FieldOfView-v.FieldOfView)*share,
+	}
+}
+
+// PlayerCameraManager blends a stack of camera modes into a local player's view, which is its own
+// Location, Rotation and FieldOfView. The wanted mode is the last one pushed, or else that of the
+// viewed pawn's data; it fades in over its BlendTime, above those that came before.
+type PlayerCameraManager struct {
+	engine.Actor
+	pushed []*engine.Class
+	// stack has the bottom layer first.
+	stack []cameraLayer
+}
+
+type cameraLayer struct {
+	mode   *engine.Object
+	life   *engine.Handle
+	weight float64
+}
+
+const maxCameraModes = 32
+
+var modeLocation, modeRotation, modeFieldOfView, modeOffset, modeBlendTime, managerFieldOfView *schema.Property
+
+func declareCamera() {
+	fieldOfView := &schema.Type{Kind: schema.KindFloat, Default: schema.Float(90), Range: &schema.Range{Min: 1, Max: 179}}
+	CameraModeClass = engine.MustClass(engine.ClassSpec{
+		Name: "CameraMode", Parent: engine.ObjectClass,
+		Properties: []schema.Property{
+			{Name: "Location", Type: vectorType},
+			{Name: "Rotation", Type: &schema.Type{Kind: schema.KindRotator}},
+			{Name: "FieldOfView", Type: fieldOfView},
+			{Name: "Offset", Type: vectorType},
+			{Name: "BlendTime", Type: &schema.Type{Kind: schema.KindFloat, Default: schema.Float(0.25), Range: &schema.Range{Min: 0, Max: 3600}}},
+		},
+		Methods: map[string]engine.Method{
+			"UpdateView": engine.Func(func(mode *engine.Object, args []any) (any, error) {
+				target, ok := engine.As[*engine.Actor](arg(args, 0))
+				if !ok {
+					return nil, fmt.Errorf("UpdateView takes the viewed actor, got %s", engine.ValueOf(arg(args, 0)))
+				}
+				return nil, mode.Write(modeLocation, schema.Vector(target.Location().Add(mode.Read(modeOffset).Vector())))
+			}),
+		},
+	})
+	PlayerCameraManagerClass = engine.MustClass(engine.ClassSpec{
+		Name: "PlayerCameraManager", Parent: engine.ActorClass, New: func() engine.Instance { return new(PlayerCameraManager) },
+		Values:     engine.Values{"Hidden": true, "CollisionEnabled": false},
+		Properties: []schema.Property{{Name: "FieldOfView", Type: fieldOfView, ReadOnly: "set it on a camera mode"}},
+	})
+	c := CameraModeClass
+	modeLocation, modeRotation, modeFieldOfView = slot(c, "Location"), slot(c, "Rotation"), slot(c, "FieldOfView")
+	modeOffset, modeBlendTime = slot(c, "Offset"), slot(c, "BlendTime")
+	managerFieldOfView = slot(PlayerCameraManagerClass, "FieldOfView")
+}
+
+// Push makes a mode the wanted one until it is popped.
+func (m *PlayerCameraManager) Push(mode *engine.Class) error {
+	if err := mode.Require(CameraModeClass); err != nil {
+		return err
+	}
+	if m.Pop(mode); len(m.pushed) == maxCameraModes {
+		return fmt.Errorf("a camera may have %d modes pushed", maxCameraModes)
+	}
+	m.pushed = append(m.pushed, mode)
+	return nil
+}
+
+// Pop undoes Push. The mode need not be the last one pushed.
+func (m *PlayerCameraManager) Pop(mode *engine.Class) {
+	m.pushed = slices.DeleteFunc(m.pushed, func(other *engine.Class) bool { return other == mode })
+}
+
+// Mode returns the instance of the wanted mode, or nil before the first frame with something to view.
+func (m *PlayerCameraManager) Mode() *engine.Object {
+	if len(m.stack) == 0 {
+		return nil
+	}
+	return m.stack[len(m.stack)-1].mode
+}
+
+// View returns the blended view.
+func (m *PlayerCameraManager) View() View {
+	return View{m.Transform(), m.Read(managerFieldOfView).Float()}
+}
+
+func (g *Game) runCameras(dt float64) {
+	for _, pc := range g.LocalControllers() {
+		if camera, target := pc.Camera(), pc.ViewTarget(); camera != nil && target != nil {
+			camera.update(target, dt)
+		}
+	}
+}
+
+func (m *PlayerCameraManager) wantedMode(target *engine.Actor) *engine.Class {
+	if len(m.pushed) > 0 {
+		return m.pushed[len(m.pushed)-1]
+	}
+	if pawn, ok := engine.As[*Pawn](target); ok && pawn.data != nil && pawn.data.CameraMode != nil {
+		return pawn.data.CameraMode
+	}
+	return CameraModeClass
+}
+
+func (m *PlayerCameraManager) update(target *engine.Actor, dt float64) {
+	if wanted := m.wantedMode(target); m.Mode() == nil || m.Mode().Class() != wanted {
+		if len(m.stack) == maxCameraModes {
+			m.dropBelow(1)
+		}
+		mode, life, err := m.Engine().NewObject(wanted, &m.Object, nil)
+		if err != nil {
+			m.Engine().Report(&m.Object, "CameraMode", err)
+			return
+		}
+		m.stack = append(m.stack, cameraLayer{mode: mode.Base(), life: life})
+		mode.Base().Call("OnActivate")
+	}
+	top := &m.stack[len(m.stack)-1]
+	if blendTime := top.mode.Read(modeBlendTime).Float(); len(m.stack) > 1 && top.weight*blendTime+dt < blendTime-1e-6 {
+		top.weight += dt / blendTime
+	} else {
+		top.weight = 1
+		m.dropBelow(len(m.stack) - 1)
+	}
+	var view View
+	for i, layer := range m.stack {
+		layer.mode.Call("UpdateView", target.Self(), dt)
+		own := View{
+			geom.Transform{Location: layer.mode.Read(modeLocation).Vector(), Rotation: layer.mode.Read(modeRotation).Rotator()},
+			layer.mode.Read(modeFieldOfView).Float(),
+		}
+		if i == 0 {
+			view = own
+		} else {
+			view = view.blend(own, layer.weight*layer.weight*(3-2*layer.weight))
+		}
+	}
+	m.Store(engine.ActorLocation, view.Location)
+	m.Store(engine.ActorRotation, view.Rotation)
+	m.Store(managerFieldOfView, view.FieldOfView)
+}
+
+func (m *PlayerCameraManager) dropBelow(layers int) {
+	for _, layer := range m.stack[:layers] {
+		layer.mode.Call("OnDeactivate")
+		layer.life.Cancel()
+	}
+	m.stack = slices.Delete(m.stack, 0, layers)
+}

@@ -1,0 +1,244 @@
+package gameplay
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+)
+
+// MaxNameLength bounds a player's name, in characters. A longer one is cut.
+const MaxNameLength = 32
+
+// MaxLocalPlayers bounds a split screen.
+const MaxLocalPlayers = 8
+
+// Login is what a player asks to join with.
+type Login struct {
+	Name    string
+	Options map[string]string
+	// ID is who the host has found the player to be.
+	ID string
+	// Connection is nil for a local player.
+	Connection engine.Connection
+}
+
+// Player is someone in the game, on the server. It lasts across travel, and across a dropped connection.
+type Player struct {
+	game       *Game
+	login      Login
+	address    string
+	number     int
+	local      *engine.LocalPlayer
+	controller *PlayerController
+	// luggage holds the PlayerState's values between two worlds.
+	luggage engine.Values
+	// load is the last load of an experience that the player's client has finished.
+	load int
+	// startedLoad is the last load for which the player was offered a pawn.
+	startedLoad int
+	// announced is set from PostLogin to Logout; started, once this world has run HandleStartingNewPlayer.
+	announced, started, left bool
+	leftBecause              string
+}
+
+func (g *Game) newPlayer(login Login, local *engine.LocalPlayer) *Player {
+	g.lastID++
+	p := &Player{game: g, login: login, number: g.lastID, local: local, address: "local"}
+	if login.Connection != nil {
+		p.address = login.Connection.Address()
+	}
+	p.login.Name = cleanName(login.Name)
+	if p.login.Name == "" {
+		p.login.Name = "Player " + strconv.Itoa(p.number)
+	}
+	return p
+}
+
+func cleanName(name string) string {
+	runes := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, name)))
+	return string(runes[:min(len(runes), MaxNameLength)])
+}
+
+// Join runs PreLogin, Login and PostLogin for a remote player. It returns the player, or why it was refused.
+func (g *Game) Join(login Login) (player *Player, refusal string) {
+	if g.mode == nil {
+		return nil, "The server has no match running"
+	}
+	if g.MaxPlayers > 0 && len(g.players) >= g.MaxPlayers {
+		return nil, "The match is full"
+	}
+	p := g.newPlayer(login, nil)
+	verdict, ok := g.mode.Call("PreLogin", p.loginArgs()...)
+	if refusal, _ = verdict.(string); !ok {
+		refusal = loginFailed
+	} else if verdict == false || verdict == "" {
+		refusal = "The server refused the login"
+	}
+	if refusal != "" {
+		g.lastID--
+		return nil, refusal
+	}
+	return g.admit(p)
+}
+
+// A script that fails must not let in someone whom it would have refused.
+const loginFailed = "The server could not complete the login"
+
+func (g *Game) admit(p *Player) (*Player, string) {
+	g.players = append(slices.Clip(g.players), p)
+	if refusal := p.logIn(); refusal != "" {
+		p.Leave()
+		return nil, refusal
+	}
+	return p, ""
+}
+
+// AddLocalPlayer adds a player at this machine, for a split screen, and logs it in.
+func (g *Game) AddLocalPlayer(login Login) (*PlayerController, error) {
+	switch {
+	case g.mode == nil || g.engine.NetMode() == engine.DedicatedServer:
+		return nil, errors.New("only a standalone game or a listen server can add a local player")
+	case len(g.engine.GameInstance().LocalPlayers()) == MaxLocalPlayers:
+		return nil, errors.New("a machine may have " + strconv.Itoa(MaxLocalPlayers) + " local players")
+	}
+	p, refusal := g.admit(g.newPlayer(login, g.engine.GameInstance().AddLocalPlayer()))
+	if p == nil {
+		return nil, errors.New("the GameMode refused the local player: " + refusal)
+	}
+	return p.controller, nil
+}
+
+func (p *Player) loginArgs() []any {
+	options := map[string]any{}
+	for key, value := range maps.All(p.login.Options) {
+		options[key] = value
+	}
+	options["Name"] = p.login.Name
+	return []any{options, p.address, p.login.ID}
+}
+
+// logIn runs Login and PostLogin in the current world.
+func (p *Player) logIn() (refusal string) {
+	if p.left || p.controller != nil {
+		return p.leftBecause
+	}
+	mode := p.game.mode
+	outer := mode.joining
+	mode.joining = p
+	verdict, ok := mode.Call("Login", p.loginArgs()...)
+	mode.joining = outer
+	if text, refused := verdict.(string); refused && text != "" {
+		return text
+	}
+	if ok && p.controller == nil && !p.left {
+		p.game.engine.Report(&mode.Object, "Login", errors.New(mode.Class().Name()+
+			":Login made no controller; call the parent's Login, or return a string to refuse the player"))
+	}
+	if !ok || p.controller == nil {
+		return loginFailed
+	}
+	p.announced = true
+	mode.Call("PostLogin", p.controller.Self())
+	if p.left {
+		return p.leftBecause
+	}
+	mode.startIfReady(p)
+	return ""
+}
+
+// pack keeps what travels, and lets go of the world's actors.
+func (p *Player) pack() {
+	if p.controller != nil {
+		if state := p.controller.PlayerState(); state != nil {
+			p.luggage = state.travellingValues()
+		}
+	}
+	p.controller, p.started = nil, false
+}
+
+func (p *Player) isReady() bool {
+	return p.game.load != 0 && (p.local != nil || p.load == p.game.load)
+}
+
+// Viewer returns the player's controller in the current world, or nil.
+func (p *Player) Viewer() engine.Viewer {
+	if p.controller == nil {
+		return nil
+	}
+	return p.controller.Self().(engine.Viewer)
+}
+
+// SetConnection takes nil when the player drops, and the new connection when it resumes.
+func (p *Player) SetConnection(connection engine.Connection) {
+	if p.left {
+		if connection != nil {
+			connection.Close(p.leftBecause)
+		}
+		return
+	}
+	p.login.Connection = connection
+	pc := p.controller
+	if pc == nil {
+		return
+	}
+	pc.releaseInput()
+	if state := pc.PlayerState(); state != nil {
+		state.Store(stateIsConnected, connection != nil)
+	}
+	if connection == nil {
+		p.game.mode.Call("OnPlayerDropped", pc.Self())
+	} else {
+		p.address, p.load = connection.Address(), 0
+		p.game.mode.Call("OnPlayerResumed", pc.Self())
+	}
+}
+
+// Kick removes the player now, and tells its client why.
+func (p *Player) Kick(reason string) {
+	if p.left {
+		return
+	}
+	p.leftBecause = reason
+	if p.login.Connection != nil {
+		p.login.Connection.Close(reason)
+	}
+	p.Leave()
+}
+
+// Leave runs Logout, once, and destroys the player's pawn, controller and state.
+func (p *Player) Leave() {
+	if p.left {
+		return
+	}
+	p.logOut()
+	g := p.game
+	g.players = slices.DeleteFunc(slices.Clone(g.players), func(other *Player) bool { return other == p })
+	if pc := p.controller; pc != nil {
+		pc.destroyWithPawn()
+		p.controller = nil
+	}
+	if p.local != nil {
+		g.engine.GameInstance().RemoveLocalPlayer(p.local)
+	}
+}
+
+func (p *Player) logOut() {
+	p.left = true
+	if p.leftBecause == "" {
+		p.leftBecause = "You have left the match"
+	}
+	if p.announced && p.controller != nil {
+		p.announced = false
+		p.game.mode.Call("Logout", p.controller.Self())
+	}
+}
