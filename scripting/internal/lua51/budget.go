@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -20,12 +21,25 @@ const (
 
 var processStart = time.Now()
 
+// collections counts garbage collections. Each one brings the next look at the limits forward, since a
+// few instructions can allocate hundreds of megabytes.
+var collections atomic.Uint32
+
+func init() { countNextCollection() }
+
+func countNextCollection() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		collections.Add(1)
+		countNextCollection()
+	}, struct{}{})
+}
+
 // budget is what one outermost call has used.
 type budget struct {
 	startWork     int64
 	lastCheck     time.Duration // since processStart; 0 until the first check
 	elapsed       time.Duration
-	nextHeapCheck time.Duration
+	lastHeapCheck time.Duration
 	baseHeap      int64  // 0 until the first look at the heap
 	exceeded      string // the message, once a limit has stopped the call
 	heapExceeded  bool
@@ -51,11 +65,17 @@ func (vm *VM) check() {
 	// The interval varies, or it could fall in step with a loop and always sample the same instruction.
 	vm.jitter = vm.jitter*1664525 + 1013904223
 	vm.setFuel(checkEvery/2 + int64(vm.jitter>>16)%checkEvery)
+	vm.enforce()
+}
+
+func (vm *VM) enforce() {
+	collected := vm.collections != collections.Load()
+	vm.collections = collections.Load()
 	if !vm.metered {
 		return
 	}
 	if vm.budget.exceeded == "" {
-		vm.budget.exceeded = vm.exceededLimit()
+		vm.budget.exceeded = vm.exceededLimit(collected)
 	}
 	if vm.budget.exceeded != "" {
 		vm.setFuel(0)
@@ -65,7 +85,7 @@ func (vm *VM) check() {
 
 func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
 
-func (vm *VM) exceededLimit() string {
+func (vm *VM) exceededLimit(collected bool) string {
 	b, limits := &vm.budget, &vm.limits
 	if limits.Instructions > 0 && vm.work()-b.startWork > limits.Instructions {
 		return fmt.Sprintf("script ran too long: over the limit of %d instructions in one call; is there an endless loop?",
@@ -83,8 +103,8 @@ func (vm *VM) exceededLimit() string {
 	if limits.Time > 0 && b.elapsed > limits.Time {
 		return fmt.Sprintf("script ran too long: over the time limit of %v in one call; is there an endless loop?", limits.Time)
 	}
-	if limits.Memory > 0 && b.elapsed >= b.nextHeapCheck+heapCheckEvery {
-		b.nextHeapCheck = b.elapsed
+	if limits.Memory > 0 && (collected || b.elapsed >= b.lastHeapCheck+heapCheckEvery) {
+		b.lastHeapCheck = b.elapsed
 		if b.heapExceeded = b.heapGrowth() > limits.Memory; b.heapExceeded {
 			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
 				formatBytes(limits.Memory))

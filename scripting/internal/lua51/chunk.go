@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"fmt"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -61,6 +62,9 @@ func compileFile(name string, source []byte, limits Limits, module bool) (*Chunk
 	if err != nil {
 		return nil, &Error{File: name, Line: 1, Message: err.Error()}
 	}
+	if strings.HasPrefix(text, "#") {
+		text = "--" + text // a shebang
+	}
 	return compileText(name, text, module)
 }
 
@@ -92,6 +96,7 @@ func (vm *VM) Load(chunk *Chunk) *lua.LFunction {
 // restore a live value, read it before the call and set it afterwards.
 func (vm *VM) LoadModule(chunk *Chunk, previous Cells) (*lua.LFunction, Cells) {
 	fn := vm.main.state.NewFunctionFromProto(chunk.proto)
+	fn.Env = vm.Globals()
 	cells := make(Cells, len(chunk.locals))
 	for i, local := range chunk.locals {
 		cell := previous[local.Key]

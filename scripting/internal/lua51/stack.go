@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
@@ -94,8 +95,8 @@ func describeFrame(frame *peek.Frame) string {
 		text = position(frame) + "in main chunk"
 	case name != "":
 		text = fmt.Sprintf("%sin function '%s'", position(frame), name)
-	case definedAs(proto) != "":
-		text = fmt.Sprintf("%sin function '%s'", position(frame), definedAs(proto))
+	case codegen.DefinedAs(proto) != "":
+		text = fmt.Sprintf("%sin function '%s'", position(frame), codegen.DefinedAs(proto))
 	default:
 		text = fmt.Sprintf("%sin function <%s:%d>", position(frame), proto.SourceName, proto.LineDefined)
 	}

@@ -80,7 +80,7 @@ func (task *Task) start() {
 	} else {
 		task.thread = vm.newCoroutine()
 	}
-	task.thread.task = task
+	task.thread.task, task.thread.state.Env = task, vm.Globals()
 	task.thread.state.Push(task.fn)
 	task.fn = nil
 }

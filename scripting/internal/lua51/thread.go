@@ -65,7 +65,8 @@ func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 
 // Done is called by the VM before each instruction, which is why a thread is a context.Context.
 func (t *thread) Done() <-chan struct{} {
-	if t.vm.fuel--; t.vm.fuel < 0 {
+	vm := t.vm
+	if vm.fuel--; vm.fuel < 0 || vm.collections != collections.Load() {
 		t.sample()
 	}
 	return nil
@@ -81,6 +82,10 @@ func (*thread) Err() error { return nil }
 func (*thread) Value(any) any { return nil }
 
 func (t *thread) sample() {
+	if t.vm.fuel >= 0 {
+		t.vm.enforce() // and no more, for nothing that a script can see may depend on the collector
+		return
+	}
 	t.vm.check()
 	t.GrowFaster()
 	t.sweepStoredTable()
@@ -192,7 +197,7 @@ func (t *thread) yieldBarrier() string {
 			return "a callback"
 		case opcode(frame) == lua.OP_TFORLOOP:
 			return "the iterator of a for loop"
-		case opcode(frame) != lua.OP_CALL && opcode(frame) != lua.OP_TAILCALL:
+		case !isCalling(frame):
 			return "a metamethod"
 		}
 	}

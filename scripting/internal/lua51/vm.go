@@ -10,6 +10,8 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
 // Options configures a VM. Every field is optional.
@@ -31,12 +33,13 @@ type Options struct {
 
 // VM is one Lua state with the sandbox's library.
 type VM struct {
-	fuel    int64 // instructions until the next check; first, since every instruction touches it
-	issued  int64
-	jitter  uint32
-	metered bool
-	budget  budget
-	limits  Limits
+	fuel        int64  // instructions until the next check; first, since every instruction touches it
+	collections uint32 // as last seen
+	issued      int64
+	jitter      uint32
+	metered     bool
+	budget      budget
+	limits      Limits
 
 	main       *thread
 	running    *thread
@@ -48,7 +51,7 @@ type VM struct {
 	options        Options
 	random         *rand.PCG
 	loaded         *lua.LTable
-	numbers        boxes
+	numbers        peek.Boxer
 	collectionMeta *lua.LTable
 	stringMeta     *lua.LTable
 	preload        *lua.LTable
@@ -63,6 +66,7 @@ func New(options Options) *VM {
 	vm.running = vm.main
 	vm.main.status = statusRunning
 	vm.main.state.G.MainThread = vm.main.state
+	vm.numbers = peek.BoxerOf(vm.main.state)
 	vm.openLibraries()
 	return vm
 }

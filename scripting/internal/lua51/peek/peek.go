@@ -64,6 +64,7 @@ var (
 	registersField  = viewField[registers](stateType, "reg")
 	upvaluesField   = viewField[openUpvalue](stateType, "uvcache")
 	stackField      = field(stateType, "stack", reflect.Interface)
+	allocatorField  = field(stateType, "alloc", reflect.Pointer)
 	loopField       = field(stateType, "mainLoop", reflect.Func)
 	hasHandlerField = field(stateType, "hasErrorFunc", reflect.Bool)
 	namesField      = field(reflect.TypeFor[lua.FunctionProto](), "stringConstants", reflect.Slice)
@@ -103,6 +104,16 @@ func at[T, Owner any](owner *Owner, f *reflect.StructField) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(owner), f.Offset))
 }
 
+func read(L *lua.LState, f *reflect.StructField) any {
+	return reflect.NewAt(f.Type, unsafe.Pointer(at[byte](L, f))).Elem().Interface()
+}
+
+// Boxer turns numbers into values, allocating for many at a time.
+type Boxer interface{ LNumber2I(lua.LNumber) lua.LValue }
+
+// BoxerOf returns the one that L uses for the results of arithmetic.
+func BoxerOf(L *lua.LState) Boxer { return read(L, &allocatorField).(Boxer) }
+
 // IndexConstants fills the list through which the VM reads the names of globals.
 func IndexConstants(proto *lua.FunctionProto) {
 	names := make([]string, len(proto.Constants))
@@ -126,7 +137,7 @@ type Thread struct {
 // error is raised: Unwind detaches the right ones.
 func ThreadOf(L *lua.LState) Thread {
 	*at[bool](L, &hasHandlerField) = true
-	stack := reflect.NewAt(stackField.Type, unsafe.Pointer(at[byte](L, &stackField))).Elem().Interface()
+	stack := read(L, &stackField)
 	return Thread{L, at[*Frame](L, &frameField), *at[*registers](L, &registersField), stack.(interface{ SetSp(int) })}
 }
 
