@@ -1,0 +1,123 @@
+// Package config holds a host's settings: gamehost.toml, GAMEHOST_* variables over it,
+// and flags over those. docs/config.md describes each key.
+package config
+
+import (
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// Config is a host's settings. Start from Default or Load.
+type Config struct {
+	// Listen (UDP), HTTP (WebSocket) and Admin are host:port addresses, or "" for off.
+	Listen, HTTP, Admin string
+	Mode                Mode
+	// TickRate is in frames a second.
+	TickRate int
+	// Seed is nil when each run should pick its own.
+	Seed        *int64
+	Production  bool
+	Replication Replication
+	// ServerKey is the path of the file that holds the server's private key, or "" for none.
+	ServerKey string
+	// MaxPlayers is for each room; 0 is no limit.
+	MaxPlayers int
+
+	Net Net
+	Log Log
+	Lua scripting.Limits
+
+	Options   Options
+	Playlists []Playlist
+}
+
+// Mode says whether a host has a local player, and whether others can join.
+type Mode string
+
+// The modes.
+const (
+	ModeDedicated  Mode = "dedicated"
+	ModeListen     Mode = "listen"
+	ModeStandalone Mode = "standalone"
+)
+
+// Replication says how a server finds the actors that matter to a connection.
+type Replication string
+
+// The kinds of replication.
+const (
+	ReplicationGraph   Replication = "graph"
+	ReplicationGeneric Replication = "generic"
+)
+
+// Net is the [net] table. For each count, 0 is no limit.
+type Net struct {
+	Timeout        time.Duration
+	ReconnectGrace time.Duration
+	// BytesPerSecond is what the server may send to one connection.
+	BytesPerSecond           int
+	ConnectionsPerFrame      int
+	MaxConnections           int
+	MaxConnectionsPerAddress int
+	// AllowedOrigins are in lower case, as scheme://host[:port], or "*" for any.
+	AllowedOrigins []string
+}
+
+// Log is the [log] table.
+type Log struct {
+	Level  slog.Level
+	Format LogFormat
+	// Categories gives some categories a level of their own.
+	Categories map[string]slog.Level
+}
+
+// LevelOff is the log level at which nothing is logged.
+const LevelOff slog.Level = math.MaxInt32
+
+// LogFormat says how logs are written.
+type LogFormat string
+
+// The log formats.
+const (
+	LogText LogFormat = "text"
+	LogJSON LogFormat = "json"
+)
+
+// Options are what scripts read as World.Options. A value is a bool, a float64,
+// a string, or a []any or map[string]any of those.
+type Options map[string]any
+
+// Playlist is a way to play that the host offers.
+type Playlist struct {
+	Name       string
+	Title      string
+	Experience string
+	// Options and MaxPlayers are complete: Load has filled in those of the whole host.
+	Options    Options
+	MaxPlayers int
+}
+
+// Default returns the settings of a host with no file, variables or flags.
+func Default() Config {
+	return Config{
+		Listen:      "127.0.0.1:7777",
+		HTTP:        "127.0.0.1:7780",
+		Admin:       "127.0.0.1:7781",
+		Mode:        ModeDedicated,
+		TickRate:    30,
+		Replication: ReplicationGraph,
+		Net: Net{
+			Timeout:                  10 * time.Second,
+			ReconnectGrace:           30 * time.Second,
+			BytesPerSecond:           256 << 10,
+			MaxConnections:           4096,
+			MaxConnectionsPerAddress: 512,
+		},
+		Log:     Log{Level: slog.LevelInfo, Format: LogText},
+		Lua:     scripting.DefaultLimits(),
+		Options: Options{},
+	}
+}

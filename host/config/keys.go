@@ -1,0 +1,93 @@
+package config
+
+import (
+	"strings"
+	"time"
+
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// key is one setting, bound to the field that it sets.
+type key struct {
+	name string // with its table: "net.timeout"
+	set  func(value any) error
+}
+
+func bind[T any](name string, field *T, read reader[T]) key {
+	return key{name, func(value any) error {
+		result, err := read(value)
+		if err == nil {
+			*field = result
+		}
+		return err
+	}}
+}
+
+func variableFor(name string) string {
+	return variablePrefix + strings.ToUpper(strings.ReplaceAll(name, ".", "_"))
+}
+
+func flagFor(name string) string { return "--" + strings.NewReplacer(".", "-", "_", "-").Replace(name) }
+
+const (
+	million = 1_000_000
+	kib     = 1 << 10
+	mib     = 1 << 20
+	gib     = 1 << 30
+)
+
+var optionalCount = orUnlimited(0, whole(1, million))
+
+// keys declares every setting outside [options] and [[playlist]].
+func (c *Config) keys() []key {
+	return []key{
+		bind("listen", &c.Listen, address),
+		bind("http", &c.HTTP, address),
+		bind("admin", &c.Admin, address),
+		bind("mode", &c.Mode, oneOf(ModeDedicated, ModeListen, ModeStandalone)),
+		bind("tick_rate", &c.TickRate, whole(1, 240)),
+		bind("seed", &c.Seed, seed),
+		bind("production", &c.Production, boolean),
+		bind("replication", &c.Replication, oneOf(ReplicationGraph, ReplicationGeneric)),
+		bind("server_key", &c.ServerKey, text),
+		bind("max_players", &c.MaxPlayers, optionalCount),
+
+		bind("net.timeout", &c.Net.Timeout, duration(time.Second, time.Hour)),
+		bind("net.reconnect_grace", &c.Net.ReconnectGrace, duration(0, 24*time.Hour)),
+		bind("net.bytes_per_second", &c.Net.BytesPerSecond, orUnlimited(0, size[int](2*kib, gib))),
+		bind("net.connections_per_frame", &c.Net.ConnectionsPerFrame, optionalCount),
+		bind("net.max_connections", &c.Net.MaxConnections, optionalCount),
+		bind("net.max_connections_per_address", &c.Net.MaxConnectionsPerAddress, optionalCount),
+		bind("net.allowed_origins", &c.Net.AllowedOrigins, listOf(origin)),
+
+		bind("log.level", &c.Log.Level, level),
+		bind("log.format", &c.Log.Format, oneOf(LogText, LogJSON)),
+		{"log.categories", c.Log.addCategories},
+
+		bind("lua.max_instructions", &c.Lua.Instructions, orUnlimited(scripting.Unlimited, whole[int64](10_000, million*million))),
+		bind("lua.max_time", &c.Lua.Time, orUnlimited(scripting.Unlimited, duration(time.Millisecond, time.Hour))),
+		bind("lua.max_memory", &c.Lua.Memory, orUnlimited(scripting.Unlimited, size[int64](mib, 1024*gib))),
+		bind("lua.max_string_size", &c.Lua.StringBytes, size[int](kib, gib)),
+		bind("lua.max_source_size", &c.Lua.SourceBytes, size[int](kib, 16*mib)),
+		bind("lua.max_call_depth", &c.Lua.CallDepth, whole(200, 200_000)),
+	}
+}
+
+// keys declares the settings of a [[playlist]], besides its options.
+func (p *Playlist) keys() []key {
+	return []key{
+		bind("playlist.name", &p.Name, playlistName),
+		bind("playlist.title", &p.Title, text),
+		bind("playlist.experience", &p.Experience, text),
+		bind("playlist.max_players", &p.MaxPlayers, optionalCount),
+	}
+}
+
+func findKey(keys []key, name string) (key, bool) {
+	for _, k := range keys {
+		if k.name == name {
+			return k, true
+		}
+	}
+	return key{}, false
+}
