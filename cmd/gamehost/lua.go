@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+func newLuaCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lua [FILE [ARG...]]",
+		Short: "Run plain Lua in the sandbox, or try it at a prompt",
+		Long: `Runs a Lua file in the sandbox that games run in, with the same limits and no
+game. require finds the modules in the game folder's scripts/. What follows FILE
+goes to the script, as ... and arg; a FILE of - is standard input.
+
+With no file it gives a prompt, which prints the value of an expression.`,
+		Example: `  gamehost lua
+  gamehost lua tools/balance.lua 100
+  gamehost lua --seed 7 dice.lua`,
+		RunE:              runLua,
+		ValidArgsFunction: completeLuaFiles,
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.Flags().String("seed", "", "seed math.random with the whole number `N`")
+	cmd.Flags().String("config", "", "read the limits from `FILE` in place of gamehost.toml")
+	return cmd
+}
+
+func isLuaFile(name string) bool { return filepath.Ext(name) == ".lua" }
+
+func completeLuaFiles(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return []cobra.Completion{"lua"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+func runLua(cmd *cobra.Command, args []string) error {
+	start := "."
+	if len(args) > 0 && args[0] != "-" {
+		start = args[0]
+	}
+	root, _, err := gamefiles.FindRoot(start)
+	if err != nil {
+		return err
+	}
+	settings, err := loadConfig(cmd, root, "seed")
+	if err != nil {
+		return err
+	}
+	sandbox := scripting.NewPlain(scripting.PlainOptions{
+		Modules: folderModules(sync.OnceValues(func() (*gamefiles.Files, error) { return gamefiles.Folder{Root: root}.Read(nil) })),
+		Limits:  settings.Lua,
+		Seed:    *cmp.Or(settings.Seed, new(rand.Int64())),
+		Output:  cmd.OutOrStdout(),
+	})
+	defer sandbox.Close()
+	if len(args) == 0 {
+		return runPrompt(cmd, sandbox)
+	}
+	name, source, err := readSource(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	return sandbox.Run(name, source, args[1:]...)
+}
+
+func readSource(cmd *cobra.Command, path string) (name string, source []byte, err error) {
+	name, input := "stdin", cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", nil, fileError(path, err)
+		}
+		defer file.Close()
+		name, input = filepath.ToSlash(path), file
+	}
+	// One byte over what any setting allows, so that the compiler refuses it.
+	if source, err = io.ReadAll(io.LimitReader(input, gamefiles.MaxFileSize+1)); err != nil {
+		return "", nil, fileError(name, err)
+	}
+	return name, source, nil
+}
+
+func fileError(name string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// folderModules reads the game folder at the first require, so a script without one does not depend on it.
+type folderModules func() (*gamefiles.Files, error)
+
+func (read folderModules) ModulePath(name string) (string, error) {
+	files, err := read()
+	if err != nil {
+		return "", err
+	}
+	return files.ModulePath(name)
+}
+
+func (read folderModules) Read(path string) ([]byte, bool) {
+	files, _ := read()
+	return files.Read(path)
+}
