@@ -208,6 +208,14 @@ func (c *Class) Setting(name string) (Setting, bool) {
 	return setting, found
 }
 
+// SettingValue returns the class's value of a setting, or nil if it has none of that name.
+func (c *Class) SettingValue(name string) any {
+	if value, found := c.settings.chosen[name]; found {
+		return value
+	}
+	return c.known[name].Default
+}
+
 // SettingNames returns the names of the settings that the class understands, in alphabetical order.
 func (c *Class) SettingNames() []string { return sortedNames(c.known) }
 

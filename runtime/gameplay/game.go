@@ -43,6 +43,8 @@ type Level struct {
 	Options map[string]any
 	// Restart ends the GameInstance and LocalPlayer subsystems between the two worlds.
 	Restart bool
+	// Leave runs when the old world has ended.
+	Leave func()
 	// Enter runs when the world is still empty.
 	Enter func(*engine.World)
 	// Equip runs on the server, in the middle of the GameState's spawn.
@@ -72,6 +74,7 @@ func GameOf(w *engine.World) *Game {
 // Call it when no game code is running.
 func (g *Game) Open(level Level) error {
 	g.leaveWorld()
+	level.Leave()
 	if level.Restart {
 		g.engine.GameInstance().Restart()
 	}
@@ -192,6 +195,13 @@ func (g *Game) SetPawnData(data *PawnData) {
 			pawn.refreshData()
 		}
 	}
+}
+
+// UsesPawnData reports whether a player or a pawn has the PawnData of that module.
+func (g *Game) UsesPawnData(module string) bool {
+	w := g.engine.World()
+	return slices.ContainsFunc(w.Actors(PawnClass), func(a *engine.Actor) bool { return a.Read(pawnDataName).Text() == module }) ||
+		slices.ContainsFunc(w.Actors(PlayerStateClass), func(a *engine.Actor) bool { return a.Read(statePawnDataName).Text() == module })
 }
 
 func (g *Game) pawnDataNamed(module string) (*PawnData, error) {

@@ -33,10 +33,13 @@ const (
 	free    attachment = iota // a literal, a copy or an RPC argument
 	stored                    // part of a record
 	removed                   // taken out of a record, so a write would be lost without a word
+	frozen                    // shared data that nobody may change
 )
 
 var errRemoved = errors.New("this table was removed from its property or replaced, " +
 	"so a write to it would be lost; read it from the property again")
+
+var errFrozen = errors.New("this table is read-only; copy the values that you want to change")
 
 // Value returns c as a Value.
 func (c *Collection) Value() Value { return Value{kind: c.kind, ref: c} }
@@ -93,8 +96,8 @@ func (c *Collection) Get(key Value) (Value, error) {
 // Set stores a copy of v under key. A List grows at the key after its last and shrinks when its
 // last is set to nil; nil deletes an entry of a Map.
 func (c *Collection) Set(key, v Value) error {
-	if c.typ == nil {
-		return errors.New("an untyped collection cannot be changed")
+	if c.typ == nil || c.state == frozen {
+		return errFrozen
 	}
 	at, found := c.Find(key)
 	deleting := v.kind == KindNil
@@ -185,6 +188,8 @@ func (c *Collection) edit(change func()) error {
 	switch c.state {
 	case removed:
 		return errRemoved
+	case frozen:
+		return errFrozen
 	case free:
 		change()
 		return nil
@@ -208,6 +213,17 @@ func (v Value) attach(r *Record, property int) {
 			item.attach(r, property)
 		}
 	}
+}
+
+// Freeze makes a collection that belongs to no record read-only, all the way down, and returns it.
+func (v Value) Freeze() Value {
+	if c := v.Collection(); c != nil && c.state == free {
+		c.state = frozen
+		for _, item := range c.items {
+			item.Freeze()
+		}
+	}
+	return v
 }
 
 func (v Value) detach() {

@@ -1,0 +1,117 @@
+package experience
+
+import (
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+type placedActor struct {
+	spec engine.ActorSpec
+	// ref is nil once the game has destroyed the actor, and on a client for one that the server sends.
+	ref schema.Value
+}
+
+func (p placedActor) actor() *engine.Actor {
+	a, _ := engine.As[*engine.Actor](p.ref.Ref())
+	return a
+}
+
+// place makes the world's placed actors match specs, and keeps each that is the same in both.
+// After an edit, one whose values changed takes them, and one that the game destroyed stays so.
+func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
+	old := d.placed
+	if !edited {
+		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actor() == nil })
+	}
+	m := newMatching(old, specs)
+	m.pair(keyOfActor)
+	if edited {
+		sided := func(spec engine.ActorSpec) string {
+			if spec.Replicates() {
+				return spec.Class.ID() + " sent "
+			}
+			return spec.Class.ID() + " built "
+		}
+		m.pair(func(spec engine.ActorSpec) string { return sided(spec) + spec.Name })
+	}
+	for i, p := range slices.Backward(old) {
+		if a := p.actor(); !m.kept[i] && a != nil {
+			a.End(engine.RemovedFromWorld)
+		}
+	}
+	d.placed = make([]placedActor, len(specs))
+	var fresh []engine.ActorSpec
+	var freshAt []int
+	for i, spec := range specs {
+		d.placed[i].spec = spec
+		if m.from[i] < 0 {
+			fresh, freshAt = append(fresh, spec), append(freshAt, i)
+			continue
+		}
+		was := old[m.from[i]]
+		d.placed[i].ref = was.ref
+		if changes := editedValues(was.spec, spec); len(changes) > 0 && was.actor() != nil {
+			was.actor().Reconstruct(changes)
+		}
+	}
+	actors, err := d.engine.World().Place(fresh)
+	for i, a := range actors {
+		d.placed[freshAt[i]].ref = engine.ValueOf(a)
+	}
+	return err
+}
+
+// matching pairs each new spec with an old actor, or with -1.
+type matching struct {
+	old   []placedActor
+	specs []engine.ActorSpec
+	from  []int
+	kept  []bool
+}
+
+func newMatching(old []placedActor, specs []engine.ActorSpec) *matching {
+	return &matching{old, specs, slices.Repeat([]int{-1}, len(specs)), make([]bool, len(old))}
+}
+
+// pair matches, in order, those of the rest whose keys are equal.
+func (m *matching) pair(key func(engine.ActorSpec) string) {
+	free := map[string][]int{}
+	for i, p := range m.old {
+		if !m.kept[i] {
+			k := key(p.spec)
+			free[k] = append(free[k], i)
+		}
+	}
+	for i := 0; i < len(m.specs) && len(free) > 0; i++ {
+		if m.from[i] >= 0 {
+			continue
+		}
+		if k := key(m.specs[i]); len(free[k]) > 0 {
+			m.from[i], free[k] = free[k][0], free[k][1:]
+			m.kept[m.from[i]] = true
+		}
+	}
+}
+
+// editedValues returns the values that differ, with the class's default for one that was taken out.
+func editedValues(was, now engine.ActorSpec) engine.Values {
+	changes := engine.Values{}
+	for name, value := range now.Values {
+		if old, had := was.Values[name]; !had || KeyOf(engine.Values{name: old}) != KeyOf(engine.Values{name: value}) {
+			changes[name] = value
+		}
+	}
+	for name := range was.Values {
+		if _, has := now.Values[name]; has {
+			continue
+		}
+		if p := now.Class.Layout().Property(name); p != nil {
+			changes[name] = p.Default()
+		} else if _, isSetting := now.Class.Setting(name); isSetting {
+			changes[name] = now.Class.SettingValue(name)
+		}
+	}
+	return changes
+}

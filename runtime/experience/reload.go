@@ -1,0 +1,81 @@
+package experience
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/gameplay"
+)
+
+// Edit is the current experience as reloaded code defines it, checked and not yet applied.
+type Edit struct {
+	director *Director
+	level    *level
+	plan     *plan
+	pawnData map[string]*gameplay.PawnData
+}
+
+// ReadEdit reads the current experience again, in the middle of a reload. It changes nothing.
+func (d *Director) ReadEdit() (*Edit, error) {
+	edit := &Edit{director: d, pawnData: map[string]*gameplay.PawnData{}}
+	if d.level == nil {
+		return edit, nil
+	}
+	var err error
+	if edit.level, err = d.readLevel(d.Current().Name, d.extraOptions); err != nil {
+		return nil, err
+	}
+	if edit.plan, err = d.resolver.plan(edit.level.definition, d.extraFeatures); err != nil {
+		return nil, err
+	}
+	for _, module := range slices.Sorted(maps.Keys(d.pawnData)) {
+		if data, err := d.resolver.pawnData(Ref{Module: module}); err == nil {
+			edit.pawnData[module] = data
+		} else if d.game.UsesPawnData(module) {
+			return nil, err
+		}
+	}
+	return edit, nil
+}
+
+// Apply undoes and runs the actions that changed, and updates the placed actors and the pawns' data.
+// A different map or GameMode travels. It returns lines for the reload's report.
+func (edit *Edit) Apply() (notes []string) {
+	d := edit.director
+	d.pawnData = edit.pawnData
+	if edit.level == nil {
+		return nil
+	}
+	name := d.Current().Name
+	if d.level.needsTravel(edit.level) {
+		if !d.isServer() {
+			return nil // the server is about to name the new level
+		}
+		_ = d.ServerTravel(name, Travel{Options: d.extraOptions}) // only a client is refused
+		return []string{"the map or the GameMode is another, so the match travels"}
+	}
+	if err := d.adopt(edit.level, true); err != nil {
+		d.reportFailure(name, err)
+	}
+	if d.plan != nil {
+		if undone, run := countChanges(d.plan, edit.plan), countChanges(edit.plan, d.plan); undone+run > 0 {
+			notes = append(notes, fmt.Sprintf("actions of %s: %d undone, %d applied", name, undone, run))
+		}
+	}
+	d.usePlan(edit.plan, func(err error) { d.reportFailure(name, err) })
+	if d.state == Loaded {
+		d.game.SetPawnData(edit.plan.pawnData)
+	}
+	return notes
+}
+
+// countChanges counts the steps of one plan that the other lacks.
+func countChanges(of, other *plan) (count int) {
+	for _, step := range of.steps {
+		if !slices.ContainsFunc(other.steps, func(s plannedStep) bool { return s.identity == step.identity }) {
+			count++
+		}
+	}
+	return count
+}
