@@ -103,7 +103,7 @@ func (c *Conn) Stats() Stats {
 func (c *Conn) Backlog() int { return c.reliableOut.backlog }
 
 // Budget is how many more bytes of unreliable messages fit this frame, after the share (up to
-// half) of waiting reliable ones. Receive renews it. It is 0 unless Connected.
+// half) of waiting reliable ones. Each frame renews it. It is 0 unless Connected.
 func (c *Conn) Budget() int {
 	if c.phase != phaseOpen {
 		return 0
@@ -187,6 +187,7 @@ func (c *Conn) end(cause Cause, reason string) {
 func (c *Conn) release(why *CloseError, goodbye []byte) {
 	c.phase, c.closed = phaseClosed, why
 	c.reliableOut, c.reliableIn, c.fragments = reliableSender{}, reliableReceiver{}, reassembler{}
+	c.unreliableOut.abandon()
 	if c.guest != nil {
 		c.guest.leave(goodbye)
 	}

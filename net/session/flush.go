@@ -25,13 +25,14 @@ func (c *Conn) Flush(now time.Duration) {
 		return
 	}
 	c.clock.advance(now)
-	c.pacer.refill(c.clock.now)
+	c.pacer.refill(c.clock.now, c.unreliableOut.queuedSize())
 	switch {
 	case c.phase == phaseKeys && c.dialer != nil:
 		c.dialer.flush(c)
 	case c.dialer != nil || c.heardCipher: // a server is silent until the client has shown its keys
 		c.sendPackets()
 	}
+	c.pacer.endFrame(c.clock.now)
 	c.link.Flush(c.clock.now)
 }
 
@@ -156,6 +157,8 @@ func (c *Conn) addKeepAlive() {
 	switch {
 	case now-c.heardAt >= min(probeAfter, timeout/4) && now-c.probedAt >= repeatInterval:
 		kind, c.probedAt = wire.Probe, now
+	case c.received.unacked > 0 && !c.received.isDue(now): // a ping can wait, and go with that ack
+		return
 	case now-c.sentAt >= min(keepAliveInterval, timeout/8) && c.packet.Empty():
 		kind = wire.Ping
 	default:

@@ -104,7 +104,7 @@ func (c *Conn) readAck(ack *wire.Frame) error {
 				continue
 			}
 			if !sampled && (end-1 == ack.Number || !sent.rtt.known || packet.state == packetInFlight) {
-				c.sampleRoundTrip(c.clock.now-packet.sentAt, ack.Extra)
+				c.sampleRoundTrip(packet, ack.Extra)
 			}
 			sampled = true
 			c.confirm(packet)
@@ -117,11 +117,11 @@ func (c *Conn) readAck(ack *wire.Frame) error {
 	return err
 }
 
-func (c *Conn) sampleRoundTrip(elapsed time.Duration, delayMillis uint64) {
+func (c *Conn) sampleRoundTrip(packet *sentPacket, delayMillis uint64) {
 	delay := time.Duration(min(delayMillis, uint64(maxAckDelayTold.Milliseconds()))) * time.Millisecond
-	sample := max(elapsed-delay, 0)
+	sample := max(c.clock.now-packet.sentAt-delay, 0)
 	c.sent.rtt.add(sample)
-	c.pacer.noteRoundTrip(sample)
+	c.pacer.noteRoundTrip(packet, sample)
 }
 
 func (c *Conn) confirm(packet *sentPacket) {
@@ -145,7 +145,7 @@ func (c *Conn) lose(number uint64) {
 	packet.state = packetLost
 	c.sent.loss += (1 - c.sent.loss) * lossSmoothing
 	c.stats.PacketsLost++
-	c.pacer.noteLost()
+	c.pacer.noteLost(packet)
 }
 
 // detectLosses goes by time and not by a count of later packets, since jitter reorders whole bursts.

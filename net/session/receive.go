@@ -23,7 +23,7 @@ func (c *Conn) Receive(now time.Duration, handler Handler) {
 	c.receiving = true
 	defer func() { c.receiving = false }()
 	c.clock.advance(now)
-	c.pacer.refill(c.clock.now)
+	c.pacer.refill(c.clock.now, c.unreliableOut.queuedSize())
 	for range maxReads {
 		datagram := c.link.Read(c.clock.now)
 		if datagram == nil {

@@ -88,6 +88,14 @@ func (s *unreliableSender) forgetSettled() {
 	}
 }
 
+// abandon forgets every message, but goes on counting.
+func (s *unreliableSender) abandon() {
+	for s.messages.Len() > 0 {
+		s.messages.Pop()
+	}
+	s.queued, s.count = nil, 0
+}
+
 func (s *unreliableSender) trim() {
 	s.messages.Trim()
 	s.notices.Trim()

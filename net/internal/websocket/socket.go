@@ -4,6 +4,7 @@ package websocket
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -120,15 +121,26 @@ func (s *Socket) queue(op ws.OpCode, payload []byte) {
 		return
 	}
 	s.closing = op == ws.OpClose
-	header := ws.Header{Fin: true, OpCode: op, Length: int64(len(payload)), Masked: s.masks}
-	if s.masks {
-		_, _ = rand.Read(header.Mask[:]) // never fails
+	s.unsent.Write(appendFrame(s.unsent.AvailableBuffer(), op, payload, s.masks))
+}
+
+// appendFrame writes a frame of up to 64 KB. ws.WriteHeader would allocate for each.
+func appendFrame(out []byte, op ws.OpCode, payload []byte, masked bool) []byte {
+	const finalBit, maskBit, twoByteLength = 0x80, 0x80, 126
+	start := len(out)
+	out = append(out, finalBit|byte(op), byte(min(len(payload), twoByteLength)))
+	if len(payload) >= twoByteLength {
+		out = binary.BigEndian.AppendUint16(out, uint16(len(payload)))
 	}
-	_ = ws.WriteHeader(&s.unsent, header) // a Buffer takes everything
-	s.unsent.Write(payload)
-	if s.masks {
-		ws.Cipher(s.unsent.Bytes()[s.unsent.Len()-len(payload):], header.Mask, 0)
+	if !masked {
+		return append(out, payload...)
 	}
+	var mask [4]byte
+	_, _ = rand.Read(mask[:]) // never fails
+	out[start+1] |= maskBit
+	out = append(append(out, mask[:]...), payload...)
+	ws.Cipher(out[len(out)-len(payload):], mask, 0)
+	return out
 }
 
 // Pending reports whether Drain has something to write.
