@@ -18,14 +18,14 @@ import (
 	"github.com/gamehost/gamehost/net/session"
 )
 
-// wantFailure runs a client, on a fast clock if speed is over 1, until it closes.
-func wantFailure(t *testing.T, address string, speed time.Duration, reason string) {
+// wantFailure runs a client until it closes. Its clock gains a tick for each real millisecond.
+func wantFailure(t *testing.T, address string, tick time.Duration, reason string) {
 	t.Helper()
 	conn, err := Dial(address, DialConfig{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for now := time.Duration(0); conn.Closed() == nil; now += speed * time.Millisecond {
+	for now := time.Duration(0); conn.Closed() == nil; now += tick {
 		conn.Receive(now, nil)
 		conn.Flush(now)
 		time.Sleep(time.Millisecond)
@@ -49,9 +49,9 @@ func TestNothingAnswersOnUDP(t *testing.T) {
 		t.Fatal(err)
 	}
 	address := socket.LocalAddr().String()
-	wantFailure(t, address, 50, "no answer from "+address+" in 10s")
+	wantFailure(t, address, 50*time.Millisecond, "no answer from "+address+" in 10s")
 	socket.Close()
-	wantFailure(t, address, 50, "is a server running there")
+	wantFailure(t, address, 50*time.Millisecond, "is a server running there")
 }
 
 func TestAWebSocketToABadServer(t *testing.T) {
@@ -74,7 +74,7 @@ func TestAWebSocketToABadServer(t *testing.T) {
 		},
 	} {
 		server := httptest.NewServer(handler)
-		wantFailure(t, "ws"+strings.TrimPrefix(server.URL, "http"), 1, reason)
+		wantFailure(t, "ws"+strings.TrimPrefix(server.URL, "http"), time.Millisecond, reason)
 		server.Close()
 	}
 }
@@ -82,7 +82,7 @@ func TestAWebSocketToABadServer(t *testing.T) {
 func TestAnUntrustedCertificateIsRefused(t *testing.T) {
 	server := httptest.NewTLSServer(http.NotFoundHandler())
 	defer server.Close()
-	wantFailure(t, "ws"+strings.TrimPrefix(server.URL, "http"), 1, "certificate")
+	wantFailure(t, "ws"+strings.TrimPrefix(server.URL, "http"), time.Millisecond, "certificate")
 }
 
 func TestAClientNeedsNoGnet(t *testing.T) {
