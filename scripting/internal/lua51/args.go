@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
@@ -9,14 +10,20 @@ import (
 
 // The library checks its arguments here, since gopher-lua's checks convert and complain differently.
 
+// fail is Raise as PUC Lua's library does it, with no place when the caller is a Go function such as pcall.
+func fail(L *lua.LState, format string, args ...any) {
+	caller, _ := threadOf(L).level(1)
+	throw(lua.LString(position(caller) + fmt.Sprintf(format, args...)))
+}
+
 func argError(L *lua.LState, n int, problem string) {
 	called := calledAs(threadOf(L).Frame())
 	if called.Kind == "method" {
 		if n--; n == 0 {
-			Raise(L, "calling '%s' on bad self (%s)", called.Name, problem)
+			fail(L, "calling '%s' on bad self (%s)", called.Name, problem)
 		}
 	}
-	Raise(L, "bad argument #%d to '%s' (%s)", n, cmp.Or(called.Name, "?"), problem)
+	fail(L, "bad argument #%d to '%s' (%s)", n, cmp.Or(called.Name, "?"), problem)
 }
 
 func typeError(L *lua.LState, n int, expected string) {

@@ -36,7 +36,7 @@ func baseAssert(L *lua.LState) int {
 	if lua.LVIsFalse(checkAny(L, 1)) {
 		message := optString(L, 2, "assertion failed!")
 		Of(L).checkStringSize(len(message))
-		Raise(L, "%s", message)
+		fail(L, "%s", message)
 	}
 	return L.GetTop()
 }
@@ -92,7 +92,7 @@ func baseSetMetatable(L *lua.LState) int {
 		argError(L, 2, "nil or table expected")
 	}
 	if !isNil(metafield(L, table, "__metatable")) {
-		Raise(L, "cannot change a protected metatable")
+		fail(L, "cannot change a protected metatable")
 	}
 	table.Metatable = meta
 	return push(L, table)
@@ -152,7 +152,7 @@ func basePrint(L *lua.LState) int {
 		}
 		text, ok := asString(value)
 		if !ok {
-			Raise(L, "'tostring' must return a string to 'print'")
+			fail(L, "'tostring' must return a string to 'print'")
 		}
 		if i > 1 {
 			line.add("\t")

@@ -92,12 +92,12 @@ func coroutineYield(L *lua.LState) int {
 	t := threadOf(L)
 	switch {
 	case t.task != nil:
-		Raise(L, "attempt to yield from outside a coroutine; to pause a task, call Wait")
+		fail(L, "attempt to yield from outside a coroutine; to pause a task, call Wait")
 	case !t.isCoroutine():
-		Raise(L, "attempt to yield from outside a coroutine")
+		fail(L, "attempt to yield from outside a coroutine")
 	}
 	if barrier := t.yieldBarrier(); barrier != "" {
-		Raise(L, "attempt to yield across %s", barrier)
+		fail(L, "attempt to yield across %s", barrier)
 	}
 	return t.yield()
 }

@@ -77,7 +77,7 @@ func functionOrLevel(L *lua.LState, level func() int) *lua.LFunction {
 		argError(L, 1, "invalid level")
 	}
 	if frame == nil {
-		Raise(L, "no function environment for tail call at level %d", n)
+		fail(L, "no function environment for tail call at level %d", n)
 	}
 	return frame.Fn
 }
@@ -97,7 +97,7 @@ func baseSetFenv(L *lua.LState) int {
 		return 0
 	}
 	if fn.IsG {
-		Raise(L, "'setfenv' cannot change environment of given object")
+		fail(L, "'setfenv' cannot change environment of given object")
 	}
 	fn.Env = env
 	return push(L, fn)

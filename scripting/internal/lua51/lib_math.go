@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/gamehost/gamehost/scripting/internal/lua51/number"
 )
 
 const radiansPerDegree = float64(math.Pi) / 180
@@ -13,11 +15,11 @@ var mathFunctions = []libraryFunction{
 	{"abs", unary(math.Abs)}, {"acos", unary(math.Acos)}, {"asin", unary(math.Asin)}, {"atan", unary(math.Atan)},
 	{"atan2", binary(math.Atan2)}, {"ceil", unary(math.Ceil)}, {"cos", unary(math.Cos)}, {"cosh", unary(math.Cosh)},
 	{"deg", unary(func(x float64) float64 { return x / radiansPerDegree })},
-	{"exp", unary(math.Exp)}, {"floor", unary(math.Floor)}, {"fmod", binary(math.Mod)},
-	{"frexp", mathFrexp}, {"ldexp", mathLdexp}, {"log", unary(math.Log)}, {"log10", unary(log10)},
+	{"exp", unary(number.Exp)}, {"floor", unary(math.Floor)}, {"fmod", binary(math.Mod)},
+	{"frexp", mathFrexp}, {"ldexp", mathLdexp}, {"log", unary(number.Log)}, {"log10", unary(number.Log10)},
 	{"max", extreme(func(a, b float64) bool { return a > b })},
 	{"min", extreme(func(a, b float64) bool { return a < b })},
-	{"mod", binary(math.Mod)}, {"modf", mathModf}, {"pow", binary(math.Pow)},
+	{"mod", binary(math.Mod)}, {"modf", mathModf}, {"pow", binary(number.Pow)},
 	{"rad", unary(func(x float64) float64 { return x * radiansPerDegree })},
 	{"random", mathRandom}, {"randomseed", mathRandomSeed},
 	{"sin", unary(math.Sin)}, {"sinh", unary(math.Sinh)}, {"sqrt", unary(math.Sqrt)},
@@ -52,15 +54,6 @@ func extreme(beats func(a, b float64) bool) lua.LGFunction {
 	}
 }
 
-// log10 is exact for powers of ten, where Go's gives 2.9999999999999996 for 1000.
-func log10(x float64) float64 {
-	result := math.Log(x) / math.Ln10
-	if whole := math.Round(result); math.Abs(whole) <= 308 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
-}
-
 func mathFrexp(L *lua.LState) int {
 	fraction, exponent := math.Frexp(checkNumber(L, 1))
 	return pushNumber(L, fraction) + pushNumber(L, exponent)
@@ -91,7 +84,7 @@ func mathRandom(L *lua.LState) int {
 	case 2:
 		low, high = checkInt(L, 1), checkInt(L, 2)
 	default:
-		Raise(L, "wrong number of arguments")
+		fail(L, "wrong number of arguments")
 	}
 	if low > high {
 		argError(L, L.GetTop(), "interval is empty")

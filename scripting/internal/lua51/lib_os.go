@@ -37,9 +37,9 @@ func osTime(L *lua.LState) int {
 		if n, ok := asNumber(L.GetField(L.Get(1), name)); ok && n > -limit && n < limit {
 			return int(n)
 		} else if ok {
-			Raise(L, "field '%s' is out of range in date table", name)
+			fail(L, "field '%s' is out of range in date table", name)
 		} else if fallback == required {
-			Raise(L, "field '%s' missing in date table", name)
+			fail(L, "field '%s' missing in date table", name)
 		}
 		return fallback
 	}

@@ -29,7 +29,7 @@ func baseRequire(L *lua.LState) int {
 	}
 	return push(L, vm.RequireOnce(L, name, func() lua.LValue {
 		if loader == lua.LNil {
-			Raise(L, "module '%s' not found", name)
+			fail(L, "module '%s' not found", name)
 		}
 		return loader
 	}))
@@ -43,7 +43,7 @@ func (vm *VM) RequireOnce(L *lua.LState, name string, find func() lua.LValue) lu
 		return module
 	}
 	if start := slices.Index(vm.loading, name); start >= 0 {
-		Raise(L, "modules require each other in a loop: %s -> %s", strings.Join(vm.loading[start:], " -> "), name)
+		fail(L, "modules require each other in a loop: %s -> %s", strings.Join(vm.loading[start:], " -> "), name)
 	}
 	vm.loading = append(vm.loading, name)
 	defer func() { vm.loading = vm.loading[:len(vm.loading)-1] }()
@@ -66,7 +66,7 @@ func baseModule(L *lua.LState) int {
 				module.RawSetString(part, L.CreateTable(0, 1))
 			}
 			if module, ok = module.RawGetString(part).(*lua.LTable); !ok {
-				Raise(L, "name conflict for module '%s'", name)
+				fail(L, "name conflict for module '%s'", name)
 			}
 		}
 		vm.loaded.RawSetString(name, module)
@@ -78,7 +78,7 @@ func baseModule(L *lua.LState) int {
 	}
 	caller, _ := threadOf(L).level(1)
 	if caller == nil || caller.Fn.IsG {
-		Raise(L, "'module' not called from a Lua function")
+		fail(L, "'module' not called from a Lua function")
 	}
 	caller.Fn.Env = module
 	for i := 2; i <= L.GetTop(); i++ {

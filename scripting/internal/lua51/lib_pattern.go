@@ -12,7 +12,7 @@ import (
 type patternHost VM
 
 func (h *patternHost) Work(steps int)      { (*VM)(h).charge(steps) }
-func (h *patternHost) Fail(message string) { Raise(h.running.state, "%s", message) }
+func (h *patternHost) Fail(message string) { fail(h.running.state, "%s", message) }
 
 // search is a pattern being tried along a subject.
 type search struct {
@@ -167,7 +167,7 @@ func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
 	}
 	text, ok := asString(value)
 	if !ok {
-		Raise(L, "invalid replacement value (a %s)", TypeName(value))
+		fail(L, "invalid replacement value (a %s)", TypeName(value))
 	}
 	return text
 }

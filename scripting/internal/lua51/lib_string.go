@@ -23,7 +23,7 @@ var stringMetamethods = []libraryFunction{
 	{"__sub", stringArithmetic("__sub", func(a, b float64) float64 { return a - b })},
 	{"__mul", stringArithmetic("__mul", func(a, b float64) float64 { return a * b })},
 	{"__div", stringArithmetic("__div", func(a, b float64) float64 { return a / b })},
-	{"__pow", stringArithmetic("__pow", math.Pow)},
+	{"__pow", stringArithmetic("__pow", number.Pow)},
 	{"__unm", stringArithmetic("__unm", func(a, _ float64) float64 { return -a })},
 }
 
@@ -140,12 +140,12 @@ func scanSpec(L *lua.LState, format string) (spec number.Spec, rest string) {
 	const flags = "-+ #0"
 	rest = strings.TrimLeft(format, flags)
 	if spec.Flags = format[:len(format)-len(rest)]; len(spec.Flags) > len(flags) {
-		Raise(L, "invalid format (repeated flags)")
+		fail(L, "invalid format (repeated flags)")
 	}
 	scanDigits := func() (n int) {
 		for digits := 0; rest != "" && rest[0] >= '0' && rest[0] <= '9'; digits++ {
 			if digits == 2 {
-				Raise(L, "invalid format (width or precision too long)")
+				fail(L, "invalid format (width or precision too long)")
 			}
 			n, rest = n*10+int(rest[0]-'0'), rest[1:]
 		}
@@ -157,7 +157,7 @@ func scanSpec(L *lua.LState, format string) (spec number.Spec, rest string) {
 		spec.Precision = scanDigits()
 	}
 	if rest == "" {
-		Raise(L, "invalid option '%%' to 'format'")
+		fail(L, "invalid option '%%' to 'format'")
 	}
 	spec.Verb = rest[0]
 	return spec, rest[1:]
@@ -184,7 +184,7 @@ func formatArgument(L *lua.LState, result *builder, spec number.Spec, arg int) {
 		}
 		result.add(spec.Pad(text))
 	default:
-		Raise(L, "invalid option '%%%s' to 'format'", []byte{spec.Verb})
+		fail(L, "invalid option '%%%s' to 'format'", []byte{spec.Verb})
 	}
 }
 

@@ -48,7 +48,7 @@ func (p *plainTable) Set(L *lua.LState, key, value lua.LValue) {
 func (p *plainTable) Next(L *lua.LState, key lua.LValue) (nextKey, value lua.LValue) {
 	index, nextKey, value, validKey := advance(p.table(), key)
 	if !validKey {
-		Raise(L, "invalid key to 'next'")
+		fail(L, "invalid key to 'next'")
 	}
 	if index > 0 {
 		nextKey = Of(L).numbers.LNumber2I(lua.LNumber(index))
@@ -100,7 +100,7 @@ func tableConcat(L *lua.LState) int {
 		value := getAt(L, list, i)
 		text, ok := asString(value)
 		if !ok {
-			Raise(L, "invalid value (%s) at index %d in table for 'concat'", TypeName(value), i)
+			fail(L, "invalid value (%s) at index %d in table for 'concat'", TypeName(value), i)
 		}
 		if joined.add(text); i < last {
 			joined.add(separator)
@@ -138,7 +138,7 @@ func tableInsert(L *lua.LState) int {
 	case 3:
 		list.Insert(L, checkInt(L, 2), L.Get(3))
 	default:
-		Raise(L, "wrong number of arguments to 'insert'")
+		fail(L, "wrong number of arguments to 'insert'")
 	}
 	return 0
 }

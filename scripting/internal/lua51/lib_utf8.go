@@ -25,7 +25,7 @@ func decodeAt(text string, offset int) (r rune, size int) {
 
 func checkCharacter(L *lua.LState, text string, offset int) (r rune, size int) {
 	if r, size = decodeAt(text, offset); size == 0 {
-		Raise(L, "invalid UTF-8 code")
+		fail(L, "invalid UTF-8 code")
 	}
 	return r, size
 }
@@ -115,7 +115,7 @@ func utf8Offset(L *lua.LState) int {
 		argError(L, 3, "position out of range")
 	}
 	if n != 0 && continues(text, from) {
-		Raise(L, "initial position is a continuation byte")
+		fail(L, "initial position is a continuation byte")
 	}
 	offset, direction, steps := from, -1, -n
 	if n > 0 {

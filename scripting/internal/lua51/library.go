@@ -46,7 +46,7 @@ const maxResults = maxRegisters / 4
 func expectResults(L *lua.LState, first, last int, problem string) int {
 	n := max(last-first+1, 0)
 	if n > maxResults {
-		Raise(L, "%s", problem)
+		fail(L, "%s", problem)
 	}
 	t := threadOf(L)
 	t.vm.charge(n)

@@ -17,14 +17,18 @@ func init() {
 	operators = codegen.Operators{
 		Concat:    &lua.LFunction{IsG: true, GFunction: concatOperator},
 		Length:    &lua.LFunction{IsG: true, GFunction: lengthOperator},
-		Modulo:    &lua.LFunction{IsG: true, GFunction: moduloOperator},
+		Modulo:    &lua.LFunction{IsG: true, GFunction: arithmeticOperator("__mod", number.Mod)},
+		Power:     &lua.LFunction{IsG: true, GFunction: arithmeticOperator("__pow", number.Pow)},
 		AppendAll: &lua.LFunction{IsG: true, GFunction: appendAllOperator},
 	}
 }
 
 func isOperator(frame *peek.Frame) bool {
-	fn := frame.Fn
-	return fn == operators.Concat || fn == operators.Length || fn == operators.Modulo || fn == operators.AppendAll
+	switch frame.Fn {
+	case operators.Concat, operators.Length, operators.Modulo, operators.Power, operators.AppendAll:
+		return true
+	}
+	return false
 }
 
 func (t *thread) operandError(action string, n int) {
@@ -107,20 +111,22 @@ func lengthOperator(L *lua.LState) int {
 	return push(L, call1(L, method, value, lua.LNil))
 }
 
-func moduloOperator(L *lua.LState) int {
-	left, right := L.Get(1), L.Get(2)
-	a, leftOK := asNumber(left)
-	b, rightOK := asNumber(right)
-	if leftOK && rightOK {
-		return pushNumber(L, number.Mod(a, b))
+func arithmeticOperator(event string, operate func(a, b float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int {
+		left, right := L.Get(1), L.Get(2)
+		a, leftOK := asNumber(left)
+		b, rightOK := asNumber(right)
+		if leftOK && rightOK {
+			return pushNumber(L, operate(a, b))
+		}
+		method := binaryMetamethod(L, left, right, event)
+		if method == lua.LNil && leftOK {
+			threadOf(L).operandError(doArithmetic, 2)
+		} else if method == lua.LNil {
+			threadOf(L).operandError(doArithmetic, 1)
+		}
+		return push(L, call1(L, method, left, right))
 	}
-	method := binaryMetamethod(L, left, right, "__mod")
-	if method == lua.LNil && leftOK {
-		threadOf(L).operandError(doArithmetic, 2)
-	} else if method == lua.LNil {
-		threadOf(L).operandError(doArithmetic, 1)
-	}
-	return push(L, call1(L, method, left, right))
 }
 
 // appendAllOperator sizes the list exactly, which is how Len knows to count the nils inside {...}.
@@ -154,7 +160,11 @@ func stringArithmetic(event string, operate func(a, b float64) float64) lua.LGFu
 		if method := metafield(L, right, event); method != lua.LNil && right.Type() != lua.LTString {
 			return push(L, call1(L, method, left, right))
 		}
-		Raise(L, "%s", arithmeticError(threadOf(L).Frame().Caller, left, right))
+		t := threadOf(L)
+		if caller := t.Frame().Caller; caller != nil && isOperator(caller) {
+			Raise(L, "%s", arithmeticError(caller.Caller, 1, left, right))
+		}
+		Raise(L, "%s", arithmeticError(t.Frame().Caller, 0, left, right))
 		return 0
 	}
 }

@@ -42,11 +42,12 @@ func attempt(action string, value lua.LValue, name codegen.Name) string {
 	return fmt.Sprintf("attempt to %s %s '%s' (a %s value)", action, name.Kind, name.Name, TypeName(value))
 }
 
-func arithmeticError(frame *peek.Frame, left, right lua.LValue) string {
+// arithmeticError blames one of the operands of frame that are numbered from first.
+func arithmeticError(frame *peek.Frame, first int, left, right lua.LValue) string {
 	if _, ok := asNumber(left); ok {
-		return attempt(doArithmetic, right, operandName(frame, 1))
+		return attempt(doArithmetic, right, operandName(frame, first+1))
 	}
-	return attempt(doArithmetic, left, operandName(frame, 0))
+	return attempt(doArithmetic, left, operandName(frame, first))
 }
 
 // instruction is the one that a frame is running, with access to its operands.
@@ -98,7 +99,7 @@ func (in *instruction) reword(message string) string {
 	case message == "attempt to call a non-function object":
 		return attempt("call", in.value(in.a), name)
 	case strings.HasPrefix(message, "cannot perform "):
-		return arithmeticError(in.frame, in.value(in.b), in.value(in.c))
+		return arithmeticError(in.frame, 0, in.value(in.b), in.value(in.c))
 	case message == "__unm undefined":
 		return attempt(doArithmetic, in.value(in.b), name)
 	case strings.HasPrefix(message, "attempt to index a non-table object("):

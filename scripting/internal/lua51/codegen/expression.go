@@ -186,6 +186,10 @@ func (f *function) unary(e *syntax.Unary, target int) int {
 }
 
 func (f *function) binary(e *syntax.Binary, target int) int {
+	// The VM's power is only rounded rightly for squares and square roots.
+	if e.Op == "^" && e.Right != syntax.Number(2) && e.Right != syntax.Number(0.5) {
+		return f.callOperator(f.Operators.Power, e.Line, e.Left, e.Right)
+	}
 	if op, ok := arithmetic[e.Op]; ok {
 		left, right := f.operand(e.Left), f.operand(e.Right)
 		f.line = e.Line
@@ -227,7 +231,7 @@ func (f *function) callOperator(operator *lua.LFunction, line int, operands ...s
 	base := f.reserve(1)
 	var first operand
 	for i, e := range operands {
-		if i == 0 && operator == f.Operators.Modulo {
+		if i == 0 && operator != f.Operators.Concat {
 			first = f.inNewRegister(e)
 		} else {
 			f.push(e)

@@ -33,7 +33,7 @@ const (
 
 // Operators are the Go functions that stand in for instructions that the VM gets wrong or cannot bound.
 type Operators struct {
-	Concat, Length, Modulo *lua.LFunction
+	Concat, Length, Modulo, Power *lua.LFunction
 	// AppendAll takes a table, the length of its list so far, and the values that end its constructor.
 	AppendAll *lua.LFunction
 }
