@@ -111,3 +111,67 @@ func TestNestedCallKeepsClosuresAttachedAfterAnError(t *testing.T) {
 		print(score)`)
 	s.expect("false\ttest.lua:4: no", "2")
 }
+
+func TestWaitSaysWhyItCannot(t *testing.T) {
+	for source, want := range map[string]string{
+		`return setmetatable({}, {__index = function() Wait() end}).x`:                     "from inside a metamethod",
+		`return setmetatable({}, {__concat = function() Wait() end}) .. 1`:                 "from inside a metamethod",
+		`for _ in function() Wait() end do end`:                                            "from inside the iterator of a for loop",
+		`table.sort({1, 2}, function() Wait() end)`:                                        "from inside a callback of 'sort'",
+		`error(select(2, Callback(function() Wait() end)), 0)`:                             "from inside a callback of 'Callback'",
+		`error(select(2, xpcall(error, function() return select(2, pcall(Wait)) end)), 0)`: "from inside an error handler",
+		`coroutine.wrap(function() Wait() end)()`:                                          "Wait cannot be called inside a coroutine",
+		`coroutine.yield()`: "to pause a task, call Wait",
+	} {
+		t.Run(source, func(t *testing.T) {
+			s := newSandbox(t, Limits{})
+			waits, err := finish(s.NewTask(s.load(source)))
+			if failure := wantError(t, err, want); waits != 0 || failure.Line != 1 {
+				t.Errorf("suspended %d times, failed at line %d", waits, failure.Line)
+			}
+			s.stillWorks()
+		})
+	}
+	s := newSandbox(t, Limits{})
+	wantError(t, s.Run(s.load(`Wait()`)), "test.lua:1: Wait can only be called inside a task")
+}
+
+func TestTasksAndCoroutinesInterleave(t *testing.T) {
+	s := newSandbox(t, Limits{})
+	var inner *Task
+	s.State().Register("Start", func(L *lua.LState) int {
+		inner = s.NewTask(L.Get(1))
+		if _, err := inner.Resume(); err != nil {
+			Throw(L, err)
+		}
+		return 0
+	})
+	_, err := finish(s.NewTask(s.load(`
+		local count = coroutine.wrap(function()
+			Start(function() print("inner", coroutine.running(), Wait()) end)
+			for i = 1, 9 do coroutine.yield(i) end
+		end)
+		print(count(), Wait(), count(), Wait())`)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if finished, err := inner.Resume(lua.LString("woken")); !finished || err != nil {
+		t.Error(finished, err)
+	}
+	s.expect("1\t1\t2\t2", "inner\tnil\twoken")
+}
+
+func TestATaskThatCancelsItselfEndsAtItsNextWait(t *testing.T) {
+	s := newSandbox(t, Limits{})
+	task := s.NewTask(s.load(`Cancel(); print("goes on"); pcall(Wait); print("not this")`))
+	s.State().Register("Cancel", func(*lua.LState) int {
+		_, err := task.Resume()
+		wantError(t, err, "cannot resume a task that is running")
+		task.Cancel()
+		return 0
+	})
+	if finished, err := task.Resume(); !finished || err != nil {
+		t.Error(finished, err)
+	}
+	s.expect("goes on")
+}
