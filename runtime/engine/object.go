@@ -60,6 +60,7 @@ const (
 // extras is what most objects never need, kept apart so that an idle actor stays small.
 type extras struct {
 	name          string
+	levelID       string
 	handles       list[Handle]
 	events        map[string]*Event
 	ownSettings   map[string]any

@@ -8,6 +8,7 @@ import "github.com/gamehost/gamehost/runtime/schema"
 // SpawnReplica makes a proxy and runs it through PostInitializeComponents.
 // The spec's values are for what construction should see, such as the Location.
 func (w *World) SpawnReplica(spec ActorSpec, role Role) (*Actor, error) {
+	spec = w.completeFromLevel(spec)
 	if err := w.checkSpawn(spec); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,10 @@ type ActorSpec struct {
 	// Name is optional. A placed actor can be found by it.
 	Name   string
 	Values Values
+	// LevelID is optional. It identifies a placed actor on every machine, and from one edit of its level to the next.
+	LevelID string
+	// Links is optional. It returns a placed actor's values that refer to others, which are set before any begins play.
+	Links func(*World) Values
 }
 
 // Validate reports what is wrong with the spec.
@@ -78,6 +82,7 @@ func (w *World) Place(specs []ActorSpec) ([]*Actor, error) {
 	actors := make([]*Actor, len(specs))
 	for i, spec := range specs {
 		if role == NoRole && spec.Replicates() {
+			w.expectReplica(spec)
 			continue
 		}
 		a := w.makeActor(spec.Class.native.spec.New(), spec, role)
@@ -88,6 +93,11 @@ func (w *World) Place(specs []ActorSpec) ([]*Actor, error) {
 		a.construct(spec.Values, nil)
 		if a.state == stateDeferred {
 			a.initialize()
+		}
+	}
+	for i, a := range actors {
+		if a != nil && specs[i].Links != nil {
+			a.applyValues(specs[i].Links(w))
 		}
 	}
 	for _, a := range actors {
@@ -129,6 +139,10 @@ func (w *World) makeActor(instance Instance, spec ActorSpec, role Role) *Actor {
 	a.proxy = role == SimulatedProxy || role == AutonomousProxy
 	if spec.Name != "" {
 		a.extra().name = spec.Name
+	}
+	if spec.LevelID != "" {
+		a.extra().levelID = spec.LevelID
+		w.level().actors[spec.LevelID] = a.weak()
 	}
 	w.add(a)
 	return a

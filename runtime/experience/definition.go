@@ -60,6 +60,9 @@ type Placement struct {
 	// Name is optional. It is how a reload recognises the actor whatever else changes.
 	Name   string
 	Values engine.Values
+	// LevelID and Links are optional, and as in engine.ActorSpec.
+	LevelID string
+	Links   func(*engine.World) engine.Values
 }
 
 // Feature is a part of a game that can be switched on and off. It is known by its module's name.

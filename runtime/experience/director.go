@@ -96,6 +96,14 @@ func (d *Director) Current() *Definition {
 	return d.level.definition
 }
 
+// MapName returns what Source.Map called the world's map, or "" if it has none.
+func (d *Director) MapName() string {
+	if d.level == nil {
+		return ""
+	}
+	return d.level.mapName
+}
+
 func (d *Director) isServer() bool { return d.engine.NetMode() != engine.Client }
 
 // Check reads an experience and all that it names, and reports the first thing wrong. It changes nothing.

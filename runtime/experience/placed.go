@@ -1,6 +1,7 @@
 package experience
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -34,7 +35,14 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 			}
 			return spec.Class.ID() + " built "
 		}
-		m.pair(func(spec engine.ActorSpec) string { return sided(spec) + spec.Name })
+		m.pair(func(spec engine.ActorSpec) string { return sided(spec) + spec.LevelID + " " + spec.Name })
+	}
+	world := d.engine.World()
+	oldLinks := make([]engine.Values, len(old))
+	for i, p := range old {
+		if m.kept[i] && p.spec.Links != nil {
+			oldLinks[i] = p.spec.Links(world)
+		}
 	}
 	for i, p := range slices.Backward(old) {
 		if a := p.actor(); !m.kept[i] && a != nil {
@@ -52,15 +60,40 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 		}
 		was := old[m.from[i]]
 		d.placed[i].ref = was.ref
-		if changes := editedValues(was.spec, spec); len(changes) > 0 && was.actor() != nil {
+		switch changes := editedValues(was.spec, spec); {
+		case len(changes) == 0:
+		case was.actor() != nil:
 			was.actor().Reconstruct(changes)
+		case !d.isServer() && spec.Replicates():
+			// Placing it again gives the server's actor the edited values that do not replicate.
+			maps.Copy(changes, spec.Values)
+			spec.Values = changes
+			fresh, freshAt = append(fresh, spec), append(freshAt, i)
 		}
 	}
-	actors, err := d.engine.World().Place(fresh)
+	actors, err := world.Place(fresh)
 	for i, a := range actors {
 		d.placed[freshAt[i]].ref = engine.ValueOf(a)
 	}
+	for i, from := range m.from {
+		if from >= 0 {
+			d.placed[i].relink(oldLinks[from])
+		}
+	}
 	return err
+}
+
+// relink sets the references that an edit has pointed elsewhere, and leaves the rest as the game has them.
+func (p placedActor) relink(old engine.Values) {
+	a := p.actor()
+	if a == nil || p.spec.Links == nil {
+		return
+	}
+	changes := p.spec.Links(a.World())
+	maps.DeleteFunc(changes, func(name string, value any) bool { return engine.ValueOf(value).Equal(engine.ValueOf(old[name])) })
+	if len(changes) > 0 {
+		a.Reconstruct(changes)
+	}
 }
 
 // matching pairs each new spec with an old actor, or with -1.

@@ -130,7 +130,7 @@ func (r *Resolver) actors(placements []Placement) ([]engine.ActorSpec, error) {
 	for _, p := range placements {
 		class, err := r.Class(p.Class, engine.ActorClass)
 		if class != nil {
-			specs = append(specs, engine.ActorSpec{Class: class, Name: p.Name, Values: p.Values})
+			specs = append(specs, engine.ActorSpec{Class: class, Name: p.Name, Values: p.Values, LevelID: p.LevelID, Links: p.Links})
 			err = At(p.Class.Where, class.CheckValues(p.Values))
 		}
 		if err != nil {
