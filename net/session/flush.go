@@ -50,11 +50,14 @@ func (c *Conn) sendPackets() {
 	}
 }
 
+// addResends sends a lost segment in two frames running when nothing new is waiting:
+// each further loss would hold up the stream for another round trip.
 func (c *Conn) addResends(budget int) (left int) {
 	out := &c.reliableOut
-	for index := out.segments.First(); out.resends > 0 && budget > 0; index++ {
+	for index := out.segments.First(); index < out.segments.End() && out.resends > 0 && budget > 0; index++ {
 		if seg := out.segments.At(index); seg.resend {
-			out.setResend(seg, false)
+			seg.twice = !seg.twice && out.cuttable() == 0
+			out.setResend(seg, seg.twice)
 			budget -= c.addSegment(index)
 		}
 	}

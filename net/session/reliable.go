@@ -31,6 +31,7 @@ type chunk struct {
 type segment struct {
 	piece  *piece // nil once acknowledged
 	resend bool
+	twice  bool // it has just been resent, and goes once more
 }
 
 type reliableSender struct {
