@@ -15,21 +15,22 @@ const (
 	checkEvery = 128
 	// heapCheckEvery spaces the looks at the heap, so that short calls never pay for one.
 	heapCheckEvery = 2 * time.Millisecond
+	alarmEvery     = 50 * time.Millisecond
 	// bytesPerInstruction is how much copying or scanning is charged as one instruction.
 	bytesPerInstruction = 32
 )
 
 var processStart = time.Now()
 
-// collections counts garbage collections. Each one brings the next look at the limits forward, since a
-// few instructions can allocate hundreds of megabytes.
-var collections atomic.Uint32
+// alarms counts the events that bring the next look at the limits forward, since a few instructions can
+// allocate hundreds of megabytes or compare huge strings: garbage collections, and the timers of long calls.
+var alarms atomic.Uint32
 
 func init() { countNextCollection() }
 
 func countNextCollection() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		collections.Add(1)
+		alarms.Add(1)
 		countNextCollection()
 	}, struct{}{})
 }
@@ -39,6 +40,7 @@ type budget struct {
 	startWork     int64
 	lastCheck     time.Duration // since processStart; 0 until the first check
 	elapsed       time.Duration
+	nextAlarm     time.Duration
 	lastHeapCheck time.Duration
 	baseHeap      int64  // 0 until the first look at the heap
 	exceeded      string // the message, once a limit has stopped the call
@@ -69,13 +71,13 @@ func (vm *VM) check() {
 }
 
 func (vm *VM) enforce() {
-	collected := vm.collections != collections.Load()
-	vm.collections = collections.Load()
+	alarmed := vm.alarms != alarms.Load()
+	vm.alarms = alarms.Load()
 	if !vm.metered {
 		return
 	}
 	if vm.budget.exceeded == "" {
-		vm.budget.exceeded = vm.exceededLimit(collected)
+		vm.budget.exceeded = vm.exceededLimit(alarmed)
 	}
 	if vm.budget.exceeded != "" {
 		vm.setFuel(0)
@@ -85,7 +87,7 @@ func (vm *VM) enforce() {
 
 func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
 
-func (vm *VM) exceededLimit(collected bool) string {
+func (vm *VM) exceededLimit(alarmed bool) string {
 	b, limits := &vm.budget, &vm.limits
 	if limits.Instructions > 0 && vm.work()-b.startWork > limits.Instructions {
 		return fmt.Sprintf("script ran too long: over the limit of %d instructions in one call; is there an endless loop?",
@@ -95,7 +97,7 @@ func (vm *VM) exceededLimit(collected bool) string {
 	if b.lastCheck != 0 {
 		step := now - b.lastCheck
 		if limits.Time > 0 {
-			step = min(step, limits.Time/2) // one long gap is a sleeping laptop or a debugger, not the script
+			step = min(step, limits.Time/4) // one long gap is a sleeping laptop or a debugger, not the script
 		}
 		b.elapsed += step
 	}
@@ -103,7 +105,11 @@ func (vm *VM) exceededLimit(collected bool) string {
 	if limits.Time > 0 && b.elapsed > limits.Time {
 		return fmt.Sprintf("script ran too long: over the time limit of %v in one call; is there an endless loop?", limits.Time)
 	}
-	if limits.Memory > 0 && (collected || b.elapsed >= b.lastHeapCheck+heapCheckEvery) {
+	if b.elapsed > heapCheckEvery && now >= b.nextAlarm {
+		b.nextAlarm = now + alarmEvery
+		time.AfterFunc(alarmEvery, func() { alarms.Add(1) })
+	}
+	if limits.Memory > 0 && (alarmed || b.elapsed >= b.lastHeapCheck+heapCheckEvery) {
 		b.lastHeapCheck = b.elapsed
 		if b.heapExceeded = b.heapGrowth() > limits.Memory; b.heapExceeded {
 			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
@@ -144,14 +150,21 @@ func (vm *VM) endCall() {
 // Unwatched runs f outside the budget of the running call: its time and memory are not counted, and
 // each call that it makes into the VM gets a fresh budget.
 func (vm *VM) Unwatched(f func()) {
-	outer, metered, before := vm.budget, vm.metered, vm.work()
+	outer, metered, before, start := vm.budget, vm.metered, vm.work(), time.Now()
 	defer func() {
 		outer.startWork += vm.work() - before
-		outer.lastCheck, outer.baseHeap = 0, 0
+		outer.baseHeap = 0
 		vm.budget, vm.metered = outer, metered
+		vm.forgiveTimeSince(start)
 	}()
 	vm.metered, vm.budget = false, budget{}
 	f()
+}
+
+func (vm *VM) forgiveTimeSince(start time.Time) {
+	if vm.budget.lastCheck != 0 {
+		vm.budget.lastCheck += time.Since(start)
+	}
 }
 
 // checkStringSize charges for building a string, and refuses one over the limit.

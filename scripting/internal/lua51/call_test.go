@@ -35,7 +35,7 @@ func TestErrorsOfEveryShapeGetAPlace(t *testing.T) {
 	} {
 		s := newSandbox(t, Limits{})
 		var missing map[int]int
-		s.State().Register("Broken", func(*lua.LState) int { missing[0] = 1; return 0 }) //nolint:staticcheck // the fault under test
+		s.State().Register("Broken", func(*lua.LState) int { missing[0] = 1; return 0 })
 		s.State().Register("Strict", func(L *lua.LState) int { return L.CheckInt(1) })
 		s.State().Register("Refuse", func(L *lua.LState) int { Throw(L, errors.New("100% refused")); return 0 })
 		if err := s.Run(s.load(source)); err == nil || err.Error() != want {

@@ -104,7 +104,10 @@ func (t *thread) report(failure *thrown, startWork int64) *Error {
 	}
 	err.Message = vm.describeErrorValue(failure.value)
 	if m := placePrefix.FindStringSubmatch(err.Message); m != nil && (strings.HasSuffix(m[1], ".lua") || t.isRunningFile(m[1])) {
-		err.File, err.Message = m[1], err.Message[len(m[0]):]
+		// Each coroutine.wrap that an error passes adds its place, which in a recursion is the same one.
+		for err.File = m[1]; strings.HasPrefix(err.Message, m[0]); {
+			err.Message = err.Message[len(m[0]):]
+		}
 		err.Line, _ = strconv.Atoi(m[2])
 	}
 	return err

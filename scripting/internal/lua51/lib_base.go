@@ -4,6 +4,7 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"strings"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -160,8 +161,8 @@ func basePrint(L *lua.LState) int {
 		line.add(text)
 	}
 	if vm.charge(len(line.text)); vm.options.Print != nil {
-		// A slow terminal or a full pipe is not the script's doing.
-		vm.Unwatched(func() { vm.options.Print(string(line.text)) })
+		defer vm.forgiveTimeSince(time.Now()) // a slow terminal or a full pipe is not the script's doing
+		vm.options.Print(string(line.text))
 	}
 	return 0
 }

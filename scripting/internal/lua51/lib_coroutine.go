@@ -71,6 +71,9 @@ func coroutineWrap(L *lua.LState) int {
 		if failure == nil {
 			return L.GetTop()
 		}
+		if failure.traceback == "" && t.Frame() != nil {
+			failure.traceback = t.traceback(0)
+		}
 		if text, ok := asString(failure.value); ok {
 			t.vm.checkStringSize(len(text))
 			caller, _ := threadOf(L).level(1)

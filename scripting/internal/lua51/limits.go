@@ -30,8 +30,8 @@ func DefaultLimits() Limits {
 		Instructions: 100_000_000,
 		Time:         1500 * time.Millisecond,
 		Memory:       256 << 20,
-		StringBytes:  64 << 20,
-		SourceBytes:  8 << 20,
+		StringBytes:  16 << 20,
+		SourceBytes:  4 << 20,
 		CallDepth:    20_000,
 	}
 }

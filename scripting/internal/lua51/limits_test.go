@@ -14,13 +14,13 @@ import (
 
 var tight = Limits{Instructions: 300_000, Time: Unlimited, StringBytes: 1 << 20, SourceBytes: 1 << 20, CallDepth: 4000}
 
-func wantError(t *testing.T, err error, text string) *Error {
+func wantError(t *testing.T, err error, text string) Error {
 	t.Helper()
 	var failure *Error
 	if !errors.As(err, &failure) || !strings.Contains(failure.Error(), text) {
 		t.Fatalf("got %.300v, want an error with %q", err, text)
 	}
-	return failure
+	return *failure
 }
 
 // stillWorks checks that a failure left nothing behind.

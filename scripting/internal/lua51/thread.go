@@ -66,7 +66,7 @@ func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 // Done is called by the VM before each instruction, which is why a thread is a context.Context.
 func (t *thread) Done() <-chan struct{} {
 	vm := t.vm
-	if vm.fuel--; vm.fuel < 0 || vm.collections != collections.Load() {
+	if vm.fuel--; vm.fuel < 0 || vm.alarms != alarms.Load() {
 		t.sample()
 	}
 	return nil
@@ -83,7 +83,7 @@ func (*thread) Value(any) any { return nil }
 
 func (t *thread) sample() {
 	if t.vm.fuel >= 0 {
-		t.vm.enforce() // and no more, for nothing that a script can see may depend on the collector
+		t.vm.enforce() // and no more, for nothing that a script can see may depend on when alarms come
 		return
 	}
 	t.vm.check()

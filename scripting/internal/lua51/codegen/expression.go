@@ -40,8 +40,8 @@ func simplify(e syntax.Expr) syntax.Expr {
 }
 
 func (f *function) descend() {
-	if f.depth++; f.depth > maxDepth {
-		f.fail("expression too long: over %d operations in a row", maxDepth)
+	if f.depth++; f.depth > syntax.MaxChain {
+		f.fail(syntax.ChainTooLong)
 	}
 }
 

@@ -27,8 +27,6 @@ const (
 	maxBC        = 1<<9 - 1
 	// constantBit marks an operand as the index of a constant, not a register.
 	constantBit = 1 << 8
-	// maxDepth bounds recursion into chains such as a+b+c..., which the parser reads in a loop.
-	maxDepth = 10_000
 )
 
 // Operators are the Go functions that stand in for instructions that the VM gets wrong or cannot bound.

@@ -19,7 +19,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Catch, when deferred, stores an *Error that was raised by a panic.
+// Catch stores an *Error that was raised by a panic. Defer it.
 func Catch(err **Error) {
 	switch caught := recover().(type) {
 	case nil:
@@ -52,6 +52,9 @@ var foreignOperators = []struct{ text, advice string }{
 	{"~", "'~' is a Lua 5.3 operator and this is Lua 5.1; write bit.bxor(a, b) or bit.bnot(a)"},
 	{"!", "Lua has no '!' operator; write not"},
 }
+
+// ChainTooLong is the message for an expression deeper than MaxChain.
+const ChainTooLong = "expression too long: too many operations in a row"
 
 const (
 	noGoto      = "goto and labels came with Lua 5.2 and this is Lua 5.1; use if, break or return"

@@ -48,7 +48,8 @@ func (p *parser) operators(floor int) Expr {
 	} else {
 		e = p.operand()
 	}
-	for {
+	for length := 0; ; length++ {
+		p.checkChain(length)
 		op := p.token.kind
 		left, right := priorities(op)
 		if left <= floor {
@@ -101,7 +102,8 @@ func (p *parser) suffixed() (e Expr, assignable bool) {
 	default:
 		p.failNear("unexpected symbol")
 	}
-	for {
+	for length := 0; ; length++ {
+		p.checkChain(length)
 		switch {
 		case p.accept("."):
 			key := String(p.name())

@@ -117,7 +117,7 @@ func (l *lexer) skipNewline() {
 
 func (l *lexer) scanOperator() string {
 	rest := l.source[l.offset:]
-	length := 0
+	var length int
 	switch c := rest[0]; {
 	case strings.HasPrefix(rest, "..."):
 		length = 3

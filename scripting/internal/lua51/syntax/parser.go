@@ -7,6 +7,8 @@ import (
 const (
 	maxNesting = 200
 	maxLocals  = 200
+	// MaxChain bounds runs such as a+b+c... and a.b.c..., which are read in a loop but make a deep tree.
+	MaxChain = 10_000
 )
 
 type parser struct {
@@ -80,6 +82,12 @@ func (p *parser) fail(message string) { panic(&Error{Line: p.previous.line, Mess
 func (p *parser) nest() {
 	if p.nesting++; p.nesting > maxNesting {
 		p.fail(fmt.Sprintf("chunk has too many syntax levels: over the limit of %d", maxNesting))
+	}
+}
+
+func (p *parser) checkChain(length int) {
+	if length > MaxChain {
+		p.fail(ChainTooLong)
 	}
 }
 
