@@ -25,6 +25,8 @@ type ClassSpec struct {
 	Events     []string
 	// Components are made for every instance. One with an inherited name replaces the inherited one.
 	Components []ComponentSpec
+	// FollowsActor makes a component replicate when its actor does, without being a reason for the actor to.
+	FollowsActor bool
 	// Settings are new settings that this class understands.
 	Settings []Setting
 	// Values holds settings, and new defaults for inherited properties, by name.
@@ -66,6 +68,8 @@ type shape struct {
 	components []ComponentSpec
 	settings   Settings
 	known      map[string]Setting
+	// followsActor is inherited by a subclass that declares nothing more to replicate.
+	followsActor bool
 
 	methods          map[string]Method
 	chains           map[string][]Method

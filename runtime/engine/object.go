@@ -195,6 +195,13 @@ func (o *Object) Name() string {
 	return o.class.name + "_" + strconv.FormatUint(o.serial, 10)
 }
 
+// SetName names a plain object. Actors and components are named by their specs.
+func (o *Object) SetName(name string) {
+	if o.HostActor() == nil {
+		o.extra().name = name
+	}
+}
+
 // AsActor returns the object as an actor, or nil if it is not one.
 func (o *Object) AsActor() *Actor { return o.actor }
 

@@ -59,6 +59,10 @@ func (o *Object) Layout() *schema.Layout { return o.record.Layout() }
 // Read returns the value of p, which may come from the layout of any ancestor.
 func (o *Object) Read(p *schema.Property) schema.Value { return o.record.Get(p) }
 
+// Written returns the properties that have been written. The others hold what every machine
+// gives them by itself: the class's default, or the value in a default component's spec.
+func (o *Object) Written() schema.Mask { return o.record.Written() }
+
 // Assign writes p as a script does: it refuses a read-only property, and a replicated one on a proxy.
 func (o *Object) Assign(p *schema.Property, v schema.Value) error {
 	if err := (*recordOwner)(o).CheckWrite(p); err != nil {
@@ -135,7 +139,7 @@ func (r *recordOwner) CheckWrite(p *schema.Property) error {
 	if err := errIfReadOnly(p); err != nil {
 		return fmt.Errorf("%s.%s: %w", o.class.name, p.Name, err)
 	}
-	if o.proxy && o.state >= stateLive && o.isSent(p) {
+	if o.proxy && o.state >= stateLive && o.HostActor().state >= stateLive && o.isSent(p) {
 		return fmt.Errorf("%s.%s is replicated, and this machine has only a proxy of %s; "+
 			"write it where HasAuthority() is true, or ask through a Server RPC", o.class.name, p.Name, o.Name())
 	}

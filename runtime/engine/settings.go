@@ -169,6 +169,7 @@ func (s *shape) defineSettings(parent *shape) (map[string]schema.Value, error) {
 		}
 		s.settings.choose(replicatesSetting, true)
 	}
+	s.followsActor = s.spec.FollowsActor || parent.followsActor && !s.declaresReplication()
 	var inherited []string
 	if parent.layout != nil {
 		inherited = parent.layout.PropertyNames()
@@ -199,7 +200,9 @@ func (s *shape) defineSettings(parent *shape) (map[string]schema.Value, error) {
 func (s *shape) declaresReplication() bool {
 	return len(s.spec.RPCs) > 0 ||
 		slices.ContainsFunc(s.spec.Properties, func(p schema.Property) bool { return p.Replicate != schema.NotReplicated }) ||
-		slices.ContainsFunc(s.spec.Components, func(c ComponentSpec) bool { return c.Class != nil && c.Class.settings.Replicates })
+		slices.ContainsFunc(s.spec.Components, func(c ComponentSpec) bool {
+			return c.Class != nil && c.Class.settings.Replicates && !c.Class.followsActor
+		})
 }
 
 // Setting returns the declaration of a setting that the class understands.

@@ -22,6 +22,7 @@ type World struct {
 	services     map[reflect.Type]any
 	phases       [phaseCount][]func(dt float64)
 	subsystems   *Subsystems
+	cues         cueLog
 	hasBegunPlay bool
 	ending       bool
 }

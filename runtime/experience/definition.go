@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
 // Source reads a game's definitions. Its files are already in memory and compiled, so no call waits.
@@ -82,6 +83,11 @@ type PawnData struct {
 	PawnClass   Ref
 	InputConfig Ref
 	CameraMode  Ref
-	// AbilitySets each give a gameplay.Grant.
+	// AbilitySets each give a GrantSource.
 	AbilitySets []Ref
+}
+
+// GrantSource is a gameplay.Grant as a file declares it.
+type GrantSource interface {
+	ResolveGrant(r *Resolver) (gameplay.Grant, error)
 }

@@ -67,6 +67,8 @@ func describe(value any) string {
 		return "an InputConfig"
 	case schema.Value:
 		return v.String()
+	case GrantSource:
+		return "an AbilitySet"
 	case Action:
 		return "an Action"
 	default:
@@ -100,12 +102,14 @@ func (r *Resolver) pawnData(ref Ref) (*gameplay.PawnData, error) {
 		return nil, err
 	}
 	for _, set := range declared.AbilitySets {
-		grant, found, err := Resolve[gameplay.Grant](r, set, "an AbilitySet")
-		if err != nil {
-			return nil, err
-		}
+		source, found, err := Resolve[GrantSource](r, set, "an AbilitySet")
 		if found {
+			var grant gameplay.Grant
+			grant, err = source.ResolveGrant(r)
 			data.Grants = append(data.Grants, grant)
+		}
+		if err != nil {
+			return nil, At(set.Where, err)
 		}
 	}
 	return data, nil

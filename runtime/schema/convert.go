@@ -38,6 +38,11 @@ func (t *Type) convert(v Value, mode strictness) (Value, error) {
 			if s := v.Text(); len(s) > t.Limit() && (len(s) > t.Limit()*utf8.UTFMax || utf8.RuneCountInString(s) > t.Limit()) {
 				return Value{}, fmt.Errorf("the text is longer than its MaxLength of %d", t.Limit())
 			}
+			if t.Accept != nil {
+				if err := t.Accept(v.Text()); err != nil {
+					return Value{}, err
+				}
+			}
 			return v, nil
 		}
 	case KindEnum:

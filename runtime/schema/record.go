@@ -82,6 +82,9 @@ func (r *Record) Set(p *Property, v Value) error {
 	return nil
 }
 
+// Written returns the properties that have been written, and so no longer follow a default.
+func (r *Record) Written() Mask { return r.written }
+
 // SetDefault is Set for a value that stands in for the class's default: it leaves a property
 // that was written alone, and does not count as a write.
 func (r *Record) SetDefault(p *Property, v Value) error {

@@ -28,6 +28,8 @@ type Type struct {
 	Range *Range
 	// MaxLength bounds a String, a List or a Map.
 	MaxLength int
+	// Accept, if not nil, says what is wrong with the text of a String.
+	Accept func(text string) error
 	// Precision is the step to which a Float, a Vector or a Rotator is rounded for sending. Zero is exact.
 	Precision float64
 	// Values are the names of an Enum.

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/schema"
+	"github.com/gamehost/gamehost/runtime/tags"
+)
+
+// Cue is a passing event for players to see or hear, such as a shot. It carries no game state.
+// Every actor can carry one to clients; package display sends them and listens to them.
+type Cue struct {
+	Tag       string
+	Location  geom.Vector
+	Magnitude float64
+	// Actor is where it happened and Source who caused it. Both are Refs, and may read nil.
+	Actor, Source schema.Value
+	// Serial rises with each cue that a machine hears, and Time is the world's time then.
+	Serial uint64
+	Time   float64
+}
+
+// A world keeps so many cues, each for so many seconds.
+const (
+	maxRecentCues = 256
+	cueLifetime   = 2
+)
+
+var cueRPC = schema.RPC{Name: "MulticastCue", Kind: schema.MulticastRPC, Unreliable: true, Params: []*schema.Type{
+	{Kind: schema.KindString, MaxLength: tags.MaxLength, Accept: tags.Check}, locationType,
+	{Kind: schema.KindFloat, Precision: 0.01}, refType, refType,
+}}
+
+// Call returns the RPC and the arguments that carry the cue.
+func (c Cue) Call() (*schema.RPC, []schema.Value) {
+	return ActorClass.layout.RPC(cueRPC.Name),
+		[]schema.Value{schema.String(c.Tag), schema.Vector(c.Location), schema.Float(c.Magnitude), c.Actor, c.Source}
+}
+
+type cueLog struct {
+	recent []Cue
+	heard  Event
+}
+
+func receiveCue(o *Object, args []any) (any, error) {
+	e, w := o.engine, o.world
+	if e.netMode == DedicatedServer {
+		return nil, nil
+	}
+	v := valuesOf(args)
+	e.serial++
+	cue := Cue{Tag: v[0].Text(), Location: v[1].Vector(), Magnitude: v[2].Float(), Actor: v[3], Source: v[4], Serial: e.serial, Time: w.Time()}
+	kept := w.RecentCues()
+	w.cues.recent = append(kept[max(0, len(kept)-maxRecentCues+1):], cue)
+	w.cues.heard.Broadcast(cue)
+	return nil, nil
+}
+
+// RecentCues returns the cues of the last moments, oldest first. A dedicated server has none. Do not change them.
+func (w *World) RecentCues() []Cue {
+	if first := slices.IndexFunc(w.cues.recent, func(c Cue) bool { return w.Time()-c.Time < cueLifetime }); first >= 0 {
+		return w.cues.recent[first:]
+	}
+	return nil
+}
+
+// OnCue is broadcast with each Cue that this machine hears.
+func (w *World) OnCue() *Event { return &w.cues.heard }
