@@ -13,11 +13,22 @@ type Component struct {
 	owner  *Actor
 	name   string
 	placed Placed
+	watch  Watchful
 	// values stand in for the defaults of the class.
 	values      Values
 	isDefault   bool
 	registered  bool
 	initialized bool
+}
+
+// Watchful is implemented by a Go component that must know at once when one of its own properties may have
+// changed, by a reload too. It is called only while the component is registered, and must run no game code.
+type Watchful interface{ PropertyChanged(p *schema.Property) }
+
+func (c *Component) propertyChanged(p *schema.Property) {
+	if c.watch != nil && c.registered {
+		c.watch.PropertyChanged(p)
+	}
 }
 
 // ComponentClass is the base of every component.
@@ -94,6 +105,7 @@ func (a *Actor) makeComponent(instance Instance, spec ComponentSpec) *Component 
 	c.component, c.owner, c.name = c, a, spec.Name
 	c.extra().name = spec.Name
 	c.placed, _ = instance.(Placed)
+	c.watch, _ = instance.(Watchful)
 	// A copy on each change lets a hook add or remove components while the engine walks the old slice.
 	a.components = append(slices.Clip(a.components), c)
 	a.engine.counts.Components++

@@ -97,6 +97,11 @@ func (m *Migration) migrate(o *Object) {
 	} else if c != nil {
 		c.takeSpec(ComponentSpec{Values: c.values})
 	}
+	if c := o.component; c != nil {
+		for _, p := range o.shape.layout.Properties {
+			c.propertyChanged(p)
+		}
+	}
 }
 
 // retakeSpec makes the unwritten values of a default component follow its actor's class.

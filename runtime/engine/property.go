@@ -164,8 +164,11 @@ func (r *recordOwner) AfterChange(p *schema.Property) {
 	}
 	if o.actor != nil && p.Index < actorPropertyCount {
 		o.actor.afterOwnChange(p)
-	} else if o.component != nil && p.Index < componentPropertyCount {
-		o.component.owner.placementChanged()
+	} else if o.component != nil {
+		o.component.propertyChanged(p)
+		if p.Index < componentPropertyCount {
+			o.component.owner.placementChanged()
+		}
 	}
 }
 
