@@ -1,0 +1,62 @@
+// Package physics is collision and movement: colliders and the queries that find them, overlap events,
+// projectiles, characters with client prediction, and paths for the AI.
+//
+// It runs alike on a server and on its clients. There are no rigid bodies: only a movement component is
+// stopped by a collider, and an actor whose Location is written goes where it is put.
+package physics
+
+import (
+	"math"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// The classes. Their methods refer to them, so they are declared in init.
+var (
+	ColliderClass           *engine.Class
+	ProjectileMovementClass *engine.Class
+)
+
+func init() {
+	declareCollider()
+	declareProjectile()
+}
+
+// Classes returns the classes of this package that a game may name or extend.
+func Classes() []*engine.Class {
+	return []*engine.Class{ColliderClass, ProjectileMovementClass}
+}
+
+// No size, speed or acceleration is larger, which keeps every sum of them finite.
+const maxMagnitude = 1e6
+
+var (
+	vectorType = &schema.Type{Kind: schema.KindVector}
+	up         = geom.Vector{Z: 1}
+)
+
+func numberType(initial, low, high float64) *schema.Type {
+	return &schema.Type{Kind: schema.KindFloat, Default: schema.Float(initial), Range: &schema.Range{Min: low, Max: high}}
+}
+
+func amountType(initial float64) *schema.Type { return numberType(initial, 0, maxMagnitude) }
+
+func boolType(initial bool) *schema.Type {
+	return &schema.Type{Kind: schema.KindBool, Default: schema.Bool(initial)}
+}
+
+func nameType(initial string) *schema.Type {
+	return &schema.Type{Kind: schema.KindString, Default: schema.String(initial), MaxLength: 64}
+}
+
+// limited shortens v to a length, if it is longer.
+func limited(v geom.Vector, length float64) geom.Vector {
+	if squared := v.LengthSquared(); squared > length*length {
+		return v.Scale(length / math.Sqrt(squared))
+	}
+	return v
+}
+
+func flat(v geom.Vector) geom.Vector { return geom.Vector{X: v.X, Y: v.Y} }

@@ -1,0 +1,200 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+)
+
+const beginOverlap, endOverlap = "OnBeginOverlap", "OnEndOverlap"
+
+// contacts is a collider's part in overlaps.
+type contacts struct {
+	with []*Collider
+	seat int32
+	mark uint64
+}
+
+// pair is two colliders, the older first.
+type pair struct{ a, b *Collider }
+
+func pairOf(a, b *Collider) pair {
+	if compareColliders(a, b) > 0 {
+		return pair{b, a}
+	}
+	return pair{a, b}
+}
+
+func comparePairs(p, q pair) int {
+	return cmp.Or(compareColliders(p.a, q.a), compareColliders(p.b, q.b))
+}
+
+func (p pair) isLinked() bool {
+	if len(p.a.contacts.with) < len(p.b.contacts.with) {
+		return slices.Contains(p.a.contacts.with, p.b)
+	}
+	return slices.Contains(p.b.contacts.with, p.a)
+}
+
+func (p pair) actors() [2]*engine.Actor {
+	a, b := p.a.Owner(), p.b.Owner()
+	if a.Serial() > b.Serial() {
+		a, b = b, a
+	}
+	return [...]*engine.Actor{a, b}
+}
+
+// notice is news of an overlap for one collider, or for its actor.
+type notice struct {
+	name        string
+	self, other *Collider
+	forActor    bool
+}
+
+// overlaps finds what began and ended by looking only at the colliders that changed.
+type overlaps struct {
+	changed roster[Collider]
+	// between counts the pairs of two actors, which hear only of the first to begin and the last to end.
+	between map[[2]*engine.Actor]int
+	// untold lets a handler destroy either side: the others hear the begin before that end.
+	untold       []notice
+	mark         uint64
+	began, ended []pair
+}
+
+func (s *Space) recheckOverlaps(c *Collider) {
+	if len(c.contacts.with) > 0 || s.channels.mayOverlap(&c.profile) {
+		s.overlaps.changed.add(c, &c.contacts.seat)
+	}
+}
+
+// updateOverlaps announces the ends and then the begins, each in the order in which the colliders were made.
+func (s *Space) updateOverlaps() {
+	o := &s.overlaps
+	if len(o.changed.seats) == 0 || !s.world.HasBegunPlay() {
+		return
+	}
+	s.settle()
+	o.began, o.ended = o.began[:0], o.ended[:0]
+	o.changed.drain(s.compareOverlaps)
+	slices.SortFunc(o.ended, comparePairs)
+	slices.SortFunc(o.began, comparePairs)
+	for _, p := range o.began {
+		// An actor that passes from one collider of another to the next has not left that actor.
+		if o.between[p.actors()] > 0 {
+			s.begin(p)
+		}
+	}
+	for _, p := range o.ended {
+		s.end(p)
+	}
+	for _, p := range o.began {
+		s.begin(p)
+	}
+}
+
+func (s *Space) compareOverlaps(c *Collider) {
+	o := &s.overlaps
+	before, now := o.mark+1, o.mark+2
+	o.mark = now
+	for _, other := range c.contacts.with {
+		other.contacts.mark = before
+	}
+	c.eachPiece(func(mine *piece) {
+		for _, theirs := range s.near(mine.item.Bounds()) {
+			other := theirs.collider
+			if other.contacts.mark != now && c.mayOverlap(other) && intersect(&mine.solid, &theirs.solid) {
+				if other.contacts.mark != before {
+					o.began = append(o.began, pairOf(c, other))
+				}
+				other.contacts.mark = now
+			}
+		}
+	})
+	for _, other := range c.contacts.with {
+		if other.contacts.mark != now {
+			o.ended = append(o.ended, pairOf(c, other))
+		}
+	}
+}
+
+func (c *Collider) mayOverlap(other *Collider) bool {
+	return c.profile.overlaps(&other.profile) && c.Owner() != other.Owner()
+}
+
+func (c *Collider) takesOverlaps() bool {
+	return c.space != nil && !c.IsEnding() && !c.Owner().IsEnding() && c.Owner().CollisionEnabled()
+}
+
+func (s *Space) begin(p pair) {
+	a, b := p.a, p.b
+	if !a.takesOverlaps() || !b.takesOverlaps() || p.isLinked() {
+		return
+	}
+	if !a.Owner().HasBegunPlay() || !b.Owner().HasBegunPlay() {
+		s.recheckOverlaps(a)
+		return
+	}
+	a.contacts.with, b.contacts.with = append(a.contacts.with, b), append(b.contacts.with, a)
+	s.overlaps.between[p.actors()]++
+	s.announce(beginOverlap, p, s.overlaps.between[p.actors()] == 1)
+}
+
+func (s *Space) end(p pair) {
+	if !p.isLinked() {
+		return
+	}
+	p.a.contacts.drop(p.b)
+	p.b.contacts.drop(p.a)
+	between, actors := s.overlaps.between, p.actors()
+	if between[actors]--; between[actors] == 0 {
+		delete(between, actors)
+	}
+	s.announce(endOverlap, p, between[actors] == 0)
+}
+
+func (c *contacts) drop(other *Collider) {
+	at := slices.Index(c.with, other)
+	c.with = slices.Delete(c.with, at, at+1)
+}
+
+// endOverlaps ends those of a collider that leaves, while it and its actor can still be used.
+func (s *Space) endOverlaps(c *Collider) {
+	s.overlaps.changed.remove(&c.contacts.seat)
+	for len(c.contacts.with) > 0 {
+		s.end(pairOf(c, c.contacts.with[0]))
+	}
+	s.overlaps.tell()
+}
+
+func (s *Space) announce(name string, p pair, toActors bool) {
+	if s.world.IsEnding() {
+		return
+	}
+	o := &s.overlaps
+	for _, side := range [...]pair{p, {p.b, p.a}} {
+		o.untold = append(o.untold, notice{name, side.a, side.b, false})
+		if toActors {
+			o.untold = append(o.untold, notice{name, side.a, side.b, true})
+		}
+	}
+	o.tell()
+}
+
+func (o *overlaps) tell() {
+	for len(o.untold) > 0 {
+		n := o.untold[0]
+		o.untold = slices.Delete(o.untold, 0, 1)
+		switch actor := n.self.Owner(); {
+		case !n.self.IsValid() || !n.other.IsValid():
+		case !n.forActor:
+			n.self.Broadcast(n.name, n.other.Owner().Self(), n.other.Self())
+		case actor.HasMethod(n.name):
+			actor.Call(n.name, n.other.Owner().Self(), n.other.Self(), n.self.Self())
+		}
+	}
+}
+
+// Overlapping returns the colliders whose overlap with this one has begun and not ended, in the order of their begins.
+func (c *Collider) Overlapping() []*Collider { return slices.Clone(c.contacts.with) }

@@ -1,0 +1,267 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+const (
+	// A projectile that meets more than this many things in a frame loses the rest of that frame's time.
+	maxBounces = 8
+	// One that falls comes to rest when a bounce on level ground leaves it slower than this, in metres a second.
+	restingSpeed = 0.2
+)
+
+// ProjectileMovement carries its actor at a velocity, on the authority, sweeping its collider if it has one.
+type ProjectileMovement struct {
+	movement
+	// These follow the properties, so that a frame reads none.
+	velocity     geom.Vector
+	gravity      float64
+	bounds       solid.Bounds
+	faceVelocity bool
+	// resting keeps gravity from moving a projectile that has stopped, until its Velocity is written.
+	resting bool
+}
+
+var projectileVelocity, projectileGravity, projectileBounce, projectileFriction, projectileIgnoreOwner *schema.Property
+
+func declareProjectile() {
+	ProjectileMovementClass = engine.MustClass(engine.ClassSpec{
+		Name: "ProjectileMovement", Parent: engine.ComponentClass, New: func() engine.Instance { return new(ProjectileMovement) },
+		Properties: []schema.Property{
+			{Name: "Velocity", Type: vectorType},
+			{Name: "InitialSpeed", Type: amountType(0)},
+			{Name: "Gravity", Type: numberType(0, -maxMagnitude, maxMagnitude)},
+			{Name: "Bounce", Type: numberType(0, 0, 1)},
+			{Name: "Friction", Type: numberType(0, 0, 1)},
+			{Name: "BoundsMin", Type: vectorType},
+			{Name: "BoundsMax", Type: vectorType},
+			{Name: "FaceVelocity", Type: boolType(false)},
+			{Name: "IgnoreOwner", Type: boolType(true)},
+		},
+		Events: []string{hitEvent},
+		Always: map[string]engine.Method{
+			"OnRegister":   engine.Notify((*ProjectileMovement).enter),
+			"BeginPlay":    engine.Notify((*ProjectileMovement).launch),
+			"OnUnregister": engine.Notify((*ProjectileMovement).leave),
+		},
+	})
+	slot := ProjectileMovementClass.Layout().Property
+	projectileVelocity, projectileGravity, projectileBounce = slot("Velocity"), slot("Gravity"), slot("Bounce")
+	projectileFriction, projectileIgnoreOwner = slot("Friction"), slot("IgnoreOwner")
+}
+
+func (p *ProjectileMovement) enter() {
+	p.isProjectile = true
+	pairUp(p.Owner())
+	if p.HasBegunPlay() && p.IsRegistered() {
+		p.space = SpaceOf(p.World())
+		p.PropertyChanged(projectileGravity)
+	}
+}
+
+func (p *ProjectileMovement) launch() {
+	if speed := p.Get("InitialSpeed").Float(); speed > 0 && p.Read(projectileVelocity).Vector() == (geom.Vector{}) {
+		p.Store(projectileVelocity, p.Owner().Rotation().Forward().Scale(speed))
+	}
+	p.enter()
+}
+
+func (p *ProjectileMovement) leave() {
+	if p.space != nil {
+		p.space.projectiles.remove(&p.seat)
+		p.space = nil
+	}
+	pairUp(p.Owner())
+}
+
+// PropertyChanged is for the engine.
+func (p *ProjectileMovement) PropertyChanged(changed *schema.Property) {
+	if p.space == nil {
+		return
+	}
+	p.velocity = limited(p.Read(projectileVelocity).Vector(), maxMagnitude)
+	if changed.Index != projectileVelocity.Index {
+		p.gravity, p.faceVelocity = p.Read(projectileGravity).Float(), p.Get("FaceVelocity").Bool()
+		p.bounds = solid.Bounds{Min: p.Get("BoundsMin").Vector(), Max: p.Get("BoundsMax").Vector()}
+	}
+	p.resting = p.resting && p.velocity == geom.Vector{}
+	if p.velocity == (geom.Vector{}) && (p.resting || p.gravity == 0) {
+		p.space.projectiles.remove(&p.seat)
+	} else {
+		p.space.projectiles.add(p, &p.seat)
+	}
+}
+
+func (p *ProjectileMovement) setVelocity(v geom.Vector) {
+	_ = p.Write(projectileVelocity, schema.Vector(v)) // it is bounded, so it fits
+}
+
+// fly moves along the chord of the frame's parabola, so where it lands does not depend on the tick rate.
+func (p *ProjectileMovement) fly(dt float64) {
+	a := p.Owner()
+	if !a.HasAuthority() {
+		return
+	}
+	for range maxBounces {
+		from, delta := a.Location(), p.velocity.Scale(dt)
+		delta.Z -= p.gravity * dt * dt / 2
+		stop, stopped := p.firstStop(from, delta)
+		share := 1.0
+		if stopped {
+			share = stop.share(delta)
+		}
+		_ = a.SetLocation(from.Add(delta.Scale(share))) // a place too far to be finite leaves it where it is
+		if p.gravity != 0 {
+			p.setVelocity(p.velocity.Sub(up.Scale(p.gravity * dt * share)))
+		}
+		if p.faceVelocity && p.velocity != (geom.Vector{}) {
+			_ = a.SetRotation(p.velocity.Rotation())
+		}
+		if len(p.space.crossed) > 0 {
+			p.cross(share)
+		}
+		if !stopped || p.space == nil {
+			return
+		}
+		if stop.piece == nil || stop.piece.item.IsPlaced() {
+			p.strike(stop, from, delta)
+		}
+		if dt *= 1 - share; p.seat == 0 || dt <= 0 {
+			return
+		}
+	}
+}
+
+// share returns how much of delta lies before the contact. The bounds need no skin.
+func (c contact) share(delta geom.Vector) float64 {
+	if c.piece == nil {
+		return c.Time
+	}
+	return shortOf(c.Touch, delta)
+}
+
+// firstStop finds what blocks the way, and leaves what overlaps it in Space.crossed.
+func (p *ProjectileMovement) firstStop(from, delta geom.Vector) (first contact, found bool) {
+	first.Touch, found = leaveBounds(&p.bounds, from, delta)
+	s, body := p.space, p.body
+	if body == nil || !s.channels.mayBlock(&body.profile) && !s.channels.mayOverlap(&body.profile) || !p.collides() {
+		return first, found
+	}
+	moving := body.wholeSolid()
+	s.along(&moving, delta, func(other *piece) float64 {
+		if other.collider != body && body.profile.meets(&other.collider.profile) {
+			touch, met := solid.Sweep(&moving, delta, &other.solid)
+			switch c := (contact{touch, other, &other.solid}); {
+			case !met:
+			case body.mayOverlap(other.collider):
+				s.crossed = append(s.crossed, c)
+			case p.passes(other.collider), touch.Inside && p.escapes(touch, delta):
+			case !found || c.Time < first.Time || first.piece != nil && compareContacts(c, first) < 0:
+				first, found = c, true
+			}
+		}
+		if found {
+			return first.Time
+		}
+		return 1
+	})
+	return first, found
+}
+
+// escapes lets a projectile that bounces leave what it is inside. One that does not has hit it.
+func (p *ProjectileMovement) escapes(touch solid.Touch, delta geom.Vector) bool {
+	return delta.Dot(touch.Normal) >= 0 && p.Read(projectileBounce).Float() > 0
+}
+
+// passes reports whether the projectile goes through a collider that blocks it: one that it carries,
+// whoever fired it, or another shot of theirs.
+func (p *ProjectileMovement) passes(c *Collider) bool {
+	other, shooter := c.Owner(), p.Owner().Owner()
+	if p.carries(other) {
+		return true
+	}
+	if shooter == nil || !p.Read(projectileIgnoreOwner).Bool() {
+		return false
+	}
+	if c.isProjectile() && other.Owner() == shooter {
+		return true
+	}
+	for ; shooter != nil; shooter = shooter.Owner() {
+		if shooter == other {
+			return true
+		}
+	}
+	return false
+}
+
+// cross begins the overlaps on the way, in order. Those that it has left already end in this frame's overlap phase.
+func (p *ProjectileMovement) cross(share float64) {
+	s, body := p.space, p.body
+	slices.SortFunc(s.crossed, compareContacts)
+	for _, c := range s.crossed {
+		if c.Time <= share && c.piece.item.IsPlaced() && body.space != nil {
+			s.recheckOverlaps(body)
+			s.begin(pairOf(body, c.piece.collider))
+		}
+	}
+	clear(s.crossed)
+	s.crossed = s.crossed[:0]
+}
+
+// strike bounces or stops, and then tells the game, which may choose another Velocity.
+func (p *ProjectileMovement) strike(c contact, from, delta geom.Vector) {
+	var after geom.Vector
+	if bounce := p.Read(projectileBounce).Float(); bounce > 0 {
+		across := p.velocity.Dot(c.Normal)
+		along := p.velocity.Sub(c.Normal.Scale(across)).Scale(1 - p.Read(projectileFriction).Float())
+		after = along.Add(c.Normal.Scale(max(across, -across*bounce)))
+		if p.gravity*c.Normal.Z > 0 && flat(c.Normal).LengthSquared() < 0.5 && after.Length() < restingSpeed {
+			after = geom.Vector{}
+		}
+	}
+	p.resting = after == geom.Vector{}
+	p.setVelocity(after)
+	p.PropertyChanged(projectileVelocity)
+	if !p.wantsHits() {
+		return
+	}
+	hit := Hit{Piece: -1, ImpactPoint: p.Owner().Location(), Normal: c.Normal, Distance: delta.Length() * c.Time}
+	if c.piece != nil {
+		if p.body != nil {
+			from = from.Add(p.body.wholeSolid().Center.Sub(p.Owner().Location()))
+		}
+		hit = c.hit(from, delta)
+	}
+	hit.Location = p.Owner().Location()
+	p.announceHit(hit)
+}
+
+// leaveBounds finds where a point that moves by delta first goes out. An axis whose Min is not below its Max has no bounds.
+func leaveBounds(b *solid.Bounds, from, delta geom.Vector) (first solid.Touch, found bool) {
+	try := func(low, high, at, by float64, axis geom.Vector) {
+		limit := high
+		switch {
+		case low >= high:
+			return
+		case by > 0 && at+by > high:
+			axis = geom.Vector{}.Sub(axis)
+		case by < 0 && at+by < low:
+			limit = low
+		default:
+			return
+		}
+		if time := max(0, (limit-at)/by); !found || time < first.Time {
+			first, found = solid.Touch{Time: time, Normal: axis}, true
+		}
+	}
+	try(b.Min.X, b.Max.X, from.X, delta.X, geom.Vector{X: 1})
+	try(b.Min.Y, b.Max.Y, from.Y, delta.Y, geom.Vector{Y: 1})
+	try(b.Min.Z, b.Max.Z, from.Z, delta.Z, up)
+	return first, found
+}

@@ -1,0 +1,196 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/index"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+)
+
+// Filter says which colliders a query sees. The zero Filter is a query on the channel "Default".
+type Filter struct {
+	// Channel is what the query itself counts as: it is stopped by the colliders that block this channel.
+	Channel string
+	// Only, unless empty, leaves out the colliders whose own channel is not among these.
+	Only   []string
+	Ignore []*engine.Actor
+	// IncludeOverlaps also sees the colliders that merely overlap Channel.
+	IncludeOverlaps bool
+}
+
+// Hit is a collider that a query or a mover met.
+type Hit struct {
+	// Actor and Collider are nil where a projectile met its bounds.
+	Actor    *engine.Actor
+	Collider *Collider
+	// Piece is the position of the box in the slice that SetBoxes took, or -1 for a collider with one shape.
+	Piece int
+	// Location is where the centre of the moving shape was, and ImpactPoint where the two touched.
+	Location, ImpactPoint geom.Vector
+	// Normal points out of what was hit.
+	Normal   geom.Vector
+	Distance float64
+	// StartedInside says that the two overlapped before any movement.
+	StartedInside bool
+}
+
+// contact is a Hit before anyone has asked for the details.
+type contact struct {
+	solid.Touch
+	piece *piece
+	// solid is the piece's own, or what that was at an earlier time.
+	solid *solid.Solid
+}
+
+func compareContacts(a, b contact) int {
+	return cmp.Or(cmp.Compare(a.Time, b.Time), comparePieces(a.piece, b.piece))
+}
+
+func comparePieces(a, b *piece) int {
+	return cmp.Or(compareColliders(a.collider, b.collider), cmp.Compare(a.number, b.number))
+}
+
+func compareColliders(a, b *Collider) int { return cmp.Compare(a.Serial(), b.Serial()) }
+
+func (c contact) hit(from, delta geom.Vector) Hit {
+	at := from.Add(delta.Scale(c.Time))
+	return Hit{
+		Actor: c.piece.collider.Owner(), Collider: c.piece.collider, Piece: int(c.piece.number) - 1,
+		Location: at, ImpactPoint: c.solid.Contact(at, c.Normal), Normal: c.Normal,
+		Distance: delta.Length() * c.Time, StartedInside: c.Inside,
+	}
+}
+
+// sieve is a Filter with its names looked up.
+type sieve struct {
+	Filter
+	channel, only channelSet
+}
+
+func (s *Space) sieve(f Filter) sieve {
+	v := sieve{Filter: f, channel: s.channels.find(f.Channel), only: allChannels}
+	if len(f.Only) > 0 {
+		v.only = 0
+		for _, name := range f.Only {
+			v.only |= s.channels.find(name)
+		}
+	}
+	return v
+}
+
+func (v *sieve) sees(c *Collider) bool {
+	responds := c.profile.blocks
+	if v.IncludeOverlaps {
+		responds = c.profile.heeds
+	}
+	return responds&v.channel != 0 && v.only&c.profile.channel != 0 && !slices.Contains(v.Ignore, c.Owner())
+}
+
+// Raycast returns the first hit on the way from one point to another. Of two equally near, the older collider counts.
+func (s *Space) Raycast(from, to geom.Vector, f Filter) (Hit, bool) {
+	return s.Sweep(Shape{}, from, to, f)
+}
+
+// Sweep is Raycast for a shape.
+func (s *Space) Sweep(shape Shape, from, to geom.Vector, f Filter) (Hit, bool) {
+	var first contact
+	s.cast(shape.at(from), to.Sub(from), f, func(c contact) float64 {
+		if first.piece == nil || compareContacts(c, first) < 0 {
+			first = c
+		}
+		return first.Time
+	})
+	if first.piece == nil {
+		return Hit{}, false
+	}
+	return first.hit(from, to.Sub(from)), true
+}
+
+// SweepAll returns every hit on the way, the nearest first: one for each piece. The zero Shape makes it a ray.
+func (s *Space) SweepAll(shape Shape, from, to geom.Vector, f Filter) []Hit {
+	var met []contact
+	s.cast(shape.at(from), to.Sub(from), f, func(c contact) float64 {
+		met = append(met, c)
+		return 1
+	})
+	slices.SortFunc(met, compareContacts)
+	hits := make([]Hit, len(met))
+	for i, c := range met {
+		hits[i] = c.hit(from, to.Sub(from))
+	}
+	return hits
+}
+
+// cast offers each contact of a query to take, which returns the share of the way that still matters.
+func (s *Space) cast(moving solid.Solid, delta geom.Vector, f Filter, take func(contact) float64) {
+	v, limit := s.sieve(f), 1.0
+	s.along(&moving, delta, func(p *piece) float64 {
+		if v.sees(p.collider) {
+			if touch, ok := solid.Sweep(&moving, delta, &p.solid); ok {
+				limit = take(contact{touch, p, &p.solid})
+			}
+		}
+		return limit
+	})
+}
+
+// along offers each piece that a moving solid may touch to visit, roughly the nearest first.
+// Visit returns the share of the way that still matters.
+func (s *Space) along(moving *solid.Solid, delta geom.Vector, visit func(*piece) float64) {
+	s.settle()
+	// A long way is searched a stretch at a time, unless looking at everything is cheaper.
+	stretches := math.Floor((math.Abs(delta.X)+math.Abs(delta.Y))/(2*index.CellSize)) + 1
+	if !(stretches < float64(s.index.Size())) {
+		stretches = 1
+	}
+	extent, stride, limit := moving.Extent(), delta.Scale(1/stretches), 1.0
+	extent = extent.Add(geom.Vector{X: skin, Y: skin, Z: skin})
+	for i := 0.0; i < stretches && i <= limit*stretches; i++ {
+		area := solid.Around(moving.Center.Add(stride.Scale(i)), extent).Swept(stride)
+		if i == 0 {
+			s.nearby = s.index.Find(s.nearby[:0], &area)
+		} else {
+			s.nearby = s.index.FindMore(s.nearby[:0], &area)
+		}
+		for _, p := range s.nearby {
+			limit = visit(p)
+		}
+	}
+}
+
+// Overlap returns a hit for each piece that a shape overlaps, the nearest first.
+// A hit's ImpactPoint is the point of the piece that is nearest to center, and its Distance how far that is.
+func (s *Space) Overlap(shape Shape, center geom.Vector, f Filter) []Hit {
+	v, area, point := s.sieve(f), shape.at(center), solid.Solid{Center: center}
+	var hits []Hit
+	for _, p := range s.near(area.Bounds()) {
+		if v.sees(p.collider) && intersect(&area, &p.solid) {
+			distance, normal := solid.Gap(&point, &p.solid)
+			distance = max(0, distance)
+			hits = append(hits, Hit{
+				Actor: p.collider.Owner(), Collider: p.collider, Piece: int(p.number) - 1, Location: center,
+				ImpactPoint: center.Sub(normal.Scale(distance)), Normal: normal, Distance: distance, StartedInside: true,
+			})
+		}
+	}
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), compareColliders(a.Collider, b.Collider), a.Piece-b.Piece)
+	})
+	return hits
+}
+
+// near returns the pieces whose bounds touch area, in a slice that the next query reuses.
+func (s *Space) near(area solid.Bounds) []*piece {
+	s.settle()
+	s.nearby = s.index.Find(s.nearby[:0], &area)
+	return s.nearby
+}
+
+func intersect(a, b *solid.Solid) bool {
+	gap, _ := solid.Gap(a, b)
+	return gap < 0
+}
