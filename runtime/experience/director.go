@@ -88,6 +88,9 @@ func DirectorOf(w *engine.World) *Director {
 // Game returns the director's game.
 func (d *Director) Game() *gameplay.Game { return d.game }
 
+// Resolver returns what looks up references in the game's files.
+func (d *Director) Resolver() *Resolver { return &d.resolver }
+
 // Current returns the experience that is loaded or loading, or nil before Open.
 func (d *Director) Current() *Definition {
 	if d.level == nil {

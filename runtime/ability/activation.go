@@ -1,0 +1,321 @@
+package ability
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// Reason is why an ability did not activate.
+type Reason string
+
+// The reasons, in the order in which they are checked.
+const (
+	NotGranted Reason = "NotGranted"
+	Active     Reason = "Active"
+	Blocked    Reason = "Blocked"
+	MissingTag Reason = "MissingTag"
+	Cooldown   Reason = "Cooldown"
+	Cost       Reason = "Cost"
+	Refused    Reason = "Refused"
+)
+
+// Failure is a Reason, with the tag, the attribute, or the text from CanActivate that goes with it.
+type Failure struct {
+	Reason Reason
+	Detail string
+}
+
+// granted is an ability that a system holds, through one set or several.
+type granted struct {
+	class  *engine.Class
+	inputs []string
+	// held lists the inputs that are down.
+	held     []string
+	running  *Ability
+	checking bool
+	retry    *engine.Handle
+	// toldFrame is one more than the frame in which the owner last heard of a failure.
+	toldFrame uint64
+}
+
+// Sums of frame times fall a hair short of round numbers, and so do sums of costs.
+const tolerance = 2e-6
+
+func (s *System) findAbility(classID string) *granted {
+	if at := slices.IndexFunc(s.abilities, func(g *granted) bool { return g.class.ID() == classID }); at >= 0 {
+		return s.abilities[at]
+	}
+	return nil
+}
+
+// TryActivate starts a granted ability, whose Activate gets args, or says why not.
+// On the owning client it only asks the server, and a failure comes back as OnAbilityFailed.
+func (s *System) TryActivate(class *engine.Class, args ...any) (*Failure, error) {
+	if err := class.Require(AbilityClass); err != nil {
+		return nil, err
+	}
+	if !s.Owner().HasAuthority() {
+		return nil, s.request(class, args)
+	}
+	g := s.findAbility(class.ID())
+	if g == nil {
+		return s.fail(class.Name(), &Failure{Reason: NotGranted}, true), nil
+	}
+	return s.activateOrTell(g, args), nil
+}
+
+func (s *System) request(class *engine.Class, args []any) error {
+	switch viewer := s.Owner().OwningViewer(); {
+	case viewer == nil || !viewer.IsLocal():
+		return fmt.Errorf("this client does not own %s, so it cannot activate its abilities", s.Owner().Name())
+	case class.SettingValue("ClientCanActivate") != true:
+		return fmt.Errorf("a client may not ask for %s; bind it to an Input, or set ClientCanActivate = true in its class", class.Name())
+	case len(args) > 0:
+		return errors.New("a client passes an ability no arguments; send them in a Server RPC that checks them and calls TryActivate")
+	}
+	return s.CallRPC(serverActivateRPC, []schema.Value{schema.String(class.ID())})
+}
+
+// takeRequest trusts nothing of what a client asks for.
+func (s *System) takeRequest(classID string) {
+	if g := s.findAbility(classID); g != nil && g.class.SettingValue("ClientCanActivate") == true {
+		s.activateOrTell(g, nil)
+		return
+	}
+	// The name is the client's own text, so the server's listeners do not hear it.
+	if viewer := s.Owner().OwningViewer(); viewer != nil && !viewer.IsLocal() {
+		s.tellOwner(classID[strings.LastIndexByte(classID, ':')+1:], Failure{Reason: NotGranted})
+	}
+}
+
+func (s *System) activateOrTell(g *granted, args []any) *Failure {
+	failure := s.activate(g, args)
+	if failure != nil && !s.isEnding() {
+		frame := s.Engine().Frame() + 1
+		isNews := g.toldFrame != frame
+		g.toldFrame = frame
+		s.fail(g.class.Name(), failure, isNews)
+	}
+	return failure
+}
+
+func (s *System) fail(name string, failure *Failure, tellOwner bool) *Failure {
+	if viewer := s.Owner().OwningViewer(); tellOwner && viewer != nil && !viewer.IsLocal() {
+		s.tellOwner(name, *failure)
+	}
+	s.note("OnAbilityFailed", name, string(failure.Reason), failure.Detail)
+	s.announce()
+	return failure
+}
+
+func (s *System) tellOwner(name string, failure Failure) {
+	args := []schema.Value{schema.String(name), schema.String(string(failure.Reason)), schema.String(failure.Detail)}
+	if err := s.CallRPC(clientFailedRPC, args); err != nil {
+		s.Engine().Report(&s.Object, "OnAbilityFailed", err)
+	}
+}
+
+func (s *System) check(g *granted) *Failure {
+	switch {
+	case s.isEnding() || !s.IsRegistered() || !slices.Contains(s.abilities, g):
+		return &Failure{Reason: NotGranted}
+	case g.running != nil || g.checking:
+		return &Failure{Reason: Active}
+	}
+	if failure := s.checkTags(g.class); failure != nil {
+		return failure
+	}
+	if s.readyAt[g.class]-s.now() > tolerance {
+		return &Failure{Reason: Cooldown}
+	}
+	for _, cost := range amountsIn(g.class.SettingValue("Cost").(schema.Value)) {
+		s.warnIfMisspelt(g.class, cost.attribute)
+		if a := s.attribute(cost.attribute); a == nil || a.base-cost.value < s.limit(a.Min, 0)-tolerance {
+			return &Failure{Cost, cost.attribute}
+		}
+	}
+	return nil
+}
+
+func (s *System) activate(g *granted, args []any) *Failure {
+	if failure := s.check(g); failure != nil {
+		return failure
+	}
+	a, failure := s.prepare(g, args)
+	if failure == nil {
+		failure = s.check(g) // CanActivate is game code, and may have changed anything
+	}
+	if failure != nil {
+		if a != nil {
+			a.life.Cancel()
+		}
+		return failure
+	}
+	for _, cost := range amountsIn(g.class.SettingValue("Cost").(schema.Value)) {
+		paidFrom := s.attribute(cost.attribute)
+		paidFrom.setBase(paidFrom.base - cost.value)
+	}
+	if cooldown := numberOf(&a.Object, "Cooldown"); cooldown > 0 {
+		if s.readyAt == nil {
+			s.readyAt = map[*engine.Class]float64{}
+		}
+		s.readyAt[g.class] = s.now() + cooldown
+	}
+	g.running = a
+	s.publish(s.Owner())
+	s.sendCue(&a.Object, s.Owner(), 1)
+	if s.announce(); a.isRunning() {
+		a.run(args)
+	}
+	return nil
+}
+
+// prepare makes the activation's object, and asks its CanActivate.
+func (s *System) prepare(g *granted, args []any) (*Ability, *Failure) {
+	g.checking = true
+	defer func() { g.checking = false }()
+	made, life, err := s.Engine().NewObject(g.class, &s.Object, nil)
+	a, isAbility := engine.As[*Ability](made)
+	if err != nil || !isAbility { // a reload gave the class another base
+		return nil, &Failure{Reason: NotGranted}
+	}
+	a.system, a.granted, a.life = s, g, life
+	a.Store(abilityOwner, s.Owner())
+	a.Store(abilitySystem, s)
+	a.Store(abilityInputHeld, len(g.held) > 0)
+	answer, ok := a.Call("CanActivate", args...)
+	if text, isText := answer.(string); isText || answer == false || !ok {
+		return a, &Failure{Refused, text}
+	}
+	return a, nil
+}
+
+// ReceiveInput implements gameplay.InputReceiver. An action activates its abilities when it leaves rest.
+func (s *System) ReceiveInput(action string, value any) {
+	down := value != false && value != 0.0 && value != geom.Vector{}
+	for _, g := range s.abilities {
+		if !slices.Contains(g.inputs, action) || down == slices.Contains(g.held, action) {
+			continue
+		}
+		if down {
+			g.held = append(g.held, action)
+		} else {
+			g.held = without(g.held, action)
+		}
+		if a := g.running; a != nil {
+			a.Store(abilityInputHeld, len(g.held) > 0)
+			if len(g.held) == 0 {
+				a.Broadcast("OnInputReleased")
+			}
+		}
+		if down {
+			s.activateOrTell(g, nil)
+		}
+		s.repeatIfHeld(g)
+	}
+}
+
+// repeatIfHeld tries again when the cooldown ends, or else in the next frame. Those tries fail in silence.
+func (s *System) repeatIfHeld(g *granted) {
+	g.retry.Cancel()
+	if len(g.held) == 0 || g.running != nil || g.class.SettingValue("RepeatWhileHeld") != true || s.isEnding() {
+		return
+	}
+	again := engine.Notify(func(s *System) {
+		s.activate(g, nil)
+		s.repeatIfHeld(g)
+	})
+	if wait := s.readyAt[g.class] - s.now(); wait > tolerance {
+		g.retry = s.After(wait, again)
+	} else {
+		g.retry = s.NextTick(again)
+	}
+}
+
+// CancelAbility ends the running abilities of a class and of its subclasses. AbilityClass means all.
+func (s *System) CancelAbility(class *engine.Class) error {
+	if err := s.checkAuthority("cancel an ability"); err != nil {
+		return err
+	}
+	for _, g := range s.abilities {
+		if g.running != nil && g.class.IsA(class) {
+			g.running.Cancel()
+		}
+	}
+	return nil
+}
+
+// ResetCooldown makes the abilities of a class and of its subclasses ready now.
+func (s *System) ResetCooldown(class *engine.Class) error {
+	if err := s.checkAuthority("reset a cooldown"); err != nil {
+		return err
+	}
+	maps.DeleteFunc(s.readyAt, func(c *engine.Class, _ float64) bool { return c.IsA(class) })
+	for _, g := range s.abilities {
+		s.repeatIfHeld(g)
+	}
+	s.settle(nil)
+	return nil
+}
+
+// State is what the server and the owner know of a granted ability.
+type State struct {
+	ClassID, Name string
+	// Input is the first action that the ability is bound to, if any.
+	Input    string
+	IsActive bool
+	// Cooldown is the seconds until it is ready.
+	Cooldown float64
+}
+
+// Abilities returns the granted abilities. A client sees only those of an actor that it owns.
+func (s *System) Abilities() []State {
+	names, live := s.Read(systemAbilities).Collection(), s.Read(systemAbilityStates).Collection()
+	states := make([]State, min(names.Len(), live.Len()))
+	for i := range states {
+		states[i] = State{
+			ClassID: fieldOf(names.At(i), "Class").Text(), Name: fieldOf(names.At(i), "Name").Text(),
+			Input: fieldOf(names.At(i), "Input").Text(), IsActive: fieldOf(live.At(i), "IsActive").Bool(),
+		}
+		if wait := fieldOf(live.At(i), "ReadyAt").Float() - s.now(); wait > tolerance {
+			states[i].Cooldown = wait
+		}
+	}
+	return states
+}
+
+func (s *System) publishAbilityNames() {
+	records := make([]any, len(s.abilities))
+	for i, g := range s.abilities {
+		input := ""
+		if len(g.inputs) > 0 {
+			input = g.inputs[0]
+		}
+		records[i] = map[string]any{"Class": g.class.ID(), "Name": g.class.Name(), "Input": input}
+	}
+	s.Store(systemAbilities, records)
+}
+
+func (s *System) publishAbilities() {
+	live := s.Read(systemAbilityStates).Collection()
+	same := live.Len() == len(s.abilities)
+	for i := 0; same && i < live.Len(); i++ {
+		g := s.abilities[i]
+		same = fieldOf(live.At(i), "IsActive").Bool() == (g.running != nil) && fieldOf(live.At(i), "ReadyAt").Float() == s.readyAt[g.class]
+	}
+	if same {
+		return
+	}
+	records := make([]any, len(s.abilities))
+	for i, g := range s.abilities {
+		records[i] = map[string]any{"IsActive": g.running != nil, "ReadyAt": s.readyAt[g.class]}
+	}
+	s.Store(systemAbilityStates, records)
+}
