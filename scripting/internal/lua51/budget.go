@@ -96,8 +96,8 @@ func (vm *VM) exceededLimit(alarmed bool) string {
 	now := time.Since(processStart)
 	if b.lastCheck != 0 {
 		step := now - b.lastCheck
-		if limits.Time > 0 {
-			step = min(step, limits.Time/4) // one long gap is a sleeping laptop or a debugger, not the script
+		if limits.Time > 0 && step > limits.Time {
+			step = limits.Time / 2 // one such gap is a sleeping laptop or a debugger, not the script
 		}
 		b.elapsed += step
 	}

@@ -9,9 +9,10 @@ const maxNesting = 3
 
 // Arithmetic never has two constants, which PUC Lua folds with a bug of its own: it takes 0 and -0 for
 // the same constant. Nor can it give -0 or NaN, whose signs the sandbox does not keep.
+// Powers are whole, since C's pow sometimes rounds the others the wrong way.
 var templates = map[kind][]string{
 	number: {
-		"($N + $n)", "($n - $N)", "($N * $i + 0)", "($N / $k)", "($N % $k)", "($N % -$k)", "(- $N + 0)", "($N % 7) ^ 2", "($N % 9) ^ ($N % 3)",
+		"($N + $n)", "($n - $N)", "($N * $i + 0)", "($N / $k)", "($N % $k)", "($N % -$k)", "(- $N + 0)", "($N % 7) ^ 2", "math.floor($N % 9) ^ math.floor($N % 3)",
 		"$O.x", "$O[$n]", "$o.y", "#$S", "#{$k, $n, $s}", "($c and $n or $n)", "(($n or $n) and $N)",
 		"$f($n, $n)", "($f($n, $N))", "($N + $f($N, $k))", "select('#', $l)", "($o + $n)", "($n % $O)", "(- $O)",
 		"($O($l))", "('1$k' + $N)", "($N - ' 0$k0 ')", "math.floor($n)", "math.max($n, $n)", "(show($n))",
