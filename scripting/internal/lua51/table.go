@@ -48,6 +48,7 @@ func trim(view *peek.Table) {
 // A table with holes has several valid lengths. This picks PUC Lua's in the cases that scripts lean on:
 // a constructor counts up to its last item, and a stray large key is not counted.
 func Len(t *lua.LTable) int {
+	const grownArray = 32 // the VM's least size for an array that no constructor sized
 	view := peek.TableOf(t)
 	trim(view)
 	array := view.Array
@@ -59,8 +60,10 @@ func Len(t *lua.LTable) int {
 			n, end = end, end*2
 		}
 		return findBorder(t, n, end)
-	case n <= 1, n == cap(array), !isNil(array[0]) && !isNil(array[n-2]):
+	case n <= 1, n == cap(array):
 		return n
+	case cap(array) >= grownArray && !isNil(array[0]) && !isNil(array[n-2]):
+		return n // most likely a list without holes, so spare it the search
 	}
 	return findBorder(t, 0, min(cap(array), arrayKeys))
 }
