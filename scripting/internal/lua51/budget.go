@@ -111,7 +111,7 @@ func (vm *VM) exceededLimit(alarmed bool) string {
 	}
 	if limits.Memory > 0 && (alarmed || b.elapsed >= b.lastHeapCheck+heapCheckEvery) {
 		b.lastHeapCheck = b.elapsed
-		if b.heapExceeded = b.heapGrowth() > limits.Memory; b.heapExceeded {
+		if b.heapExceeded = b.exceedsMemory(limits); b.heapExceeded {
 			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
 				formatBytes(limits.Memory))
 		}
@@ -119,8 +119,20 @@ func (vm *VM) exceededLimit(alarmed bool) string {
 	return ""
 }
 
+func (b *budget) exceedsMemory(limits *Limits) bool {
+	if b.heapGrowth() <= limits.Memory {
+		return false
+	}
+	if limits.Time > 0 && b.elapsed > limits.Time/2 {
+		return true // making sure could take longer than the call has left
+	}
+	// A collection takes all that is allocated while it runs for alive, so ask again with the script at rest.
+	runtime.GC()
+	return b.heapGrowth() > limits.Memory
+}
+
 // heapGrowth compares what the last collection found alive with the least that was in use during the
-// call. Garbage never counts, and only a call that lasts through the whole growth is blamed for it.
+// call. Only a call that lasts through the whole growth is blamed for it.
 func (b *budget) heapGrowth() int64 {
 	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
 	metrics.Read(samples[:])

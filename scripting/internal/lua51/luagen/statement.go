@@ -173,7 +173,7 @@ func (g *generator) libraryCall() string {
 func (g *generator) mistake() string {
 	return "show(pcall(function() local none, yes = nil, true; return " + g.expand(
 		"none.x", "Missing.x", "Missing()", "$A.x.y.z", "$N()", "$O.x.y", "$O:Fire()", "$S:Fire()", "none:Fire()", "$N + none",
-		"$A * $A", "$S .. yes", "$A .. $S .. $A", "#none", "#$N", "-yes", "$S + 1", "$A % $N", "$N % $A", "$S ^ $k", "$k ^ $A", "$S ^ $O", "$N < $S", "none >= none",
+		"$A * $A + 0", "$S .. yes", "$A .. $S .. $A", "#none", "#$N", "-yes", "$S + 1", "$A % $N", "$N % $A", "$S ^ $k", "$k ^ $A", "$S ^ $O", "$N < $S", "none >= none",
 		"{[none] = 1}", "$O.x()", "$O[1]()", "$S:rep()", "math.floor($A)", "('x'):sub({})", "ipairs(none)",
 	) + " end))"
 }
