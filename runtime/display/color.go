@@ -39,3 +39,6 @@ func hexColor(color schema.Value) string {
 	}
 	return strings.ToLower(text)
 }
+
+// HexColor returns a colour that a Visual accepts as "#rrggbb".
+func HexColor(color string) string { return hexColor(schema.String(color)) }

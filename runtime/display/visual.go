@@ -33,12 +33,14 @@ var (
 
 // VisualView is one thing to draw, placed in the world.
 type VisualView struct {
-	// Shape is Box, Circle, Ring, Triangle (pointing along X) or None.
+	// Shape is Box, Circle, Ring, Triangle (pointing along X), Polygon or None.
 	Shape    string
 	Location geom.Vector
 	Yaw      float64
 	// Size is the whole extent in metres, before the turn by Yaw.
 	Size geom.Vector
+	// Points are the corners of a Polygon, in the world.
+	Points []geom.Vector `json:",omitempty"`
 	// Color is "#rrggbb", or empty to leave it to the viewport, which goes by the actor's team.
 	Color   string `json:",omitempty"`
 	Opacity float64
@@ -48,6 +50,9 @@ type VisualView struct {
 	Layer int
 }
 
+// Drawer is implemented by a Go actor that has more to show than its Visuals.
+type Drawer interface{ Draw() []VisualView }
+
 // VisualsOf returns what there is to draw of an actor, whoever looks.
 // A pawn with no Visual at all is a circle under its player's name.
 func VisualsOf(a *engine.Actor) []VisualView {
@@ -55,6 +60,9 @@ func VisualsOf(a *engine.Actor) []VisualView {
 		return nil
 	}
 	var views []VisualView
+	if drawer, ok := a.Self().(Drawer); ok {
+		views = drawer.Draw()
+	}
 	for _, c := range a.Components() {
 		if !c.IsA(VisualClass) || !c.IsRegistered() || !c.Read(visualVisible).Bool() {
 			continue
