@@ -51,7 +51,9 @@ func (e *element) child(name string) *element {
 	return nil
 }
 
-func (e *element) set(name, value string) { e.attributes = append(e.attributes, attribute{name, value}) }
+func (e *element) set(name, value string) {
+	e.attributes = append(e.attributes, attribute{name, value})
+}
 
 func (e *element) add(child *element) { e.children = append(e.children, child) }
 

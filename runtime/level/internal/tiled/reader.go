@@ -44,6 +44,7 @@ func Read(file string, open Open) (*Map, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	r.result.Tiles = MaxTiles - r.tiles
 	return r.result, nil
 }
 

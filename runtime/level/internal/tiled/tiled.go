@@ -41,6 +41,8 @@ type Map struct {
 	Properties Properties
 	// Layers are the tile and object layers, in the file's order.
 	Layers []*Layer
+	// Tiles counts the cells of all layers.
+	Tiles int
 }
 
 // Layer holds tiles or objects.
