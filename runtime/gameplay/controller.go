@@ -28,7 +28,7 @@ func declareController() {
 			{Name: "PlayerState", Type: refType, Replicate: schema.All, ReadOnly: setByEngine},
 			{Name: "ViewTarget", Type: &schema.Type{Kind: schema.KindRef, Target: engine.ActorClass}, Replicate: schema.All},
 		},
-		Events: []string{"OnPawnChanged"},
+		Events: []string{"OnPawnChanged", "OnMoveCompleted"},
 		Always: map[string]engine.Method{
 			"OnRep_Pawn": engine.Notify((*Controller).pawnChanged),
 			"Destroyed": engine.Notify(func(c *Controller) {

@@ -17,16 +17,18 @@ import (
 var (
 	ColliderClass           *engine.Class
 	ProjectileMovementClass *engine.Class
+	CharacterMovementClass  *engine.Class
 )
 
 func init() {
 	declareCollider()
 	declareProjectile()
+	declareCharacter()
 }
 
 // Classes returns the classes of this package that a game may name or extend.
 func Classes() []*engine.Class {
-	return []*engine.Class{ColliderClass, ProjectileMovementClass}
+	return []*engine.Class{ColliderClass, ProjectileMovementClass, CharacterMovementClass}
 }
 
 // No size, speed or acceleration is larger, which keeps every sum of them finite.

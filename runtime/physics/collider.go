@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
@@ -42,10 +43,13 @@ type Collider struct {
 	boxes []boxPiece
 	// centred says that the collider stands exactly where its actor does, and needs no turning.
 	centred bool
+	onPawn  bool
 	// mover is the movement component of its actor, if that has one.
 	mover     mover
 	staleSeat int32
 	contacts  contacts
+	// trail is nil unless queries can rewind the collider.
+	trail *trail
 }
 
 // piece is one solid of a collider.
@@ -106,6 +110,7 @@ func (c *Collider) enter() {
 		return
 	}
 	c.space = SpaceOf(c.World())
+	c.onPawn = c.Owner().IsA(gameplay.PawnClass)
 	c.whole.collider, c.whole.item.Value = c, &c.whole
 	c.PropertyChanged(nil)
 	pairUp(c.Owner())
@@ -118,6 +123,7 @@ func (c *Collider) leave() {
 	}
 	c.eachPiece(s.takeOut)
 	s.stale.remove(&c.staleSeat)
+	s.keepTrail(c, false)
 	s.channels.count(c.profile, -1)
 	c.space, c.profile = nil, profile{}
 	pairUp(c.Owner())
@@ -136,6 +142,7 @@ func (c *Collider) PropertyChanged(*schema.Property) {
 	s.channels.count(c.profile, +1)
 	c.whole.solid = c.shape().at(geom.Vector{})
 	c.centred = c.boxes == nil && !c.whole.solid.IsBox() && c.AttachParent() == nil && c.Get("RelativeLocation").Vector() == geom.Vector{}
+	s.keepTrail(c, c.boxes == nil && (c.onPawn || c.Get("LagCompensated").Bool()))
 	c.PlacementChanged()
 }
 
@@ -164,6 +171,7 @@ func (c *Collider) readProfile() profile {
 func (c *Collider) PlacementChanged() {
 	if s := c.space; s != nil {
 		s.stale.add(c, &c.staleSeat)
+		s.noteMovement(c)
 		s.recheckOverlaps(c)
 	}
 }
@@ -195,6 +203,18 @@ func (c *Collider) wholeSolid() solid.Solid {
 	return shape.at(t.Location)
 }
 
+// solidFor is wholeSolid for an actor that stood somewhere else.
+func (c *Collider) solidFor(actor geom.Transform) solid.Solid {
+	if c.centred {
+		placed := c.whole.solid
+		placed.Center = actor.Location
+		return placed
+	}
+	t, shape := actor.Apply(c.Owner().Transform().Relative(c.Transform())), c.shape()
+	shape.Yaw = t.Rotation.Yaw
+	return shape.at(t.Location)
+}
+
 func (c *Collider) placeBox(b *boxPiece, t geom.Transform) {
 	if b.off {
 		c.space.takeOut(&b.piece)
@@ -204,11 +224,19 @@ func (c *Collider) placeBox(b *boxPiece, t geom.Transform) {
 }
 
 func (s *Space) put(p *piece, where solid.Solid) {
+	if p.item.IsPlaced() && p.solid == where {
+		return
+	}
+	s.obstacleChanged(p)
 	p.solid = where
 	s.index.Place(&p.item, where.Bounds())
+	s.obstacleChanged(p)
 }
 
-func (s *Space) takeOut(p *piece) { s.index.Remove(&p.item) }
+func (s *Space) takeOut(p *piece) {
+	s.obstacleChanged(p)
+	s.index.Remove(&p.item)
+}
 
 // eachPiece visits the pieces that are in the index.
 func (c *Collider) eachPiece(visit func(*piece)) {

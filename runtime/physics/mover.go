@@ -47,6 +47,7 @@ func pairUp(a *engine.Actor) {
 			m.moverPart().body = body
 		}
 		if c := asCollider(part); c != nil && c.mover != found {
+			c.eachPiece(func(p *piece) { c.space.takeOut(p) }) // while it is still known as an obstacle
 			c.mover = found
 			c.PropertyChanged(nil)
 		}

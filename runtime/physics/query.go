@@ -20,6 +20,8 @@ type Filter struct {
 	Ignore []*engine.Actor
 	// IncludeOverlaps also sees the colliders that merely overlap Channel.
 	IncludeOverlaps bool
+	// RewindFor has a ray or a sweep on a server meet pawns where the player who owns this actor saw them.
+	RewindFor *engine.Actor
 }
 
 // Hit is a collider that a query or a mover met.
@@ -97,45 +99,59 @@ func (s *Space) Raycast(from, to geom.Vector, f Filter) (Hit, bool) {
 
 // Sweep is Raycast for a shape.
 func (s *Space) Sweep(shape Shape, from, to geom.Vector, f Filter) (Hit, bool) {
-	var first contact
-	s.cast(shape.at(from), to.Sub(from), f, func(c contact) float64 {
-		if first.piece == nil || compareContacts(c, first) < 0 {
-			first = c
-		}
-		return first.Time
-	})
-	if first.piece == nil {
+	q := cast{moving: shape.at(from), delta: to.Sub(from), sieve: s.sieve(f)}
+	if s.run(&q); q.first.piece == nil {
 		return Hit{}, false
 	}
-	return first.hit(from, to.Sub(from)), true
+	return q.first.hit(from, q.delta), true
 }
 
 // SweepAll returns every hit on the way, the nearest first: one for each piece. The zero Shape makes it a ray.
 func (s *Space) SweepAll(shape Shape, from, to geom.Vector, f Filter) []Hit {
-	var met []contact
-	s.cast(shape.at(from), to.Sub(from), f, func(c contact) float64 {
-		met = append(met, c)
-		return 1
-	})
-	slices.SortFunc(met, compareContacts)
-	hits := make([]Hit, len(met))
-	for i, c := range met {
-		hits[i] = c.hit(from, to.Sub(from))
+	q := cast{moving: shape.at(from), delta: to.Sub(from), sieve: s.sieve(f), wantsAll: true}
+	s.run(&q)
+	slices.SortFunc(q.all, compareContacts)
+	hits := make([]Hit, len(q.all))
+	for i, c := range q.all {
+		hits[i] = c.hit(from, q.delta)
 	}
 	return hits
 }
 
-// cast offers each contact of a query to take, which returns the share of the way that still matters.
-func (s *Space) cast(moving solid.Solid, delta geom.Vector, f Filter, take func(contact) float64) {
-	v, limit := s.sieve(f), 1.0
-	s.along(&moving, delta, func(p *piece) float64 {
-		if v.sees(p.collider) {
-			if touch, ok := solid.Sweep(&moving, delta, &p.solid); ok {
-				limit = take(contact{touch, p, &p.solid})
+// cast is a ray or a sweep, and what it has met so far.
+type cast struct {
+	moving   solid.Solid
+	delta    geom.Vector
+	sieve    sieve
+	wantsAll bool
+	first    contact
+	all      []contact
+}
+
+func (q *cast) take(c contact) {
+	if q.wantsAll {
+		q.all = append(q.all, c)
+	} else if q.first.piece == nil || compareContacts(c, q.first) < 0 {
+		q.first = c
+	}
+}
+
+func (s *Space) run(q *cast) {
+	lag := s.lagOf(q.sieve.RewindFor)
+	s.along(&q.moving, q.delta, func(p *piece) float64 {
+		if q.sieve.sees(p.collider) && (lag == 0 || !p.collider.hasPast()) {
+			if touch, met := solid.Sweep(&q.moving, q.delta, &p.solid); met {
+				q.take(contact{touch, p, &p.solid})
 			}
 		}
-		return limit
+		if q.first.piece != nil {
+			return q.first.Time
+		}
+		return 1
 	})
+	if lag > 0 {
+		s.castIntoPast(q, lag)
+	}
 }
 
 // along offers each piece that a moving solid may touch to visit, roughly the nearest first.

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 )
 
@@ -14,26 +15,55 @@ type Space struct {
 	stale       roster[Collider]
 	overlaps    overlaps
 	projectiles roster[ProjectileMovement]
+	characters  roster[CharacterMovement]
+	// trailing colliders have moved lately, and remember where they were.
+	trailing roster[Collider]
+
+	terrains []*terrain
+	planner  planner
+	errands  map[*gameplay.Controller]*errand
+	walking  roster[errand]
+
 	// nearby is reused by each query, none of which runs game code.
 	nearby []*piece
 	// crossed is reused by each projectile.
 	crossed []contact
+	// blockers is reused by each step of a character.
+	blockers []*piece
 }
 
 // SpaceOf returns the space of a world.
 func SpaceOf(w *engine.World) *Space {
 	return engine.Service(w, func(w *engine.World) *Space {
-		s := &Space{world: w}
+		s := &Space{world: w, errands: map[*gameplay.Controller]*errand{}}
+		s.planner.searches = map[destination]*sharedSearch{}
 		s.overlaps.between = map[[2]*engine.Actor]int{}
 		w.EachFrame(engine.MovementPhase, s.move)
 		w.EachFrame(engine.OverlapPhase, func(float64) { s.updateOverlaps() })
+		w.EachFrame(engine.CameraPhase, s.record)
 		return s
 	})
 }
 
 func (s *Space) move(dt float64) {
 	s.stale.compact()
+	s.startPlanning()
+	s.walking.each(func(e *errand) { e.run(dt) })
+	s.characters.each(func(c *CharacterMovement) { c.run(dt) })
 	s.projectiles.each(func(p *ProjectileMovement) { p.fly(dt) })
+}
+
+// record keeps what a server is about to send: for the owners' prediction, and for rewound queries.
+func (s *Space) record(dt float64) {
+	if s.isServer() {
+		s.characters.each((*CharacterMovement).acknowledge)
+		s.extendTrails(dt)
+	}
+}
+
+func (s *Space) isServer() bool {
+	mode := s.world.Engine().NetMode()
+	return mode == engine.DedicatedServer || mode == engine.ListenServer
 }
 
 // settle brings the index up to date.

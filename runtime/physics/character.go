@@ -1,0 +1,295 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/gamehost/gamehost/internal/suggest"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+const (
+	landedEvent       = "OnLanded"
+	defaultStepHeight = 0.3
+)
+
+// CharacterMovement walks its actor: along walls, up steps, and through the air after a jump.
+// The client that controls the actor predicts it, and the server has the last word.
+type CharacterMovement struct {
+	movement
+	gait gait
+	// pawn is nil on an actor that is not one.
+	pawn *gameplay.Pawn
+	// asked and jumpAsked come from game code, and jumpPressed from the input action. They last until the next step.
+	asked                  geom.Vector
+	jumpAsked, jumpPressed bool
+	actionsChecked         bool
+	// bumped is the normal of another character that was in the way of the last step.
+	bumped geom.Vector
+	// Only a character that a remote player controls has these: one on its client, the other on the server.
+	prediction *prediction
+	remote     *remoteMoves
+	// lastMove outlasts a prediction, so that a client never uses a number twice.
+	lastMove int
+}
+
+var characterVelocity, characterMoveAction, characterJumpAction, characterAimAction *schema.Property
+
+func declareCharacter() {
+	// The owner predicts with these, and nobody else needs them.
+	tuning := func(name string, t *schema.Type) schema.Property {
+		return schema.Property{Name: name, Type: t, Replicate: schema.OwnerOnly}
+	}
+	CharacterMovementClass = engine.MustClass(engine.ClassSpec{
+		Name: "CharacterMovement", Parent: engine.ComponentClass, New: func() engine.Instance { return new(CharacterMovement) },
+		Properties: append([]schema.Property{
+			{Name: "Velocity", Type: vectorType},
+			tuning("Speed", amountType(6)),
+			tuning("Acceleration", amountType(60)),
+			tuning("AirControl", numberType(0.3, 0, 1)),
+			tuning("Gravity", amountType(20)),
+			tuning("JumpSpeed", amountType(7)),
+			tuning("StepHeight", amountType(defaultStepHeight)),
+			{Name: "FloorHeight", Type: numberType(0, -maxMagnitude, maxMagnitude), Replicate: schema.All},
+			tuning("FaceMovement", boolType(true)),
+			tuning("MoveAction", nameType("Move")),
+			tuning("JumpAction", nameType("Jump")),
+			tuning("AimAction", nameType("")),
+		}, ackProperties()...),
+		RPCs:   []schema.RPC{serverMoveDeclaration()},
+		Events: []string{hitEvent, landedEvent},
+		Always: map[string]engine.Method{
+			"OnRegister":   engine.Notify((*CharacterMovement).enter),
+			"BeginPlay":    engine.Notify((*CharacterMovement).enter),
+			"OnUnregister": engine.Notify((*CharacterMovement).leave),
+			"ServerMove":   engine.Func((*CharacterMovement).receiveMoves),
+		},
+	})
+	slot := CharacterMovementClass.Layout().Property
+	characterVelocity = slot("Velocity")
+	characterMoveAction, characterJumpAction, characterAimAction = slot("MoveAction"), slot("JumpAction"), slot("AimAction")
+	ackedMove, ackedLocation, ackedVelocity, ackedRotation = slot("AckedMove"), slot("AckedLocation"), slot("AckedVelocity"), slot("AckedRotation")
+	serverMove = CharacterMovementClass.Layout().RPC("ServerMove")
+}
+
+func (c *CharacterMovement) enter() {
+	if !c.IsRegistered() {
+		return
+	}
+	c.pawn, _ = engine.As[*gameplay.Pawn](c.Owner())
+	c.readGait()
+	pairUp(c.Owner())
+	if c.HasBegunPlay() {
+		c.space = SpaceOf(c.World())
+		c.space.characters.add(c, &c.seat)
+	}
+}
+
+func (c *CharacterMovement) leave() {
+	if c.space != nil {
+		c.space.characters.remove(&c.seat)
+	}
+	c.space, c.prediction, c.remote = nil, nil, nil
+	pairUp(c.Owner())
+}
+
+// PropertyChanged is for the engine.
+func (c *CharacterMovement) PropertyChanged(p *schema.Property) {
+	switch {
+	case p.Index == characterVelocity.Index:
+	case p.Index < ackedMove.Index:
+		c.readGait()
+	case p.Index <= ackedRotation.Index && c.prediction != nil:
+		c.prediction.isReconciled = false
+	}
+}
+
+func (c *CharacterMovement) readGait() {
+	number := func(name string) float64 { return c.Get(name).Float() }
+	c.gait = gait{
+		speed: number("Speed"), acceleration: number("Acceleration"), airControl: number("AirControl"), gravity: number("Gravity"),
+		jumpSpeed: number("JumpSpeed"), stepHeight: number("StepHeight"), floor: number("FloorHeight"),
+		faceMovement: c.Get("FaceMovement").Bool(),
+	}
+}
+
+// AddMovementInput adds a direction to the next step's. A length of 1 is full speed, and more counts as 1.
+func (c *CharacterMovement) AddMovementInput(direction geom.Vector) {
+	if sum := c.asked.Add(flat(direction)); sum.IsFinite() {
+		c.asked = sum
+	}
+}
+
+// Jump leaves the ground in the next step, if the character stands on it then.
+func (c *CharacterMovement) Jump() { c.jumpAsked = true }
+
+// AddImpulse adds to the velocity, in metres a second. It is for the authority: the owner's client follows.
+func (c *CharacterMovement) AddImpulse(change geom.Vector) error {
+	if !c.Owner().HasAuthority() {
+		return fmt.Errorf("only the server can push %s; call AddImpulse where HasAuthority() is true", c.Owner().Name())
+	}
+	return c.Write(characterVelocity, schema.Vector(c.stance().velocity.Add(change)))
+}
+
+// IsOnGround reports whether the character stands on a collider, or at its FloorHeight.
+func (c *CharacterMovement) IsOnGround() bool {
+	// The depth allows for a proxy, whose place has been rounded.
+	s, depth := c.stance(), engine.ActorLocation.Type.Precision
+	w := c.walker(s, depth)
+	return w.isGrounded(s, depth)
+}
+
+// ReceiveInput is for the pawn's controller. It catches a press that is over within one frame.
+func (c *CharacterMovement) ReceiveInput(action string, value any) {
+	if value == true && action == c.Read(characterJumpAction).Text() {
+		c.jumpPressed = true
+	}
+	if !c.actionsChecked {
+		c.actionsChecked = true
+		c.warnOfUnknownActions()
+	}
+}
+
+func (c *CharacterMovement) warnOfUnknownActions() {
+	controller := c.controller()
+	for _, p := range []*schema.Property{characterMoveAction, characterJumpAction, characterAimAction} {
+		name := c.Read(p).Text()
+		if controller == nil || name == "" || name == p.Default().Text() || findAction(controller, name) != nil {
+			continue
+		}
+		var names []string
+		for _, config := range controller.InputConfigs() {
+			for _, action := range config.Actions {
+				names = append(names, action.Name)
+			}
+		}
+		class := c.Owner().Class()
+		c.Engine().Warn(class.ID()+"."+p.Name,
+			fmt.Sprintf("the %s of %s is %q, but there is no such input action%s", p.Name, class.Name(), name, suggest.Hint(name, names)))
+	}
+}
+
+func findAction(controller *gameplay.Controller, name string) *gameplay.InputAction {
+	for _, config := range controller.InputConfigs() {
+		for i := range config.Actions {
+			if config.Actions[i].Name == name {
+				return &config.Actions[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (c *CharacterMovement) controller() *gameplay.Controller {
+	if c.pawn == nil {
+		return nil
+	}
+	return c.pawn.Controller()
+}
+
+// takeIntent gathers what this machine's input and game code ask for.
+func (c *CharacterMovement) takeIntent(seconds float64) intent {
+	in := intent{direction: c.asked, seconds: seconds, jump: c.jumpAsked || c.jumpPressed}
+	c.asked, c.jumpAsked, c.jumpPressed = geom.Vector{}, false, false
+	if controller := c.controller(); controller != nil {
+		in.direction = in.direction.Add(flat(controller.InputValue(c.Read(characterMoveAction).Text())))
+		name := c.Read(characterAimAction).Text()
+		if aim := controller.InputValue(name); aim != (geom.Vector{}) {
+			if action := findAction(controller, name); action != nil && action.Kind == gameplay.Point {
+				aim = aim.Sub(c.Owner().Location())
+			}
+			in.yaw, in.aims = yawOf(aim), flat(aim) != geom.Vector{}
+		}
+	}
+	in.direction = limited(in.direction, 1)
+	return in
+}
+
+func (c *CharacterMovement) run(dt float64) {
+	role := c.Owner().LocalRole()
+	if role != engine.AutonomousProxy {
+		c.prediction = nil
+	}
+	if role != engine.Authority || c.Owner().RemoteRole() != engine.AutonomousProxy {
+		c.forgetRemote()
+	}
+	switch {
+	case role == engine.AutonomousProxy:
+		c.predict(dt)
+	case role != engine.Authority:
+		c.asked, c.jumpAsked = geom.Vector{}, false
+	case c.Owner().RemoteRole() == engine.AutonomousProxy:
+		c.serve(dt)
+	default:
+		c.perform(c.takeIntent(dt))
+	}
+}
+
+func (c *CharacterMovement) stance() stance {
+	return stance{c.Owner().Location(), limited(c.Read(characterVelocity).Vector(), maxMagnitude), c.Owner().Rotation()}
+}
+
+// setStance cannot fail: a step from finite values gives finite values.
+func (c *CharacterMovement) setStance(s stance) {
+	_ = c.Owner().SetLocation(s.location)
+	_ = c.Owner().SetRotation(s.rotation)
+	_ = c.Write(characterVelocity, schema.Vector(s.velocity))
+}
+
+// walker gathers what could block the character within reach of a stance. It is good until the next call.
+func (c *CharacterMovement) walker(s stance, reach float64) walker {
+	w := walker{gait: &c.gait}
+	space, body := c.space, c.body
+	if space == nil || !c.collides() || !space.channels.mayBlock(&body.profile) {
+		return w
+	}
+	w.body = body.solidFor(geom.Transform{Rotation: s.rotation})
+	extent := w.body.Extent()
+	// Being pushed out of something may add as much as its own width.
+	reach += min(extent.X, extent.Y)
+	area := solid.Around(s.location.Add(w.body.Center), extent.Add(geom.Vector{X: reach, Y: reach, Z: reach + w.climb()}))
+	space.blockers = space.blockers[:0]
+	for _, p := range space.near(area) {
+		if other := p.collider; body.profile.isBlockedBy(&other.profile) && !other.isProjectile() && !c.carries(other.Owner()) {
+			space.blockers = append(space.blockers, p)
+		}
+	}
+	w.blockers = space.blockers
+	return w
+}
+
+// next returns the stance after a step. An actor that is attached goes with its parent instead.
+func (c *CharacterMovement) next(s stance, in intent) (stance, walker) {
+	if c.Owner().AttachParent() != nil {
+		return s, walker{}
+	}
+	w := c.walker(s, c.gait.reach(s, in))
+	s = w.step(s, in)
+	return s, w
+}
+
+// perform takes a step on the authority, and tells the game what came of it.
+func (c *CharacterMovement) perform(in intent) {
+	s, w := c.next(c.stance(), in)
+	c.setStance(s)
+	c.noteBump(w.wall)
+	if w.wall.piece != nil && c.wantsHits() {
+		hit := w.wall.hit(w.wallAt, geom.Vector{})
+		hit.Location = s.location
+		c.announceHit(hit)
+	}
+	if w.landing > 0 && c.space != nil {
+		c.Broadcast(landedEvent, w.landing)
+		c.Owner().Call(landedEvent, w.landing)
+	}
+}
+
+func (c *CharacterMovement) noteBump(wall contact) {
+	c.bumped = geom.Vector{}
+	if wall.piece != nil && !wall.piece.collider.isObstacle() {
+		c.bumped = flat(wall.Normal)
+	}
+}

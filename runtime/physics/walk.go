@@ -1,0 +1,253 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+)
+
+// This file is the one step function: the authority, a predicting client and its replays all run walker.step.
+
+// stance is all that a step carries over to the next. Whether it stands on something is found afresh each time.
+type stance struct {
+	location, velocity geom.Vector
+	rotation           geom.Rotator
+}
+
+// intent is what a character is asked to do for a step.
+type intent struct {
+	// direction is level, and no longer than 1.
+	direction  geom.Vector
+	seconds    float64
+	yaw        float64
+	aims, jump bool
+}
+
+// gait holds the properties that a step depends on.
+type gait struct {
+	speed, acceleration, airControl, gravity, jumpSpeed, stepHeight, floor float64
+	faceMovement                                                           bool
+}
+
+// walker is a character for the length of one step.
+type walker struct {
+	*gait
+	// body's Center is its offset from the location.
+	body     solid.Solid
+	blockers []*piece
+	// wall is the first thing that stopped it sideways, and wallAt the body's centre at that moment.
+	wall   contact
+	wallAt geom.Vector
+	// landing is the speed at which it came down in this step, if it did.
+	landing float64
+}
+
+const (
+	maxSlides = 4
+	// A surface whose normal has less Z than this is a wall, however low.
+	leastSupport = 0.05
+)
+
+func (w *walker) step(s stance, in intent) stance {
+	s.location.Z = max(s.location.Z, w.floor)
+	s.location = w.freed(s.location)
+	grounded := w.isGrounded(s, 3*skin)
+
+	change := w.acceleration * in.seconds
+	if !grounded && w.gravity != 0 {
+		change *= w.airControl
+	}
+	s.velocity = s.velocity.Add(limited(in.direction.Scale(w.speed).Sub(flat(s.velocity)), change))
+	if grounded {
+		s.velocity.Z = 0
+		if in.jump && w.jumpSpeed > 0 {
+			s.velocity.Z, grounded = w.jumpSpeed, false
+		}
+	}
+
+	s = w.walk(s, in.seconds, grounded)
+	if grounded {
+		s.location, grounded = w.descend(s.location, w.climb())
+	}
+	if !grounded {
+		s = w.fall(s, in.seconds)
+	}
+
+	if in.aims {
+		s.rotation.Yaw = in.yaw
+	} else if w.faceMovement && in.direction != (geom.Vector{}) {
+		s.rotation.Yaw = yawOf(in.direction)
+	}
+	return s
+}
+
+func yawOf(v geom.Vector) float64 { return math.Atan2(v.Y, v.X) * 180 / math.Pi }
+
+// reach bounds how far a step can take the character.
+func (g *gait) reach(s stance, in intent) float64 {
+	speed := s.velocity.Length() + min(g.acceleration*in.seconds, g.speed) + g.gravity*in.seconds
+	if in.jump {
+		speed += g.jumpSpeed
+	}
+	return speed*in.seconds + 4*skin
+}
+
+// climb is the highest step. A round body sinks a little at a ledge, and must always be able to get back.
+func (w *walker) climb() float64 { return max(w.stepHeight, w.body.Radius/4, 2*skin) }
+
+func (w *walker) bodyAt(location geom.Vector) solid.Solid {
+	body := w.body
+	body.Center = body.Center.Add(location)
+	return body
+}
+
+// advance goes as far along delta as it can.
+func (w *walker) advance(from, delta geom.Vector) (to geom.Vector, first contact) {
+	body := w.bodyAt(from)
+	area := body.Bounds().Swept(delta)
+	for _, p := range w.blockers {
+		if bounds := p.item.Bounds(); !bounds.Touches(&area) {
+			continue
+		}
+		touch, met := solid.Sweep(&body, delta, &p.solid)
+		if met && delta.Dot(touch.Normal) < -1e-12 && (first.piece == nil || touch.Time < first.Time) {
+			first = contact{touch, p, &p.solid}
+		}
+	}
+	if first.piece != nil {
+		delta = delta.Scale(shortOf(first.Touch, delta))
+	}
+	return from.Add(delta), first
+}
+
+// isLow reports whether a contact is no higher than a step above the feet of a character at location.
+func (w *walker) isLow(c contact, location geom.Vector) bool {
+	body := w.bodyAt(location)
+	return c.solid.Contact(body.Center, c.Normal).Z <= body.Center.Z-body.Extent().Z+w.climb()+skin
+}
+
+func (w *walker) supports(c contact, location geom.Vector) bool {
+	return c.piece != nil && c.Normal.Z > leastSupport && w.isLow(c, location)
+}
+
+func (w *walker) isGrounded(s stance, depth float64) bool {
+	if s.velocity.Z > 0 {
+		return false
+	}
+	_, grounded := w.descend(s.location, depth)
+	return grounded
+}
+
+// descend puts the character on the ground, if there is any within depth.
+func (w *walker) descend(from geom.Vector, depth float64) (geom.Vector, bool) {
+	if from.Z <= w.floor {
+		return from, true
+	}
+	to, c := w.advance(from, up.Scale(-depth))
+	if to.Z <= w.floor {
+		to.Z = w.floor
+		return to, true
+	}
+	if w.supports(c, to) {
+		if from.Z-to.Z < skin/2 {
+			return from, true // rounding must not keep a standing character moving
+		}
+		return to, true
+	}
+	return from, false
+}
+
+// walk moves sideways, up steps and along walls.
+func (w *walker) walk(s stance, seconds float64, grounded bool) stance {
+	delta := flat(s.velocity).Scale(seconds)
+	var last geom.Vector
+	for slide := 0; slide < maxSlides && delta != (geom.Vector{}); slide++ {
+		to, c := w.advance(s.location, delta)
+		delta, s.location = delta.Sub(to.Sub(s.location)), to
+		if c.piece == nil {
+			break
+		}
+		if grounded && c.piece.collider.mover == nil && w.isLow(c, to) {
+			if above, stepped := w.stepUp(to, delta); stepped {
+				s.location = above
+				break
+			}
+		}
+		if w.wall.piece == nil {
+			w.wall, w.wallAt = c, w.bodyAt(to).Center
+		}
+		normal := flat(c.Normal).Normalized()
+		delta, s.velocity = clip(delta, normal), clip(s.velocity, normal)
+		if delta.Dot(last) < -1e-12 { // a corner
+			s.velocity.X, s.velocity.Y = 0, 0
+			break
+		}
+		last = normal
+	}
+	return s
+}
+
+// clip takes from v what goes into a surface.
+func clip(v, normal geom.Vector) geom.Vector { return v.Sub(normal.Scale(min(0, v.Dot(normal)))) }
+
+func (w *walker) stepUp(from, delta geom.Vector) (geom.Vector, bool) {
+	raised, _ := w.advance(from, up.Scale(w.climb()+skin))
+	ahead, _ := w.advance(raised, delta)
+	landed, c := w.advance(ahead, up.Scale(from.Z-ahead.Z))
+	return landed, ahead.Distance(raised) > skin/2 && (c.piece == nil || c.Normal.Z > leastSupport && w.isLow(c, geom.Vector{X: landed.X, Y: landed.Y, Z: from.Z}))
+}
+
+// fall moves up or down, and slides off what it cannot stand on.
+func (w *walker) fall(s stance, seconds float64) stance {
+	delta := up.Scale((s.velocity.Z - w.gravity*seconds/2) * seconds)
+	s.velocity.Z -= w.gravity * seconds
+	for range maxSlides {
+		to, c := w.advance(s.location, delta)
+		falling := delta.Z < 0
+		delta, s.location = delta.Sub(to.Sub(s.location)), to
+		switch {
+		case falling && (to.Z <= w.floor || w.supports(c, to)):
+			w.landing, s.velocity.Z, s.location.Z = -s.velocity.Z, 0, max(to.Z, w.floor)
+			return s
+		case c.piece == nil:
+			return s
+		case c.Normal.Z < -0.5:
+			s.velocity.Z = min(0, s.velocity.Z)
+			return s
+		}
+		delta = clip(delta, c.Normal)
+	}
+	return s
+}
+
+// freed pushes the character out of what it has been put in, or what has moved onto it.
+func (w *walker) freed(location geom.Vector) geom.Vector {
+	for range maxSlides {
+		body := w.bodyAt(location)
+		area := body.Bounds()
+		var deepest *piece
+		var gap float64
+		var normal geom.Vector
+		for _, p := range w.blockers {
+			if bounds := p.item.Bounds(); bounds.Touches(&area) {
+				if g, n := solid.Gap(&body, &p.solid); g < gap {
+					deepest, gap, normal = p, g, n
+				}
+			}
+		}
+		if deepest == nil {
+			break
+		}
+		if location.Z+normal.Z*(skin-gap) < w.floor {
+			body.Half.Z = maxMagnitude // there is no way out through the floor
+			gap, normal = solid.Gap(&body, &deepest.solid)
+		}
+		if deepest.collider.mover != nil {
+			location, _ = w.advance(location, normal.Scale(skin-gap)) // a crowd must not push it through a wall
+			break
+		}
+		location = location.Add(normal.Scale(skin - gap))
+	}
+	return location
+}
