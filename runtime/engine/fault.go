@@ -11,6 +11,9 @@ type Traced interface {
 	StackTrace() string
 }
 
+// ErrDisabled is the error of a Method that refuses to run after a fault that has been reported. Report ignores it.
+var ErrDisabled = errors.New("this callback ran past a limit, and is not called again until the next reload")
+
 // Past this many distinct faults, new ones are only counted: a message that holds a frame number never repeats.
 const maxDistinctFaults = 1000
 
@@ -29,6 +32,9 @@ type fault struct {
 // Report logs an error that ended a callback of o, which may be nil. A repeat is only counted,
 // and its count is logged as a warning at 10, 100, 1000 and so on.
 func (e *Engine) Report(o *Object, callback string, err error) {
+	if errors.Is(err, ErrDisabled) {
+		return
+	}
 	log := &e.faults
 	log.total++
 	message := err.Error()

@@ -152,6 +152,22 @@ func (c *Collection) Remove(at int) error {
 	})
 }
 
+// Reorder moves the element of a List at position from[i] to position i, for every i at once.
+func (c *Collection) Reorder(from []int) error {
+	if c.kind != KindList || len(from) != len(c.items) {
+		return errors.New("only a List can be sorted, and its length must not change meanwhile")
+	}
+	if slices.IsSorted(from) {
+		return nil
+	}
+	return c.edit(func() {
+		old := slices.Clone(c.items)
+		for i, source := range from {
+			c.items[i] = old[source]
+		}
+	})
+}
+
 func (c *Collection) insert(at int, key, v Value) error {
 	if len(c.items) >= c.typ.Limit() {
 		return c.typ.errFull()

@@ -65,8 +65,13 @@ func (t *Type) convert(v Value, mode strictness) (Value, error) {
 			return v, nil
 		}
 	}
+	if hint := constructors[t.Kind]; hint != "" && v.kind.IsCollection() {
+		return Value{}, fmt.Errorf("expected %s, got %s; write %s", expectations[t.Kind], v, hint)
+	}
 	return Value{}, fmt.Errorf("expected %s, got %s", expectations[t.Kind], v)
 }
+
+var constructors = map[Kind]string{KindVector: "Vector(x, y, z)", KindRotator: "Rotator(pitch, yaw, roll)"}
 
 var expectations = map[Kind]string{
 	KindBool: "true or false", KindInt: "a whole number", KindFloat: "a number", KindString: "a string",

@@ -36,6 +36,9 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
+// StackTrace returns the Traceback.
+func (e *Error) StackTrace() string { return e.Traceback }
+
 // thrown is the panic that carries a Lua error.
 type thrown struct {
 	value     lua.LValue

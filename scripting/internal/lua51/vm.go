@@ -41,6 +41,9 @@ type VM struct {
 	budget  budget
 	limits  Limits
 
+	// Host is the embedder's, for finding its own state from a Go function.
+	Host any
+
 	main       *thread
 	running    *thread
 	nesting    int  // protected calls and resumes on Go's stack

@@ -1,0 +1,50 @@
+package machine
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/gamehost/gamehost/runtime/geom"
+)
+
+// The kinds that properties hold. The API gives them their members.
+var VectorKind, RotatorKind *Kind
+
+func init() { VectorKind, RotatorKind = NewKind("Vector"), NewKind("Rotator") }
+
+// box makes a userdata and its value in one allocation.
+func box[T any](kind *Kind, value T) lua.LValue {
+	both := &struct {
+		userdata lua.LUserData
+		value    T
+	}{value: value}
+	both.userdata.Value, both.userdata.Metatable = &both.value, kind.meta
+	return &both.userdata
+}
+
+func unbox[T any](value lua.LValue) (held T, ok bool) {
+	if pointer := heldBy[T](value); pointer != nil {
+		return *pointer, true
+	}
+	return held, false
+}
+
+// heldBy returns the *T in a userdata, or nil.
+func heldBy[T any](value lua.LValue) *T {
+	if userdata, ok := value.(*lua.LUserData); ok {
+		pointer, _ := userdata.Value.(*T)
+		return pointer
+	}
+	return nil
+}
+
+// Vector makes a Lua value.
+func Vector(v geom.Vector) lua.LValue { return box(VectorKind, v) }
+
+// Rotator makes a Lua value.
+func Rotator(r geom.Rotator) lua.LValue { return box(RotatorKind, r) }
+
+// AsVector returns the Vector that value is.
+func AsVector(value lua.LValue) (geom.Vector, bool) { return unbox[geom.Vector](value) }
+
+// AsRotator returns the Rotator that value is.
+func AsRotator(value lua.LValue) (geom.Rotator, bool) { return unbox[geom.Rotator](value) }

@@ -1,0 +1,96 @@
+// Package machine joins one Lua state to one engine: classes, handles to objects, modules, tasks and reloads.
+// What scripts may call is declared with package bind, and reaches a Machine as an API.
+package machine
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
+	"github.com/gamehost/gamehost/scripting/internal/program"
+)
+
+// Config sets up a Machine.
+type Config struct {
+	Engine  *engine.Engine
+	Program *program.Program
+	API     *API
+	// Classes are Go classes that become globals, beside those of the API.
+	Classes []*engine.Class
+	// Lua configures the VM. Its Require is replaced.
+	Lua lua51.Options
+}
+
+// Machine is the Lua side of a server's room, or of a client. It belongs to its engine's goroutine.
+type Machine struct {
+	Engine *engine.Engine
+	VM     *lua51.VM
+	// Host is the embedder's, for bindings that need state of their own.
+	Host any
+
+	api     *API
+	program *program.Program
+	numbers peek.Boxer
+	natives map[string]*engine.Class
+	classes map[*engine.Class]*class
+	modules moduleSet
+	stopped stoppedCallbacks
+	tasks   map[*task]struct{}
+	// change is set while modules load or reload.
+	change   *change
+	warnings []string
+}
+
+// New makes a Machine. It runs no script yet.
+func New(config Config) *Machine {
+	m := &Machine{
+		Engine: config.Engine, api: config.API, program: config.Program,
+		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
+		modules: newModuleSet(),
+	}
+	config.Lua.Require = m.require
+	m.VM = lua51.New(config.Lua)
+	m.VM.Host, m.numbers = m, peek.BoxerOf(m.VM.State())
+	for _, global := range m.api.Globals {
+		m.VM.Globals().RawSetString(global.Name, global.Value)
+	}
+	for _, native := range slices.Concat(m.api.Classes, config.Classes) {
+		m.natives[native.ID()] = native
+		m.VM.Globals().RawSetString(native.Name(), m.ClassValue(native))
+	}
+	return m
+}
+
+// Of returns the Machine that L is a thread of.
+func Of(L *lua.LState) *Machine { return lua51.Of(L).Host.(*Machine) }
+
+// Program returns the code that the machine runs; during a reload, the new code.
+func (m *Machine) Program() *program.Program { return m.program }
+
+// Number makes a Lua number, more cheaply than a conversion does.
+func (m *Machine) Number(n float64) lua.LValue { return m.numbers.LNumber2I(lua.LNumber(n)) }
+
+// Where returns the place of the script that called the running Go function.
+func (m *Machine) Where(L *lua.LState) program.Place {
+	file, line := lua51.Where(L)
+	return program.PlaceAt(m.program, file, line)
+}
+
+// Warnings returns what looked wrong in the modules loaded since the last call, as "file:line: message".
+// Each has been logged too.
+func (m *Machine) Warnings() []string {
+	warnings := m.warnings
+	m.warnings = nil
+	return warnings
+}
+
+// Close cancels the tasks that are left.
+func (m *Machine) Close() {
+	for t := range m.tasks {
+		t.handle.Cancel()
+	}
+	m.VM.Close()
+}

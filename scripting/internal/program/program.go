@@ -1,0 +1,104 @@
+// Package program compiles the Lua of a snapshot, once for all the machines of a process that run it.
+package program
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"weak"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/textfile"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
+)
+
+// Program is a snapshot of a game's files with its Lua compiled. It never changes, and may be shared.
+type Program struct {
+	files    *gamefiles.Files
+	compiled map[string]*File
+}
+
+// File is one compiled source. Either Chunk or Err is set.
+type File struct {
+	Path  string
+	Chunk *lua51.Chunk
+	Err   error
+
+	once   sync.Once
+	source []byte
+}
+
+// Compile compiles every Lua file of a snapshot. A file that does not compile keeps its error for later.
+func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
+	p := &Program{files: files, compiled: map[string]*File{}}
+	for _, path := range files.Paths() {
+		if !strings.HasSuffix(strings.ToLower(path), ".lua") {
+			continue
+		}
+		hash, _ := files.Hash(path)
+		file := shared(cacheKey{path, hash, limits.SourceBytes})
+		file.once.Do(func() {
+			file.source, _ = files.Read(path)
+			file.Chunk, file.Err = lua51.CompileModule(path, file.source, limits)
+		})
+		p.compiled[path] = file
+	}
+	latest.Store(p)
+	return p
+}
+
+// Files returns the snapshot.
+func (p *Program) Files() *gamefiles.Files { return p.files }
+
+// Check returns why the Lua file at path does not compile, or nil.
+func (p *Program) Check(path string) error {
+	if file := p.compiled[path]; file != nil {
+		return file.Err
+	}
+	return fmt.Errorf("there is no Lua file %s", path)
+}
+
+// FileOf returns the compiled file at path, or nil. It is not a method, since Program is public.
+func FileOf(p *Program, path string) *File { return p.compiled[path] }
+
+// Text returns the file's source.
+func (f *File) Text() string {
+	text, _ := textfile.Decode(f.source) // it compiled, so it decodes
+	return text
+}
+
+type cacheKey struct {
+	path        string
+	content     gamefiles.Hash
+	sourceLimit int
+}
+
+// The cache holds a file only while some Program does, so edits do not make it grow.
+var (
+	cacheLock sync.Mutex
+	cache     = map[cacheKey]weak.Pointer[File]{}
+	// latest keeps one Program's files cached between the end of one game and the start of the next.
+	latest atomic.Pointer[Program]
+)
+
+func shared(key cacheKey) *File {
+	cacheLock.Lock()
+	defer cacheLock.Unlock()
+	file := cache[key].Value()
+	if file == nil {
+		file = &File{Path: key.path}
+		cache[key] = weak.Make(file)
+		runtime.AddCleanup(file, forget, key)
+	}
+	return file
+}
+
+func forget(key cacheKey) {
+	cacheLock.Lock()
+	defer cacheLock.Unlock()
+	if cache[key].Value() == nil {
+		delete(cache, key)
+	}
+}

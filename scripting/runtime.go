@@ -1,0 +1,56 @@
+package scripting
+
+import (
+	"time"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/scripting/internal/api"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
+	"github.com/gamehost/gamehost/scripting/internal/program"
+)
+
+// Program is a snapshot of a game's files with its Lua compiled. Any number of runtimes may share one.
+// Its Files returns the snapshot, and its Check(path) why a file does not compile.
+type Program = program.Program
+
+// Compile compiles all of a snapshot's Lua, on any goroutine. A file that another Program holds is not
+// compiled again. One that does not compile fails only when it is required, or when a reload changes it.
+func Compile(files *gamefiles.Files, limits Limits) *Program { return program.Compile(files, limits) }
+
+// Config sets up a Runtime. Engine and Program are required.
+type Config struct {
+	Engine  *engine.Engine
+	Program *Program
+	Limits  Limits
+	// Seed seeds math.random.
+	Seed int64
+	// Print receives what each call of print writes, without the line end.
+	Print func(line string)
+	// Now is the clock of os.time and os.date, and Clock is os.clock. Both follow the wall clock by default.
+	Now   func() time.Time
+	Clock func() float64
+	// Classes are the embedder's Go classes. Each becomes a global that scripts can spawn and extend.
+	Classes []*engine.Class
+}
+
+// Runtime runs a game's scripts for one engine, on that engine's goroutine.
+type Runtime struct{ machine *machine.Machine }
+
+// New makes a Runtime. A module runs when it is first needed.
+func New(config Config) *Runtime {
+	return &Runtime{machine.New(machine.Config{
+		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes,
+		Lua: lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
+	})}
+}
+
+// Program returns the code that runs.
+func (r *Runtime) Program() *Program { return r.machine.Program() }
+
+// Class returns the class that has an engine.Class.ID, and loads its module if need be.
+func (r *Runtime) Class(id string) (*engine.Class, error) { return r.machine.ClassByID(id) }
+
+// Close releases the Lua state. Shut the engine down first, since that runs scripts.
+func (r *Runtime) Close() { r.machine.Close() }
