@@ -22,9 +22,11 @@ type scene struct {
 	world  *engine.World
 }
 
-func newScene(t testing.TB) *scene {
+func newScene(t testing.TB) *scene { return newSceneAs(t, engine.Standalone) }
+
+func newSceneAs(t testing.TB, mode engine.NetMode) *scene {
 	var log strings.Builder
-	e := engine.New(engine.Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	e := engine.New(engine.Config{NetMode: mode, Log: slog.New(slog.NewTextHandler(&log, nil))})
 	w := e.NewWorld()
 	w.BeginPlay()
 	t.Cleanup(func() {

@@ -134,6 +134,9 @@ func (c *CharacterMovement) acknowledge() {
 		return
 	}
 	r, s, now := c.remoteMoves(), c.stance(), c.Engine().Time()
+	if c.space == nil {
+		s.velocity = geom.Vector{}
+	}
 	if !r.active && s == c.ackedStance() && now-r.ackedAt < restingAckInterval {
 		return
 	}

@@ -60,7 +60,7 @@ func (w *walker) step(s stance, in intent) stance {
 	}
 	s.velocity = s.velocity.Add(limited(in.direction.Scale(w.speed).Sub(flat(s.velocity)), change))
 	if grounded {
-		s.velocity.Z = 0
+		w.landing, s.velocity.Z = -s.velocity.Z, 0
 		if in.jump && w.jumpSpeed > 0 {
 			s.velocity.Z, grounded = w.jumpSpeed, false
 		}
