@@ -105,7 +105,7 @@ func decodeCSV(text string, count int, line *int) ([]byte, error) {
 	var cells []byte
 	for row := range strings.Lines(text) {
 		for field := range strings.FieldsFuncSeq(row, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' || r == '\r' || r == '\n' }) {
-			id, err := strconv.ParseUint(field, 10, 32)
+			id, err := strconv.ParseUint(strings.TrimSuffix(field, ".0"), 10, 32)
 			if err != nil {
 				return nil, fmt.Errorf("%.40q is not a tile's number", field)
 			}
