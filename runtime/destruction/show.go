@@ -73,12 +73,20 @@ func (c *Collection) show(fates []fate, isOldNews bool) {
 	}
 	hasCollapsed := !isOldNews && stood && !slices.Contains(fates, standing)
 	for _, info := range breaks {
-		if !c.IsEnding() {
-			c.Broadcast(breakEvent, info)
-		}
+		c.announce(breakEvent, info)
 	}
-	if hasCollapsed && !c.IsEnding() {
-		c.Broadcast(collapsedEvent)
+	if hasCollapsed {
+		c.announce(collapsedEvent)
+	}
+}
+
+// announce tells the listeners, and then the class's own method of that name. Any of them may destroy the collection.
+func (c *Collection) announce(event string, args ...any) {
+	if !c.IsEnding() {
+		c.Broadcast(event, args...)
+	}
+	if !c.IsEnding() {
+		c.Call(event, args...)
 	}
 }
 
@@ -159,7 +167,7 @@ func (c *Collection) awaitLanding() {
 		if c.nextLanding() > 0 {
 			c.awaitLanding()
 		} else {
-			c.Broadcast(settledEvent)
+			c.announce(settledEvent)
 		}
 	}))
 }

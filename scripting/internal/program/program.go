@@ -11,6 +11,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/textfile"
+	"github.com/gamehost/gamehost/runtime/level"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
@@ -18,6 +19,7 @@ import (
 type Program struct {
 	files    *gamefiles.Files
 	compiled map[string]*File
+	maps     *level.Maps
 }
 
 // File is one compiled source. Either Chunk or Err is set.
@@ -45,6 +47,7 @@ func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
 		})
 		p.compiled[path] = file
 	}
+	p.readMaps(latest.Load())
 	latest.Store(p)
 	return p
 }
