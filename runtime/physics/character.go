@@ -282,7 +282,7 @@ func (c *CharacterMovement) perform(in intent) {
 		c.announceHit(hit)
 	}
 	if w.landing > 0 && c.space != nil {
-		c.Broadcast(landedEvent, w.landing)
+		signal(&c.Object, landedEvent, w.landing)
 		c.Owner().Call(landedEvent, w.landing)
 	}
 }

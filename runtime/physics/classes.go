@@ -53,6 +53,12 @@ func nameType(initial string) *schema.Type {
 	return &schema.Type{Kind: schema.KindString, Default: schema.String(initial), MaxLength: 64}
 }
 
+// signal broadcasts an event, and calls the method of its name, with which a subclass hides the event from scripts.
+func signal(o *engine.Object, name string, args ...any) {
+	o.Broadcast(name, args...)
+	o.Call(name, args...)
+}
+
 // limited shortens v to a length, if it is longer.
 func limited(v geom.Vector, length float64) geom.Vector {
 	if squared := v.LengthSquared(); squared > length*length {

@@ -78,11 +78,11 @@ func shortOf(touch solid.Touch, delta geom.Vector) float64 {
 }
 
 func (m *movement) wantsHits() bool {
-	return m.Owner().HasMethod(hitEvent) || m.Event(hitEvent).IsBound()
+	return m.Owner().HasMethod(hitEvent) || m.HasMethod(hitEvent) || m.Event(hitEvent).IsBound()
 }
 
 func (m *movement) announceHit(hit Hit) {
-	m.Broadcast(hitEvent, hit)
+	signal(&m.Object, hitEvent, hit)
 	if m.space != nil && (hit.Actor == nil || hit.Actor.IsValid()) {
 		m.Owner().Call(hitEvent, hit)
 	}

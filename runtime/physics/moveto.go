@@ -116,8 +116,7 @@ func IsMoving(controller *gameplay.Controller) bool {
 
 func (e *errand) finish(result string) {
 	e.handle.Cancel()
-	e.controller.Broadcast(moveCompleted, result)
-	e.controller.Call(moveCompleted, result)
+	signal(&e.controller.Object, moveCompleted, result)
 }
 
 func (e *errand) run(dt float64) {

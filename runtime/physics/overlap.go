@@ -189,7 +189,7 @@ func (o *overlaps) tell() {
 		switch actor := n.self.Owner(); {
 		case !n.self.IsValid() || !n.other.IsValid():
 		case !n.forActor:
-			n.self.Broadcast(n.name, n.other.Owner().Self(), n.other.Self())
+			signal(&n.self.Object, n.name, n.other.Owner().Self(), n.other.Self())
 		case actor.HasMethod(n.name):
 			actor.Call(n.name, n.other.Owner().Self(), n.other.Self(), n.self.Self())
 		}

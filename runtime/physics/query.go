@@ -15,7 +15,7 @@ import (
 type Filter struct {
 	// Channel is what the query itself counts as: it is stopped by the colliders that block this channel.
 	Channel string
-	// Only, unless empty, leaves out the colliders whose own channel is not among these.
+	// Only, unless empty, sees just the colliders whose own channel is among these, blocking or not.
 	Only   []string
 	Ignore []*engine.Actor
 	// IncludeOverlaps also sees the colliders that merely overlap Channel.
@@ -38,6 +38,24 @@ type Hit struct {
 	Distance float64
 	// StartedInside says that the two overlapped before any movement.
 	StartedInside bool
+
+	actorGeneration, colliderGeneration uint32
+}
+
+func hitOn(p *piece) Hit {
+	c := p.collider
+	return Hit{Actor: c.Owner(), Collider: c, Piece: int(p.number) - 1, actorGeneration: c.Owner().Generation(), colliderGeneration: c.Generation()}
+}
+
+// Live returns the hit with nil for an Actor or a Collider that has ended since. A pool reuses their memory, so use it on a hit that was kept.
+func (h Hit) Live() Hit {
+	if h.Actor != nil && h.Actor.Generation() != h.actorGeneration {
+		h.Actor = nil
+	}
+	if h.Collider != nil && h.Collider.Generation() != h.colliderGeneration {
+		h.Collider = nil
+	}
+	return h
 }
 
 // contact is a Hit before anyone has asked for the details.
@@ -60,11 +78,10 @@ func compareColliders(a, b *Collider) int { return cmp.Compare(a.Serial(), b.Ser
 
 func (c contact) hit(from, delta geom.Vector) Hit {
 	at := from.Add(delta.Scale(c.Time))
-	return Hit{
-		Actor: c.piece.collider.Owner(), Collider: c.piece.collider, Piece: int(c.piece.number) - 1,
-		Location: at, ImpactPoint: c.solid.Contact(at, c.Normal), Normal: c.Normal,
-		Distance: delta.Length() * c.Time, StartedInside: c.Inside,
-	}
+	hit := hitOn(c.piece)
+	hit.Location, hit.ImpactPoint, hit.Normal = at, c.solid.Contact(at, c.Normal), c.Normal
+	hit.Distance, hit.StartedInside = delta.Length()*c.Time, c.Inside
+	return hit
 }
 
 // sieve is a Filter with its names looked up.
@@ -86,7 +103,7 @@ func (s *Space) sieve(f Filter) sieve {
 
 func (v *sieve) sees(c *Collider) bool {
 	responds := c.profile.blocks
-	if v.IncludeOverlaps {
+	if v.IncludeOverlaps || len(v.Only) > 0 {
 		responds = c.profile.heeds
 	}
 	return responds&v.channel != 0 && v.only&c.profile.channel != 0 && !slices.Contains(v.Ignore, c.Owner())
@@ -186,11 +203,10 @@ func (s *Space) Overlap(shape Shape, center geom.Vector, f Filter) []Hit {
 	for _, p := range s.near(area.Bounds()) {
 		if v.sees(p.collider) && intersect(&area, &p.solid) {
 			distance, normal := solid.Gap(&point, &p.solid)
-			distance = max(0, distance)
-			hits = append(hits, Hit{
-				Actor: p.collider.Owner(), Collider: p.collider, Piece: int(p.number) - 1, Location: center,
-				ImpactPoint: center.Sub(normal.Scale(distance)), Normal: normal, Distance: distance, StartedInside: true,
-			})
+			hit := hitOn(p)
+			hit.Location, hit.Normal, hit.Distance, hit.StartedInside = center, normal, max(0, distance), true
+			hit.ImpactPoint = center.Sub(normal.Scale(hit.Distance))
+			hits = append(hits, hit)
 		}
 	}
 	slices.SortFunc(hits, func(a, b Hit) int {
