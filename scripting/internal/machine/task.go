@@ -158,3 +158,8 @@ func (t *task) abandon(source *object) {
 		t.handle.Cancel()
 	}
 }
+
+// StartTask runs the function as a task of self, for a Go class that lets one of its methods wait.
+func (f Function) StartTask(self engine.Instance, args []any, done func(error)) {
+	f.m.StartTask(self.Base(), f, done, args...)
+}
