@@ -4,6 +4,8 @@ stds.gamehost = {
     "Actor", "Component", "Pawn", "Controller", "PlayerController", "AIController", "PlayerState",
     "PlayerStart", "GameMode", "GameState", "HUD", "CameraMode", "Ability", "Collider",
     "EngineSubsystem", "EditorSubsystem", "GameInstanceSubsystem", "WorldSubsystem", "LocalPlayerSubsystem",
+    "AbilitySystem", "AbilitySet", "Effect",
+    "Visual", "Widget", "TextWidget", "BarWidget", "ListWidget", "ButtonWidget", "TextInputWidget",
     "Experience", "PawnData", "Feature", "ActionSet", "Action",
     "IsValid", "GetSubsystem", "Wait", "WaitUntil", "WaitFor",
     "bit", "utf8",

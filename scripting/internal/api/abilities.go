@@ -13,7 +13,7 @@ import (
 )
 
 func init() {
-	register(140, "Abilities", "Attributes, tags, effects and abilities. The server decides everything, and clients see the results.", func(t *bind.Topic) {
+	register(145, "Abilities", "Attributes, tags, effects and abilities. The server decides everything, and clients see the results.", func(t *bind.Topic) {
 		system := bind.Class[*ability.System](t, ability.SystemClass, "Holds an actor's attributes, tags, effects and abilities. "+
 			"Each of its events is called as a method of the actor too. What changes it works on the server alone.")
 		declareSystemAttributes(system)
