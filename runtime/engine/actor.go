@@ -87,7 +87,7 @@ func (a *Actor) related() *relations {
 }
 
 // Location returns where the actor stands in the world.
-func (a *Actor) Location() geom.Vector { return a.record.Get(ActorLocation).Vector() }
+func (a *Actor) Location() geom.Vector { return a.record.Vector(ActorLocation) }
 
 // Rotation returns which way the actor faces in the world.
 func (a *Actor) Rotation() geom.Rotator { return a.record.Get(ActorRotation).Rotator() }
@@ -98,7 +98,12 @@ func (a *Actor) Transform() geom.Transform {
 }
 
 // SetLocation moves the actor, even a proxy: it is for movement code, prediction included.
-func (a *Actor) SetLocation(v geom.Vector) error { return a.Write(ActorLocation, schema.Vector(v)) }
+func (a *Actor) SetLocation(v geom.Vector) error {
+	if a.record.SetVector(ActorLocation, v) {
+		return nil
+	}
+	return a.Write(ActorLocation, schema.Vector(v))
+}
 
 // SetRotation turns the actor, even a proxy.
 func (a *Actor) SetRotation(r geom.Rotator) error { return a.Write(ActorRotation, schema.Rotator(r)) }

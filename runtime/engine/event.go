@@ -45,6 +45,11 @@ func (o *Object) Broadcast(name string, args ...any) {
 	}
 }
 
+// HasListeners is Event(name).IsBound, without making the event.
+func (o *Object) HasListeners(name string) bool {
+	return o.extras != nil && o.extras.events[name] != nil && o.extras.events[name].IsBound()
+}
+
 // Add calls m for owner at each broadcast, until either end goes. Adding a pair twice adds it once.
 func (e *Event) Add(owner *Object, m Method) *Handle {
 	if h := e.find(owner, m); h != nil {

@@ -78,7 +78,7 @@ func shortOf(touch solid.Touch, delta geom.Vector) float64 {
 }
 
 func (m *movement) wantsHits() bool {
-	return m.Owner().HasMethod(hitEvent) || m.HasMethod(hitEvent) || m.Event(hitEvent).IsBound()
+	return m.Owner().HasMethod(hitEvent) || m.HasMethod(hitEvent) || m.HasListeners(hitEvent)
 }
 
 func (m *movement) announceHit(hit Hit) {

@@ -108,6 +108,12 @@ func (p *ProjectileMovement) fly(dt float64) {
 	if !a.HasAuthority() {
 		return
 	}
+	if p.gravity == 0 && !p.faceVelocity && !p.mayMeetColliders() {
+		if to := a.Location().Add(p.velocity.Scale(dt)); isWithin(&p.bounds, to) {
+			_ = a.SetLocation(to)
+			return
+		}
+	}
 	for range maxBounces {
 		from, delta := a.Location(), p.velocity.Scale(dt)
 		delta.Z -= p.gravity * dt * dt / 2
@@ -138,6 +144,11 @@ func (p *ProjectileMovement) fly(dt float64) {
 	}
 }
 
+func (p *ProjectileMovement) mayMeetColliders() bool {
+	body, channels := p.body, &p.space.channels
+	return body != nil && (channels.mayBlock(&body.profile) || channels.mayOverlap(&body.profile)) && p.collides()
+}
+
 // share returns how much of delta lies before the contact. The bounds need no skin.
 func (c contact) share(delta geom.Vector) float64 {
 	if c.piece == nil {
@@ -149,10 +160,10 @@ func (c contact) share(delta geom.Vector) float64 {
 // firstStop finds what blocks the way, and leaves what overlaps it in Space.crossed.
 func (p *ProjectileMovement) firstStop(from, delta geom.Vector) (first contact, found bool) {
 	first.Touch, found = leaveBounds(&p.bounds, from, delta)
-	s, body := p.space, p.body
-	if body == nil || !s.channels.mayBlock(&body.profile) && !s.channels.mayOverlap(&body.profile) || !p.collides() {
+	if !p.mayMeetColliders() {
 		return first, found
 	}
+	s, body := p.space, p.body
 	moving := body.wholeSolid()
 	s.along(&moving, delta, func(other *piece) float64 {
 		if other.collider != body && body.profile.meets(&other.collider.profile) {
@@ -242,7 +253,13 @@ func (p *ProjectileMovement) strike(c contact, from, delta geom.Vector) {
 	p.announceHit(hit)
 }
 
-// leaveBounds finds where a point that moves by delta first goes out. An axis whose Min is not below its Max has no bounds.
+// isWithin takes an axis whose Min is not below its Max to have no bounds.
+func isWithin(b *solid.Bounds, p geom.Vector) bool {
+	between := func(low, high, x float64) bool { return x >= low && x <= high || low >= high }
+	return between(b.Min.X, b.Max.X, p.X) && between(b.Min.Y, b.Max.Y, p.Y) && between(b.Min.Z, b.Max.Z, p.Z)
+}
+
+// leaveBounds finds where a point that moves by delta first goes out.
 func leaveBounds(b *solid.Bounds, from, delta geom.Vector) (first solid.Touch, found bool) {
 	try := func(low, high, at, by float64, axis geom.Vector) {
 		limit := high

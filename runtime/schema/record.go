@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/geom"
+)
 
 // Owner is told of each change to its Record.
 type Owner interface {
@@ -73,8 +77,34 @@ func (r *Record) Get(p *Property) Value {
 	}
 }
 
+// Vector is Get for a Vector property, at a fraction of the cost.
+func (r *Record) Vector(p *Property) geom.Vector {
+	n := r.numbers[p.number : p.number+3]
+	return geom.Vector{X: n[0], Y: n[1], Z: n[2]}
+}
+
+// SetVector is Set for a Vector or a Rotator property, which movement writes for each actor in each frame.
+// It reports false, and does nothing, unless v is finite.
+func (r *Record) SetVector(p *Property, v geom.Vector) bool {
+	if !v.IsFinite() {
+		return false
+	}
+	if r.Vector(p) != v {
+		p = r.layout.Properties[p.Index]
+		r.owner.BeforeChange(p)
+		n := r.numbers[p.number : p.number+3]
+		n[0], n[1], n[2] = v.X, v.Y, v.Z
+		r.owner.AfterChange(p)
+	}
+	r.written.Add(p.Index)
+	return true
+}
+
 // Set stores a copy of v, and tells the owner if that changes anything.
 func (r *Record) Set(p *Property, v Value) error {
+	if (v.kind == KindVector || v.kind == KindRotator) && v.kind == p.Type.Kind && r.SetVector(p, geom.Vector{X: v.x, Y: v.y, Z: v.z}) {
+		return nil
+	}
 	if err := r.assign(p, v); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ type candidate struct {
 	// rank orders by estimate, and among equals by nearness to the walker, which keeps a search in the open narrow.
 	rank uint64
 	node Node
+	cell *cell
 }
 
 // Search is an A* that runs outwards from the goal, so that all who go there share it: a later walker
@@ -60,7 +61,7 @@ func (s *Search) Start(grid *Grid, goal Node) {
 	s.grid, s.last, s.open, s.settled = grid, nil, s.open[:0], 0
 	c := s.cell(goal)
 	c.cost, c.came = 0, atGoal
-	s.push(s.candidate(goal, 0))
+	s.push(s.candidate(goal, c))
 }
 
 func (s *Search) cell(n Node) *cell {
@@ -87,10 +88,10 @@ func (s *Search) chunk(key Node) *[chunkArea]cell {
 	return chunk
 }
 
-func (s *Search) candidate(n Node, cost uint32) candidate {
+func (s *Search) candidate(n Node, c *cell) candidate {
 	dx, dy := uint64(max(n.X-s.towards.X, s.towards.X-n.X)), uint64(max(n.Y-s.towards.Y, s.towards.Y-n.Y))
 	left := max(dx, dy)*straightCost + min(dx, dy)*(diagonalCost-straightCost)
-	return candidate{(uint64(cost)+left)<<24 | min(left, 1<<24-1), n}
+	return candidate{(uint64(c.cost)+left)<<24 | min(left, 1<<24-1), n, c}
 }
 
 // Reach searches on until it knows the way from a node, looking at no more than budget nodes. It returns how many it did.
@@ -99,8 +100,9 @@ func (s *Search) Reach(from Node, budget int) (result Result, spent int) {
 	if start.blocked {
 		return NoWay, 0
 	}
-	if !start.settled && from != s.towards {
+	if !start.settled && from != s.towards && budget > 0 {
 		s.aim(from)
+		spent = min(len(s.open)/8, budget/2)
 	}
 	for ; !start.settled; spent++ {
 		if len(s.open) == 0 || s.IsSpent() {
@@ -123,14 +125,14 @@ func (s *Search) aim(towards Node) {
 	old := s.open
 	s.open = s.open[:0]
 	for _, c := range old {
-		if cell := s.cell(c.node); !cell.settled {
-			s.push(s.candidate(c.node, cell.cost))
+		if !c.cell.settled {
+			s.push(s.candidate(c.node, c.cell))
 		}
 	}
 }
 
-func (s *Search) expand(n Node) {
-	here := s.cell(n)
+func (s *Search) expand(best candidate) {
+	n, here := best.node, best.cell
 	if here.settled {
 		return
 	}
@@ -151,7 +153,7 @@ func (s *Search) expand(n Node) {
 		}
 		if !c.blocked && cost < c.cost {
 			c.cost, c.came = cost, uint8(i)
-			s.push(s.candidate(next, cost))
+			s.push(s.candidate(next, c))
 		}
 	}
 }
@@ -180,9 +182,9 @@ func (s *Search) push(c candidate) {
 	s.open[at] = c
 }
 
-func (s *Search) pop() Node {
+func (s *Search) pop() candidate {
 	last := len(s.open) - 1
-	best, c, at := s.open[0].node, s.open[last], 0
+	best, c, at := s.open[0], s.open[last], 0
 	for child := 1; child < last; child = 2*at + 1 {
 		if child+1 < last && s.open[child+1].rank < s.open[child].rank {
 			child++
