@@ -281,6 +281,9 @@ func (s *System) Effects() []EffectState {
 }
 
 func (s *System) publishEffects() {
+	if len(s.effects) == 0 && s.Read(systemEffects).Collection().Len() == 0 {
+		return
+	}
 	records := make([]any, len(s.effects))
 	for i, e := range s.effects {
 		endsAt := e.endsAt()

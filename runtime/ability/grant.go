@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
+	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
 // grant is one giving of a set.
@@ -41,7 +44,7 @@ func giveAll(a *engine.Actor, sets ...*resolvedSet) (takeBack func(), err error)
 	}, err
 }
 
-// GiveSet gives the set that ref means, until the handle is cancelled.
+// GiveSet gives the set that ref means, until the handle is cancelled. One that a module names follows reloads.
 func (s *System) GiveSet(ref experience.Ref) (*engine.Handle, error) {
 	if err := s.checkAuthority("change the ability sets"); err != nil {
 		return nil, err
@@ -54,7 +57,24 @@ func (s *System) GiveSet(ref experience.Ref) (*engine.Handle, error) {
 	if set == nil {
 		return nil, cmp.Or(err, errors.New("expected an AbilitySet, got nothing"))
 	}
-	return s.give(set)
+	given, err := s.give(set)
+	if err != nil {
+		given.Cancel()
+		return nil, err
+	}
+	follow := director.OnEdited.Add(&s.Object, engine.Func(func(*System, []any) (any, error) {
+		edited, err := resolveRef(director.Resolver(), ref)
+		if edited != nil && edited.key != set.key {
+			given.Cancel()
+			set = edited
+			given, err = s.give(set)
+		}
+		return nil, err
+	}))
+	return s.Own(func() {
+		follow.Cancel()
+		given.Cancel()
+	}), nil
 }
 
 func (s *System) give(set *resolvedSet) (*engine.Handle, error) {
@@ -69,6 +89,9 @@ func (s *System) give(set *resolvedSet) (*engine.Handle, error) {
 	s.grants = append(s.grants, g)
 	s.matchAttributes()
 	s.matchAbilities()
+	if slices.ContainsFunc(set.abilities, func(b resolvedBinding) bool { return b.input != "" }) {
+		s.NextTick(engine.Notify(func(s *System) { s.warnOfInputs(set) })) // a new pawn has no controller yet
+	}
 	var added []*Effect
 	var err error
 	for _, class := range set.effects {
@@ -85,6 +108,29 @@ func (s *System) give(set *resolvedSet) (*engine.Handle, error) {
 	}
 	s.announce()
 	return handle, err
+}
+
+// warnOfInputs speaks of a binding that can never fire. An action that is only absent may yet come with a feature.
+func (s *System) warnOfInputs(set *resolvedSet) {
+	pawn, isPawn := engine.As[*gameplay.Pawn](s.Owner())
+	if !isPawn || pawn.Controller() == nil {
+		return
+	}
+	isLocal := map[string]bool{}
+	for _, config := range slices.Backward(pawn.Controller().InputConfigs()) {
+		for _, action := range config.Actions {
+			isLocal[action.Name] = action.Local
+		}
+	}
+	for _, b := range set.abilities {
+		local, found := isLocal[b.input]
+		bound := fmt.Sprintf("%s is bound to the input action %q", b.class.ID(), b.input)
+		if local {
+			s.Engine().Warn(b.class.ID(), bound+", which is Local, so a client never sends it")
+		} else if hint := suggest.Hint(b.input, slices.Collect(maps.Keys(isLocal))); !found && b.input != "" && hint != "" {
+			s.Engine().Warn(b.class.ID(), bound+", which does not exist"+hint)
+		}
+	}
 }
 
 func (s *System) takeBack(g *grant) {

@@ -56,6 +56,7 @@ func TestAnIdleSystemHasNoTickAndNoTimer(t *testing.T) {
 	if failure, err := Of(a).TryActivate(dash); failure != nil || err != nil {
 		t.Fatal(failure, err)
 	}
+	e.Step(0.1)
 	if timers := e.Counts().Timers; timers != 0 || Of(a).HasMethod("Tick") {
 		t.Errorf("%d timers, Tick: %v", timers, Of(a).HasMethod("Tick"))
 	}

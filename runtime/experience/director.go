@@ -22,6 +22,9 @@ type Config struct {
 
 // Director opens worlds for experiences, and loads, switches and reloads them, on one machine.
 type Director struct {
+	// OnEdited is broadcast when a reload has been applied within the same world.
+	OnEdited engine.Event
+
 	config   Config
 	engine   *engine.Engine
 	game     *gameplay.Game

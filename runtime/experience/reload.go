@@ -67,6 +67,7 @@ func (edit *Edit) Apply() (notes []string) {
 	if d.state == Loaded {
 		d.game.SetPawnData(edit.plan.pawnData)
 	}
+	d.OnEdited.Broadcast()
 	return notes
 }
 
