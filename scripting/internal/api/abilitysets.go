@@ -38,7 +38,9 @@ func attributesType() bind.Type[[]ability.Attribute] {
 		bind.Field("Default", bind.Number, "What it starts with; 0 if left out.", func(a *ability.Attribute) *float64 { return &a.Default }),
 		bind.Field("Min", bound, boundDoc, func(a *ability.Attribute) *ability.Bound { return &a.Min }),
 		bind.Field("Max", bound, boundDoc, func(a *ability.Attribute) *ability.Bound { return &a.Max }),
-	), bind.Convert(bind.Number, func(_ bind.Call, initial float64) (ability.Attribute, error) { return ability.Attribute{Default: initial}, nil }))
+	), bind.Convert(bind.Number, func(_ bind.Call, initial float64) (ability.Attribute, error) {
+		return ability.Attribute{Default: initial}, nil
+	}))
 	return bind.Convert(bind.Pairs(attribute), func(_ bind.Call, pairs []bind.Pair[ability.Attribute]) (named []ability.Attribute, _ error) {
 		for _, pair := range pairs {
 			pair.Value.Name = pair.Name
@@ -52,7 +54,9 @@ func declareAbilitySets(t *bind.Topic, system *bind.Base[*ability.System]) {
 	binding := tableOr(bind.Struct("AbilityBinding",
 		bind.Required("Class", refTo("Ability"), "The ability.", func(b *ability.Binding) *experience.Ref { return &b.Class }),
 		bind.Field("Input", bind.String, "The input action that activates it.", func(b *ability.Binding) *string { return &b.Input }),
-	), bind.Convert(refTo("Ability"), func(_ bind.Call, class experience.Ref) (ability.Binding, error) { return ability.Binding{Class: class}, nil }))
+	), bind.Convert(refTo("Ability"), func(_ bind.Call, class experience.Ref) (ability.Binding, error) {
+		return ability.Binding{Class: class}, nil
+	}))
 	set := bind.Struct("AbilitySetTable",
 		bind.Field("Attributes", attributesType(), "Each is its default, or a table with bounds.", func(s *ability.Set) *[]ability.Attribute { return &s.Attributes }),
 		bind.Field("Tags", bind.List(tagType), "Held for as long as the set is.", func(s *ability.Set) *[]string { return &s.Tags }),
