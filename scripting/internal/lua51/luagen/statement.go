@@ -94,7 +94,7 @@ func (g *generator) control() string {
 	return g.expand("if $c then $b end", "if $c then $b else $b end", "if $c then $b elseif $c then $b else $b end", "do $b end",
 		"do local left = $k; while left > 0 and $c do left = left - 1; $L end end",
 		"do local left = 3; while true do left = left - 1; if left < 0 then break end $L end end",
-		"do local left = 3; repeat left = left - 1; local done = left < 1; $L until (function() return done end)() or $c end")
+		"do local left = 3; repeat left = left - 1; local done = left < 1; do $L end until (function() return done end)() or $c end")
 }
 
 func (g *generator) forLoop() string {
