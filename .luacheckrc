@@ -4,6 +4,7 @@ stds.gamehost = {
     "Actor", "Component", "Pawn", "Controller", "PlayerController", "AIController", "PlayerState",
     "PlayerStart", "GameMode", "GameState", "HUD", "CameraMode", "Ability", "Collider",
     "EngineSubsystem", "EditorSubsystem", "GameInstanceSubsystem", "WorldSubsystem", "LocalPlayerSubsystem",
+    "CharacterMovement", "ProjectileMovement",
     "AbilitySystem", "AbilitySet", "Effect",
     "Visual", "Widget", "TextWidget", "BarWidget", "ListWidget", "ButtonWidget", "TextInputWidget",
     "Experience", "PawnData", "Feature", "ActionSet", "Action",

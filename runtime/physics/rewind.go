@@ -103,16 +103,16 @@ func (s *Space) lagOf(shooter *engine.Actor) float64 {
 }
 
 // castIntoPast offers the colliders that have moved lately, as they were lag seconds ago.
-// The shooter's own are where they are now, since their client predicted them.
+// The shooter's own pawn is where it is now, since their client predicted it.
 func (s *Space) castIntoPast(q *cast, lag float64) {
-	time := s.world.Time() - lag
+	time, player := s.world.Time()-lag, q.sieve.RewindFor.OwningViewer()
 	for _, seat := range s.trailing.seats {
 		c := seat.member
 		if c == nil || !c.hasPast() || !c.whole.item.IsPlaced() || !q.sieve.sees(c) {
 			continue
 		}
 		then := c.whole.solid
-		if c.Owner() != q.sieve.RewindFor {
+		if a := c.Owner(); a.OwningViewer() != player || a.RemoteRole() != engine.AutonomousProxy {
 			then = c.trail.at(time)
 		}
 		if touch, met := solid.Sweep(&q.moving, q.delta, &then); met {
