@@ -43,7 +43,7 @@ func (s *scene) bot(at geom.Vector, movement values) *bot {
 func (s *scene) expectResults(b *bot, frames int, want ...string) {
 	s.Helper()
 	if s.step(frames); !slices.Equal(b.results, want) {
-		s.Errorf("at %v: got %q, want %q", b.Location(), b.results, want)
+		s.Errorf("got %q, want %q", b.results, want)
 	}
 	b.results = nil
 }
@@ -66,6 +66,46 @@ func TestMoveToFindsItsWayThroughCorridorsOneTileWide(t *testing.T) {
 	s.near("the pawn", b.Pawn().Location(), tileAt(9, 1), defaultAcceptance)
 	s.must(MoveTo(b.Controller, Goal{Location: tileAt(5, 4)}))
 	s.expectResults(b, 2, blocked)
+}
+
+func TestMoveToArrivesExactlyWhereAFloodFillSaysThatItCan(t *testing.T) {
+	const side = 16
+	outcomes := map[string]int{}
+	for seed := range uint64(150) {
+		s, d := newScene(t), dice{rand.New(rand.NewPCG(seed, 0))}
+		rows := make([]string, side)
+		for y := range rows {
+			for x := range side {
+				isEnd := x == y && (x == 1 || x == side-2)
+				rows[y] += map[bool]string{true: "#", false: " "}[x%(side-1) == 0 || y%(side-1) == 0 || !isEnd && d.IntN(100) < 27]
+			}
+		}
+		s.maze(rows...)
+		flooded := map[[2]int]bool{}
+		var flood func(x, y int)
+		flood = func(x, y int) {
+			if rows[y][x] != '#' && !flooded[[2]int{x, y}] {
+				flooded[[2]int{x, y}] = true
+				flood(x+1, y)
+				flood(x-1, y)
+				flood(x, y+1)
+				flood(x, y-1)
+			}
+		}
+		flood(1, 1)
+		want := map[bool]string{true: arrived, false: blocked}[flooded[[2]int{side - 2, side - 2}]]
+		speed, radius := d.between(2, 14), d.between(0.1, 0.49)
+		b := s.bot(tileAt(1, 1), values{"Speed": speed})
+		s.must(b.Pawn().ComponentOfClass(ColliderClass).Set("Radius", radius))
+		s.must(MoveTo(b.Controller, Goal{Location: tileAt(side-2, side-2)}))
+		if s.expectResults(b, 30*30, want); t.Failed() {
+			t.Fatalf("seed %d, speed %v, radius %v", seed, speed, radius)
+		}
+		outcomes[want]++
+	}
+	if outcomes[arrived] < 30 || outcomes[blocked] < 30 {
+		t.Errorf("too few of one kind: %v", outcomes)
+	}
 }
 
 func TestPathsFollowWallsThatOpenAndClose(t *testing.T) {

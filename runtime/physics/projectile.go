@@ -12,8 +12,8 @@ import (
 const (
 	// A projectile that meets more than this many things in a frame loses the rest of that frame's time.
 	maxBounces = 8
-	// One that falls comes to rest when a bounce on level ground leaves it slower than this, in metres a second.
-	restingSpeed = 0.2
+	// One that meets the ground slower than gravity makes it in this many seconds, or in two frames, rolls on it.
+	rollingFall = 0.05
 )
 
 // ProjectileMovement carries its actor at a velocity, on the authority, sweeping its collider if it has one.
@@ -114,9 +114,9 @@ func (p *ProjectileMovement) fly(dt float64) {
 			return
 		}
 	}
+	pull, frame := up.Scale(-p.gravity), dt
 	for range maxBounces {
-		from, delta := a.Location(), p.velocity.Scale(dt)
-		delta.Z -= p.gravity * dt * dt / 2
+		from, delta := a.Location(), p.velocity.Add(pull.Scale(dt/2)).Scale(dt)
 		stop, stopped := p.firstStop(from, delta)
 		share := 1.0
 		if stopped {
@@ -124,7 +124,7 @@ func (p *ProjectileMovement) fly(dt float64) {
 		}
 		_ = a.SetLocation(from.Add(delta.Scale(share))) // a place too far to be finite leaves it where it is
 		if p.gravity != 0 {
-			p.setVelocity(p.velocity.Sub(up.Scale(p.gravity * dt * share)))
+			p.setVelocity(p.velocity.Add(pull.Scale(dt * share)))
 		}
 		if p.faceVelocity && p.velocity != (geom.Vector{}) {
 			_ = a.SetRotation(p.velocity.Rotation())
@@ -135,10 +135,15 @@ func (p *ProjectileMovement) fly(dt float64) {
 		if !stopped || p.space == nil {
 			return
 		}
-		if stop.piece == nil || stop.piece.item.IsPlaced() {
+		dt *= 1 - share
+		switch {
+		case stop.piece != nil && !stop.piece.item.IsPlaced(): // a handler has taken it away
+		case p.rollsOn(stop.Normal, frame):
+			pull = p.roll(stop.Normal, pull, dt)
+		default:
 			p.strike(stop, from, delta)
 		}
-		if dt *= 1 - share; p.seat == 0 || dt <= 0 {
+		if p.seat == 0 || dt <= 0 {
 			return
 		}
 	}
@@ -225,6 +230,31 @@ func (p *ProjectileMovement) cross(share float64) {
 	s.crossed = s.crossed[:0]
 }
 
+func (p *ProjectileMovement) rollsOn(normal geom.Vector, frame float64) bool {
+	pressure := p.gravity * normal.Z
+	return pressure > 0 && -p.velocity.Dot(normal) < pressure*max(rollingFall, 2*frame) && p.Read(projectileBounce).Float() > 0
+}
+
+// roll slows the projectile along a surface, and returns what is left of gravity's pull there.
+func (p *ProjectileMovement) roll(normal, pull geom.Vector, dt float64) geom.Vector {
+	along, grip := clip(p.velocity, normal), p.Read(projectileFriction).Float()*p.gravity*normal.Z
+	after, pull := along.Sub(limited(along, grip*dt)), clip(pull, normal)
+	if after.LengthSquared() < 1e-12 && pull.Length() <= grip {
+		p.goOnAt(geom.Vector{})
+	} else {
+		// The slight lift keeps rounding from making it touch again at once.
+		p.setVelocity(after.Add(normal.Scale(1e-9)))
+	}
+	return pull
+}
+
+// goOnAt puts the projectile to rest if the velocity is zero.
+func (p *ProjectileMovement) goOnAt(velocity geom.Vector) {
+	p.resting = velocity == geom.Vector{}
+	p.setVelocity(velocity)
+	p.PropertyChanged(projectileVelocity)
+}
+
 // strike bounces or stops, and then tells the game, which may choose another Velocity.
 func (p *ProjectileMovement) strike(c contact, from, delta geom.Vector) {
 	var after geom.Vector
@@ -232,13 +262,8 @@ func (p *ProjectileMovement) strike(c contact, from, delta geom.Vector) {
 		across := p.velocity.Dot(c.Normal)
 		along := p.velocity.Sub(c.Normal.Scale(across)).Scale(1 - p.Read(projectileFriction).Float())
 		after = along.Add(c.Normal.Scale(max(across, -across*bounce)))
-		if p.gravity*c.Normal.Z > 0 && flat(c.Normal).LengthSquared() < 0.5 && after.Length() < restingSpeed {
-			after = geom.Vector{}
-		}
 	}
-	p.resting = after == geom.Vector{}
-	p.setVelocity(after)
-	p.PropertyChanged(projectileVelocity)
+	p.goOnAt(after)
 	if !p.wantsHits() {
 		return
 	}

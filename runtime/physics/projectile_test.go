@@ -63,9 +63,26 @@ func TestAProjectileFollowsAParabolaAndComesToRest(t *testing.T) {
 	p, hits := s.shoot(vec(0, 0, 0.01), values{}, values{"Velocity": vec(3, 0, 10), "Gravity": 10, "Bounce": 0.5, "Friction": 0.2})
 	s.step(30)
 	s.near("the top of the arc", p.Owner().Location(), vec(3, 0, 5.01), 1e-9)
-	s.step(300)
+	s.step(450)
 	if len(*hits) < 3 || p.seat != 0 || math.Abs(p.Owner().Location().Z) > 0.01 {
 		t.Errorf("after %d bounces it is at %v, going %v", len(*hits), p.Owner().Location(), p.velocity)
+	}
+}
+
+func TestAProjectileRollsWithoutHitsUntilFrictionStopsIt(t *testing.T) {
+	for friction, want := range map[float64]float64{0: 20, 0.2: 4} {
+		for _, bounds := range []geom.Vector{{}, {Z: 100}} {
+			s := newScene(t)
+			if bounds.Z == 0 {
+				s.wall(vec(0, 0, -1-skin), vec(200, 200, 1))
+			}
+			p, hits := s.shoot(vec(0, 0, 0), values{}, values{"Velocity": vec(4, 0, 0), "Gravity": 10, "Bounce": 0.5, "Friction": friction, "BoundsMax": bounds})
+			s.step(150)
+			s.near("the ball", p.Owner().Location(), vec(want, 0, 0), 0.1)
+			if len(*hits) > 0 || (p.seat == 0) != (friction > 0) {
+				t.Errorf("friction %v: %d hits, velocity %v", friction, len(*hits), p.velocity)
+			}
+		}
 	}
 }
 

@@ -66,7 +66,7 @@ func (f figure) firstTouch(delta geom.Vector, g figure) (time float64, met bool)
 	low, high := 0.0, 1.0
 	for range 60 {
 		if a, b := (2*low+high)/3, (low+2*high)/3; at(a) <= touching {
-			low, high = a, a
+			high = a
 			break
 		} else if at(a) < at(b) {
 			high = b
