@@ -52,5 +52,16 @@ func (r *Runtime) Program() *Program { return r.machine.Program() }
 // Class returns the class that has an engine.Class.ID, and loads its module if need be.
 func (r *Runtime) Class(id string) (*engine.Class, error) { return r.machine.ClassByID(id) }
 
+// Report says what a reload did: the Generation that runs, what Changed, Warnings, what is StillOld,
+// or the Err for which nothing changed. Its String is for designers.
+type Report = machine.Report
+
+// Reload moves to the code of another Program, between two frames, or else changes nothing. The modules
+// that changed run again, with those that require them. Then validate runs, unless it is nil; it may load more
+// modules but must not touch the world, and its error undoes the reload. Only then do live objects follow.
+func (r *Runtime) Reload(program *Program, validate func() error) Report {
+	return r.machine.Reload(program, validate)
+}
+
 // Close releases the Lua state. Shut the engine down first, since that runs scripts.
 func (r *Runtime) Close() { r.machine.Close() }

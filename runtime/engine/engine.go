@@ -136,7 +136,8 @@ func (e *Engine) Counts() Counts { return e.counts }
 func (e *Engine) Objects() []*Object {
 	objects := slices.SortedFunc(maps.Keys(e.loose), func(a, b *Object) int { return cmp.Compare(a.serial, b.serial) })
 	if e.world != nil {
-		for _, a := range e.world.Actors(ActorClass) {
+		// Not ActorClass: in the middle of a reload, the class of a live actor may have become something else.
+		for _, a := range e.world.Actors(ObjectClass) {
 			objects = append(objects, &a.Object)
 			for _, c := range a.components {
 				objects = append(objects, &c.Object)

@@ -15,16 +15,24 @@ type Migration struct {
 	Warnings []string
 }
 
-// CheckMigration reports why the live objects cannot follow their redefined classes.
+// MigrationError is why the live instances of a class cannot follow an edit.
+type MigrationError struct {
+	Class   *Class
+	message string
+}
+
+func (e *MigrationError) Error() string { return e.message }
+
+// CheckMigration reports, as a *MigrationError, why the live objects cannot follow their redefined classes.
 // Removed tells which classes are no longer declared.
 func (e *Engine) CheckMigration(removed func(*Class) bool) error {
 	for _, o := range e.Objects() {
 		switch {
 		case o.component != nil && o.component.isDefault && !o.component.owner.keepsDefault(o.component):
 		case removed(o.class):
-			return fmt.Errorf("class %s is gone from module %q, but %s is still a live instance of it", o.class.name, o.class.module, o.Name())
+			return &MigrationError{o.class, fmt.Sprintf("class %s is gone from module %q, but %s is still a live instance of it", o.class.name, o.class.module, o.Name())}
 		case o.shape.native != o.class.native || o.IsA(SubsystemClass) && o.shape.ancestors[2] != o.class.ancestors[2]:
-			return fmt.Errorf("class %s cannot change its built-in base while %s is a live instance of it", o.class.name, o.Name())
+			return &MigrationError{o.class, fmt.Sprintf("class %s cannot change its built-in base while %s is a live instance of it", o.class.name, o.Name())}
 		}
 	}
 	return nil
@@ -39,7 +47,13 @@ func (a *Actor) keepsDefault(c *Component) bool {
 // Values are kept by name, and default components are added and removed. Call CheckMigration first.
 // The net driver is told of no change that comes from the new definition itself.
 func (e *Engine) Migrate() Migration {
-	e.announceChanges()
+	// What is due cannot run now: its handlers may be new code, and the objects still have their old layouts.
+	due, layouts := e.changes, map[*Object]*schema.Layout{}
+	for _, c := range due {
+		if o := c.object.get(); o != nil {
+			layouts[o] = o.Layout()
+		}
+	}
 	e.changes = nil
 	var m Migration
 	for _, o := range e.Objects() {
@@ -49,6 +63,11 @@ func (e *Engine) Migrate() Migration {
 		if o.shape != o.class.shape && (o.component == nil || !o.component.isDefault || o.component.owner.keepsDefault(o.component)) {
 			m.Objects = append(m.Objects, o)
 			m.migrate(o)
+		}
+	}
+	for _, c := range due {
+		if o := c.object.get(); o != nil {
+			o.carryChange(c, layouts[o])
 		}
 	}
 	// Game code runs only from here on, when every object has its new layout.
@@ -64,6 +83,17 @@ func (e *Engine) Migrate() Migration {
 	}
 	m.Objects = slices.DeleteFunc(m.Objects, (*Object).IsEnding)
 	return m
+}
+
+// carryChange keeps an OnChanged_X due, if the property is still there with its type.
+func (o *Object) carryChange(c change, old *schema.Layout) {
+	for _, p := range o.Layout().Properties {
+		from := old.Predecessor(p, o.Layout())
+		if from != nil && from.Index == c.property.Index && from.Type.String() == p.Type.String() && !o.extra().awaitingNotice.Has(p.Index) {
+			o.extras.awaitingNotice.Add(p.Index)
+			o.engine.changes = append(o.engine.changes, change{c.object, p, c.old})
+		}
+	}
 }
 
 func (m *Migration) migrate(o *Object) {

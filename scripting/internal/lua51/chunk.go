@@ -78,6 +78,9 @@ func checkSourceSize(name string, size int, limits Limits) error {
 // Name returns the name that the chunk was compiled under.
 func (c *Chunk) Name() string { return c.proto.SourceName }
 
+// Main returns the prototype of the chunk's top level.
+func (c *Chunk) Main() *lua.FunctionProto { return c.proto }
+
 // Locals returns a module's file-level locals in the order of their declarations.
 func (c *Chunk) Locals() []Local { return c.locals }
 

@@ -95,6 +95,9 @@ func baseSetMetatable(L *lua.LState) int {
 	if !isNil(metafield(L, table, "__metatable")) {
 		fail(L, "cannot change a protected metatable")
 	}
+	if w := Of(L).watcher; w != nil {
+		w.BeforeSetMetatable(table)
+	}
 	table.Metatable = meta
 	return push(L, table)
 }

@@ -41,6 +41,9 @@ func (p *plainTable) Len(*lua.LState) int { return Len(p.table()) }
 func (p *plainTable) Get(_ *lua.LState, key lua.LValue) lua.LValue { return p.table().RawGet(key) }
 
 func (p *plainTable) Set(L *lua.LState, key, value lua.LValue) {
+	if w := Of(L).watcher; w != nil {
+		w.BeforeStore(p.table(), key)
+	}
 	threadOf(L).sweep(p.table(), key, value)
 	L.RawSet(p.table(), key, value)
 }
@@ -61,6 +64,7 @@ const elementsPerInstruction = 16
 
 func (p *plainTable) Insert(L *lua.LState, index int, value lua.LValue) {
 	t, length := p.table(), p.Len(L)
+	observeRange(L, t, index, length+1)
 	if index >= 1 && index <= length && length < arrayKeys {
 		Charge(L, (length-index)/elementsPerInstruction)
 		t.RawSetInt(length+1, lua.LNil)
@@ -77,6 +81,7 @@ func (p *plainTable) Insert(L *lua.LState, index int, value lua.LValue) {
 
 func (p *plainTable) Remove(L *lua.LState, index int) lua.LValue {
 	t, length := p.table(), p.Len(L)
+	observeRange(L, t, index, length)
 	removed := rawGetInt(t, index)
 	if length <= arrayKeys {
 		Charge(L, (length-index)/elementsPerInstruction)

@@ -66,6 +66,9 @@ func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 // Done is called by the VM before each instruction, which is why a thread is a context.Context.
 func (t *thread) Done() <-chan struct{} {
 	vm := t.vm
+	if vm.watcher != nil {
+		t.observe()
+	}
 	if vm.fuel--; vm.fuel < 0 || vm.alarms != alarms.Load() {
 		t.sample()
 	}

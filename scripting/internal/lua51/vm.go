@@ -41,6 +41,9 @@ type VM struct {
 	budget  budget
 	limits  Limits
 
+	watcher Watcher
+	making  int // one more than the register in which the last instruction made a table or a function
+
 	// Host is the embedder's, for finding its own state from a Go function.
 	Host any
 

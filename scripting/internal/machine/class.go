@@ -9,6 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
@@ -19,6 +20,8 @@ type class struct {
 	*engine.Class
 	m *Machine
 	definition
+	// addedInPlay names the fields that no module gave the class, which a reload therefore keeps.
+	addedInPlay map[string]bool
 	// members caches member.
 	members map[string]*member
 }
@@ -27,8 +30,9 @@ type class struct {
 type definition struct {
 	module *module
 	spec   engine.ClassSpec
+	place  program.Place
 	// inherited is the parent's layout when the class was defined, to tell when the parent is defined anew.
-	inherited any
+	inherited *schema.Layout
 	// own holds the functions and constants that were assigned to the class.
 	own map[string]lua.LValue
 	// absent names the components that exist on the server alone.
@@ -124,22 +128,45 @@ func (c *class) checkAssignment(name string, value lua.LValue) error {
 
 func (c *class) set(name string, value lua.LValue) {
 	m, own, old := c.m, c.own, c.own[name]
-	assign := func(value lua.LValue) {
-		if own[name] = value; value == nil || value == lua.LNil {
-			delete(own, name)
-		}
-	}
-	assign(value)
+	assign(own, name, value)
 	if m.change == nil {
-		m.refreshClasses([]*class{c})
+		c.changedInPlay(name, old, value)
 		return
 	}
-	m.change.onUndo(func() { assign(old) })
+	m.change.onUndo(func() { assign(own, name, old) })
 	m.change.touch(c)
 	// A module that adds to another's class and that class are rebuilt together, or what it added would outlast it.
 	if author := m.modules.current(); author != nil && author != c.module {
 		m.depend(c.module, author.path)
 		m.depend(author, c.module.path)
+	}
+}
+
+func assign(own map[string]lua.LValue, name string, value lua.LValue) {
+	if own[name] = value; value == nil || value == lua.LNil {
+		delete(own, name)
+	}
+}
+
+func (c *class) changedInPlay(name string, old, value lua.LValue) {
+	if old == nil {
+		if c.addedInPlay == nil {
+			c.addedInPlay = map[string]bool{}
+		}
+		c.addedInPlay[name] = true
+	}
+	// Counting in a field of the class is common, and need not cost the engine's tables of methods.
+	if value.Type() == lua.LTFunction || old != nil && old.Type() == lua.LTFunction {
+		c.m.refreshClasses([]*class{c})
+	} else {
+		c.forgetMember(name)
+	}
+}
+
+func (c *class) forgetMember(name string) {
+	delete(c.members, name)
+	for _, other := range c.m.modules.subclasses[c.Class] {
+		other.forgetMember(name)
 	}
 }
 

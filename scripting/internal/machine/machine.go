@@ -42,6 +42,7 @@ type Machine struct {
 	// change is set while modules load or reload.
 	change   *change
 	warnings []string
+	reloads  int
 }
 
 // New makes a Machine. It runs no script yet.

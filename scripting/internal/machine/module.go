@@ -10,17 +10,18 @@ import (
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/carry"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
 // module is one run of a file.
 type module struct {
 	path, name string
-	file       *program.File
+	carry.Version
+	// order rises with each file that runs for the first time.
+	order int
 	// value is what the file returned, or true for nothing.
 	value   lua.LValue
-	cells   lua51.Cells
 	classes []*class
 	// needs holds the paths whose change makes this module run again; sought, where each name that it required led.
 	needs          map[string]bool
@@ -28,6 +29,8 @@ type module struct {
 	isServerScript bool
 	// previous is the run that this one replaces, while this one runs.
 	previous *module
+	// liveConstants holds what previous's classes had been assigned.
+	liveConstants map[*class]map[string]lua.LValue
 }
 
 func (mod *module) class(name string) *class {
@@ -43,6 +46,9 @@ func (mod *module) class(name string) *class {
 
 type moduleSet struct {
 	loaded map[string]*module
+	// replaced holds the modules that a reload in progress runs again.
+	replaced map[string]*module
+	started  int
 	// failed keeps a broken file from running again at every use.
 	failed map[string]error
 	// paths caches where the names of modules lead.
@@ -53,7 +59,7 @@ type moduleSet struct {
 
 func newModuleSet() moduleSet {
 	return moduleSet{
-		loaded: map[string]*module{}, failed: map[string]error{}, paths: map[string]string{},
+		loaded: map[string]*module{}, replaced: map[string]*module{}, failed: map[string]error{}, paths: map[string]string{},
 		subclasses: map[*engine.Class][]*class{},
 	}
 }
@@ -182,32 +188,5 @@ func (m *Machine) loadServerScripts() error {
 			}
 		}
 	}
-	return nil
-}
-
-func (m *Machine) run(file *program.File) error {
-	s := &m.modules
-	mod := &module{path: file.Path, name: file.Path, file: file, needs: map[string]bool{}, sought: map[string]string{}}
-	if name, named := gamefiles.ModuleName(file.Path); named {
-		mod.name = name
-	}
-	var main *lua.LFunction
-	main, mod.cells = m.VM.LoadModule(file.Chunk, nil)
-	s.running = append(s.running, mod)
-	var err error
-	m.VM.Unwatched(func() { mod.value, err = m.VM.Call1(main, lua.LString(mod.name)) })
-	s.running = s.running[:len(s.running)-1]
-	if err != nil {
-		return err
-	}
-	published := m.VM.Loaded().RawGetString(mod.name)
-	if mod.value == lua.LNil {
-		mod.value = published // a library may have put itself there
-	}
-	if mod.value == lua.LNil {
-		mod.value = lua.LTrue
-	}
-	s.loaded[mod.path] = mod
-	m.change.onUndo(func() { delete(s.loaded, mod.path) })
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/textfile"
 	"github.com/gamehost/gamehost/runtime/level"
+	"github.com/gamehost/gamehost/scripting/internal/carry"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
@@ -27,6 +28,8 @@ type File struct {
 	Path  string
 	Chunk *lua51.Chunk
 	Err   error
+	// Index is for reloads, and is made here so that they need not stall a frame for it.
+	Index *carry.Index
 
 	once   sync.Once
 	source []byte
@@ -44,6 +47,9 @@ func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
 		file.once.Do(func() {
 			file.source, _ = files.Read(path)
 			file.Chunk, file.Err = lua51.CompileModule(path, file.source, limits)
+			if file.Err == nil {
+				file.Index = carry.NewIndex(file.Chunk)
+			}
 		})
 		p.compiled[path] = file
 	}

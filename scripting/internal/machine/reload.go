@@ -1,0 +1,230 @@
+package machine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/scripting/internal/carry"
+	"github.com/gamehost/gamehost/scripting/internal/program"
+)
+
+// Report says what a reload did.
+type Report struct {
+	// Err is why nothing changed, with the file and the line; nil if the reload succeeded.
+	Err error
+	// Generation is that of the code that runs now. It is 1 at the start, and each reload that succeeds adds one.
+	Generation int
+	// Changed has the paths of the files that were added, edited or deleted, and Rerun those of the modules that ran again.
+	Changed, Rerun []string
+	// Objects counts the live objects whose class was defined anew.
+	Objects  int
+	Warnings []string
+	// StillOld has a line for each function that goes on running as it was before an edit.
+	StillOld []string
+}
+
+// String gives the report as lines of text.
+func (r Report) String() string {
+	if r.Err != nil {
+		return fmt.Sprintf("reload failed, so nothing changed and generation %d still runs:\n  %s",
+			r.Generation, strings.ReplaceAll(r.Err.Error(), "\n", "\n  "))
+	}
+	lines := []string{fmt.Sprintf("generation %d runs; changed: %s", r.Generation, summary(r.Changed))}
+	if others := slices.DeleteFunc(slices.Clone(r.Rerun), func(path string) bool { return slices.Contains(r.Changed, path) }); len(others) > 0 {
+		lines = append(lines, "also ran again: "+summary(others))
+	}
+	for _, warning := range r.Warnings {
+		lines = append(lines, "warning: "+warning)
+	}
+	for _, old := range r.StillOld {
+		lines = append(lines, "still old: "+old)
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+func summary(paths []string) string {
+	const most = 8
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return cmp.Or(strings.Join(paths, ", "), "nothing")
+}
+
+// Generation returns 1, plus the count of reloads that succeeded.
+func (m *Machine) Generation() int { return m.reloads + 1 }
+
+// Reload moves the machine to new code, between two frames, or changes nothing. Validate, which may be nil,
+// runs after the modules and before any live object is touched; it may load more, and its error undoes all.
+func (m *Machine) Reload(next *program.Program, validate func() error) Report {
+	report := Report{Generation: m.Generation(), Changed: gamefiles.Diff(m.program.Files(), next.Files())}
+	if m.change != nil {
+		report.Err = errors.New("a reload cannot start while a module is loading")
+	} else {
+		report.Err = checkCompiles(next, report.Changed)
+	}
+	if report.Err != nil {
+		return report
+	}
+	stale := m.staleModules(next, report.Changed)
+	var removed []*class
+	report.Err = m.attempt(func() (err error) {
+		if err = m.rerun(next, stale); err == nil && validate != nil {
+			err = validate()
+		}
+		if err == nil {
+			removed, err = m.checkClasses(stale)
+		}
+		report.Warnings = m.change.warnings
+		return err
+	})
+	clear(m.modules.replaced)
+	if report.Err != nil {
+		report.Warnings = nil
+		return report
+	}
+	m.commit(&report, stale, removed)
+	return report
+}
+
+// checkCompiles leaves specs out: a match must not wait for a test to be finished.
+func checkCompiles(next *program.Program, changed []string) error {
+	var problems []error
+	for _, path := range changed {
+		if file := program.FileOf(next, path); file != nil && file.Err != nil && !gamefiles.IsSpec(path) {
+			problems = append(problems, file.Err)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// staleModules returns the modules that changed and all that need them, in the order in which they first ran.
+func (m *Machine) staleModules(next *program.Program, changed []string) (stale []*module) {
+	pending, neededBy := slices.Clone(changed), map[string][]string{}
+	mayLeadElsewhere := slices.ContainsFunc(changed, func(path string) bool { return !m.program.Files().Has(path) })
+	for _, mod := range m.modules.loaded {
+		for path := range mod.needs {
+			neededBy[path] = append(neededBy[path], mod.path)
+		}
+		for name, was := range mod.sought {
+			if !mayLeadElsewhere {
+				break
+			}
+			if is, _ := next.Files().ModulePath(name); is != was { // "" for a module that is missing
+				pending = append(pending, mod.path)
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if path := pending[0]; !seen[path] {
+			seen[path], pending = true, append(pending, neededBy[path]...)
+			if mod := m.modules.loaded[path]; mod != nil {
+				stale = append(stale, mod)
+			}
+		}
+	}
+	slices.SortFunc(stale, func(a, b *module) int { return a.order - b.order })
+	return stale
+}
+
+func (m *Machine) rerun(next *program.Program, stale []*module) error {
+	s := &m.modules
+	before, paths, failed := m.program, s.paths, s.failed
+	m.program, s.paths, s.failed = next, map[string]string{}, map[string]error{}
+	m.change.onUndo(func() {
+		m.program, s.paths, s.failed = before, paths, failed
+		for _, mod := range stale {
+			s.loaded[mod.path] = mod
+		}
+	})
+	for _, mod := range slices.Backward(stale) {
+		delete(s.loaded, mod.path)
+		s.replaced[mod.path] = mod
+		carry.NewRun(m.change.onUndo).Withdraw(mod.Start)
+	}
+	for _, mod := range stale {
+		// A server script runs again only if a class still names it.
+		if next.Files().Has(mod.path) && !mod.isServerScript {
+			if _, err := m.load(mod.path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkClasses finds the classes that are no longer declared, and asks whether the live objects can follow the rest.
+func (m *Machine) checkClasses(stale []*module) (removed []*class, err error) {
+	hadClasses := false
+	for _, mod := range stale {
+		for _, c := range mod.classes {
+			if hadClasses = true; c.module == mod {
+				removed = append(removed, c)
+			} else if err := m.inheritAnew(c); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if !hadClasses {
+		return nil, nil
+	}
+	err = m.Engine.CheckMigration(func(of *engine.Class) bool {
+		return slices.ContainsFunc(removed, func(c *class) bool { return c.Class == of })
+	})
+	if refusal, ok := errors.AsType[*engine.MigrationError](err); ok {
+		c := m.classOf(refusal.Class)
+		return nil, c.place.Errorf("%s; destroy its instances first, or restart the game", err)
+	}
+	return removed, err
+}
+
+// inheritAnew redefines the subclasses whose modules did not run again, since they got their parent without requiring it.
+func (m *Machine) inheritAnew(parent *class) error {
+	for _, c := range m.modules.subclasses[parent.Class] {
+		if c.inherited == parent.Layout() || m.modules.loaded[c.module.path] != c.module {
+			continue
+		}
+		if _, err := m.define(c, c.definition); err != nil {
+			return c.place.Wrap(err)
+		}
+		if err := m.inheritAnew(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Machine) commit(report *Report, stale []*module, removed []*class) {
+	m.reloads++
+	m.stopped = nil
+	m.Engine.ForgetFaults()
+	report.Generation = m.Generation()
+	if len(stale) == 0 {
+		return
+	}
+	for _, mod := range stale {
+		if m.modules.loaded[mod.path] != nil {
+			report.Rerun = append(report.Rerun, mod.path)
+		}
+	}
+	slices.Sort(report.Rerun)
+	stillOld, warnings := m.upgradeFunctions(stale)
+	report.StillOld = slices.Sorted(maps.Keys(stillOld))
+
+	migration := m.Engine.Migrate()
+	for _, c := range removed {
+		c.setDefinition(definition{removed: true})
+		delete(m.classes, c.Class)
+	}
+	report.Objects = len(migration.Objects)
+	report.Warnings = slices.Concat(report.Warnings, migration.Warnings, slices.Sorted(maps.Keys(warnings)))
+	for _, o := range migration.Objects {
+		o.Call("OnReload")
+	}
+}
