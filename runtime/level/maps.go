@@ -95,7 +95,7 @@ func open(files *gamefiles.Files, file string) ([]byte, error) {
 		return content, nil
 	}
 	others := slices.DeleteFunc(slices.Clone(files.Paths()), func(other string) bool { return path.Ext(other) == ".lua" })
-	hint := ""
+	var hint string
 	if at := slices.IndexFunc(others, func(other string) bool { return strings.EqualFold(path.Base(other), path.Base(file)) }); at >= 0 {
 		hint = fmt.Sprintf("; did you mean %q?", others[at])
 	} else if !strings.HasPrefix(file, "experiences/") {

@@ -8,7 +8,9 @@ import (
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
-func init() { register(170, "Maps", "An experience's `Map` is a file of the Tiled editor. A tile is a metre.", declareMaps) }
+func init() {
+	register(170, "Maps", "An experience's `Map` is a file of the Tiled editor. A tile is a metre.", declareMaps)
+}
 
 // resultTable is a table of named fields that Go gives as a map, or as nil.
 func resultTable(name string, fields ...bind.Slot) bind.Type[any] {
