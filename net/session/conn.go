@@ -102,6 +102,17 @@ func (c *Conn) Stats() Stats {
 // Backlog is the count of reliable bytes that the peer has not yet acknowledged.
 func (c *Conn) Backlog() int { return c.reliableOut.backlog }
 
+// Progress gives two places in the reliable stream: the end of what has been queued, and the end
+// of what has arrived without a gap. A message has arrived once the second reaches what the first
+// was just after it was queued.
+func (c *Conn) Progress() (queued, arrived uint64) {
+	out := &c.reliableOut
+	if arrived = out.cutBytes; out.segments.Len() > 0 {
+		arrived = out.segments.Front().start
+	}
+	return out.cutBytes + uint64(out.uncut), arrived
+}
+
 // Budget is how many more bytes of unreliable messages fit this frame, after the share (up to
 // half) of waiting reliable ones. Each frame renews it. It is 0 unless Connected.
 func (c *Conn) Budget() int {
@@ -164,6 +175,13 @@ func (c *Conn) Close(reason string) {
 		c.sendPackets()
 	}
 	c.end(ClosedHere, reason)
+}
+
+// Abandon ends the connection without a word, so that the peer takes it for dropped.
+func (c *Conn) Abandon() {
+	if c.phase != phaseClosed {
+		c.release(&CloseError{Dropped, "the connection was abandoned"}, nil)
+	}
 }
 
 // end closes the connection from this side.

@@ -30,6 +30,7 @@ type chunk struct {
 
 type segment struct {
 	piece  *piece // nil once acknowledged
+	start  uint64 // its place in the stream
 	resend bool
 	twice  bool // it has just been resent, and goes once more
 }
@@ -110,7 +111,7 @@ func (s *reliableSender) cut(now time.Duration, size int) uint64 {
 	if s.segments.Len() == 0 {
 		s.progressAt = now
 	}
-	return s.segments.Push(segment{piece: p})
+	return s.segments.Push(segment{piece: p, start: s.cutBytes - uint64(size)})
 }
 
 func (s *reliableSender) setResend(seg *segment, resend bool) {
