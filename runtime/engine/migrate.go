@@ -97,8 +97,15 @@ func (o *Object) carryChange(c change, old *schema.Layout) {
 }
 
 func (m *Migration) migrate(o *Object) {
-	old := o.record.Layout()
+	old, unsent := o.record.Layout(), o.dirty
 	o.shape, o.dirty = o.class.shape, schema.Mask{}
+	if !unsent.IsEmpty() {
+		for _, p := range o.shape.layout.Properties {
+			if from := old.Predecessor(p, o.shape.layout); from != nil && unsent.Has(from.Index) {
+				o.dirty.Add(p.Index)
+			}
+		}
+	}
 	for _, p := range o.record.Migrate(o.shape.layout) {
 		warning := fmt.Sprintf("%s.%s is now a %s, so its live values were reset", o.class.name, p.Name, p.Type)
 		if !slices.Contains(m.Warnings, warning) {

@@ -9,7 +9,8 @@ import (
 // NetDriver is the whole boundary between an engine and the network. The engine calls it from its
 // own goroutine. A client's driver gets only Receive, Send, WorldChanged and SendRPC.
 //
-// Apart from Receive and Send, these are called from inside game code, and must not call back into it.
+// Apart from Receive and Send, these are called from inside game code. Only SendRPC and the notice
+// Leaving may call back into it, to ask who may see an actor.
 type NetDriver interface {
 	// Receive starts a frame of dt seconds, and Send ends it.
 	Receive(dt float64)
@@ -28,6 +29,10 @@ type NetDriver interface {
 	SendRPC(o *Object, rpc *schema.RPC, args []schema.Value)
 	// Connections returns a server's clients in join order, or a client's one server.
 	Connections() []Connection
+	// ServerTime returns the server's World.Time, as well as this machine knows it.
+	ServerTime() float64
+	// InterpolationDelay is how many seconds behind the latest news a client shows simulated proxies.
+	InterpolationDelay() float64
 }
 
 // Connection is the link to another machine, as the game sees it.
@@ -65,8 +70,10 @@ const (
 	ForceNetUpdate
 	FlushNetDormancy
 	RefreshVisibility
-	// TornOff comes just before Removed.
+	// TornOff comes just before Leaving.
 	TornOff
+	// Leaving comes before the actor and its components are Removed, while its methods can still be called.
+	Leaving
 )
 
 // NetMode says what part a machine plays.
@@ -248,6 +255,8 @@ func (a *Actor) refreshNetworked() {
 	}
 	if wanted {
 		a.setNetworked(true)
+	} else {
+		a.tellDriver(Leaving)
 	}
 	for _, c := range a.components {
 		c.setNetworked(wanted && c.replicates())

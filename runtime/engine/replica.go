@@ -3,7 +3,7 @@ package engine
 import "github.com/gamehost/gamehost/runtime/schema"
 
 // This file is what a client's net driver builds its copies with. It writes their values with
-// Object.Write, and removes them with End.
+// WriteReplicated, and removes them with End.
 
 // SpawnReplica makes a proxy and runs it through PostInitializeComponents.
 // The spec's values are for what construction should see, such as the Location.
@@ -11,6 +11,9 @@ func (w *World) SpawnReplica(spec ActorSpec, role Role) (*Actor, error) {
 	spec = w.completeFromLevel(spec)
 	if err := w.checkSpawn(spec); err != nil {
 		return nil, err
+	}
+	if own := w.LevelActor(spec.LevelID); own != nil && own.role == NoRole {
+		own.End(RemovedFromWorld) // it has begun to replicate
 	}
 	a := w.makeActor(spec.Class.native.spec.New(), spec, role)
 	a.awaitsReplication = true
@@ -29,14 +32,44 @@ func (a *Actor) FinishReplica() {
 	a.beginPlay()
 }
 
-// NewReplicaComponent adds a proxy of a component that the server added. Register it once it has its values.
-func (a *Actor) NewReplicaComponent(spec ComponentSpec) (*Component, error) {
-	c, err := a.NewComponent(spec)
-	if err == nil {
-		c.proxy = true
-		c.forgetPendingChanges()
+// PlaceReplica marks a proxy as one of the level's actors. If this machine had built that actor by
+// itself, because it did not replicate then, the proxy replaces it.
+func (a *Actor) PlaceReplica() {
+	a.placed = true
+	if name := a.GivenName(); name != "" {
+		if own := a.world.PlacedActor(name); own != nil && own.role == NoRole {
+			own.End(RemovedFromWorld)
+		}
+		a.world.placed[name] = a.weak()
 	}
-	return c, err
+}
+
+// ReplicaComponent returns the proxy of a component that the server replicates: the default
+// component of that name and class, or else a new one, to be registered once it has its values.
+func (a *Actor) ReplicaComponent(spec ComponentSpec) (c *Component, err error) {
+	if c = a.Component(spec.Name); c != nil && (c.class != spec.Class || c.Net != nil || !c.isDefault) {
+		c.End(Destroyed)
+		c = nil
+	}
+	if c == nil {
+		if c, err = a.NewComponent(spec); err != nil {
+			return nil, err
+		}
+	}
+	c.proxy = true
+	c.forgetPendingChanges()
+	return c, nil
+}
+
+// IsProxy reports whether the object is a client's copy of something that the server owns.
+func (o *Object) IsProxy() bool { return o.proxy }
+
+// GivenName returns the name that the object was made with, or "" if Name makes one up.
+func (o *Object) GivenName() string {
+	if o.extras == nil {
+		return ""
+	}
+	return o.extras.name
 }
 
 func (o *Object) forgetPendingChanges() {
@@ -45,6 +78,14 @@ func (o *Object) forgetPendingChanges() {
 			c.object = weak{}
 		}
 	}
+}
+
+// WriteReplicated is Write for a value from the server. A script that holds a collection sees it change.
+func (o *Object) WriteReplicated(p *schema.Property, v schema.Value) error {
+	if err := o.checkLink(p, v); err != nil {
+		return err
+	}
+	return o.record.Overwrite(p, v)
 }
 
 // NotifyReplicated runs OnRep_X and then OnChanged_X for a value that the server changed.

@@ -200,6 +200,29 @@ func (c *Collection) replace(at int, t *Type, v Value) error {
 	})
 }
 
+// overwrite takes the content of a free collection of the same type. An inner collection stays
+// if its key does, unless a List has changed its length, which may have moved it.
+func (c *Collection) overwrite(with *Collection) {
+	for i, item := range c.items {
+		at, found := i, c.Len() == with.Len()
+		if c.kind == KindMap {
+			at, found = with.Find(c.keys[i])
+		}
+		if inner := item.Collection(); inner != nil && found {
+			inner.overwrite(with.items[at].Collection())
+			with.items[at] = item
+		} else {
+			item.detach()
+		}
+	}
+	c.keys, c.items = with.keys, with.items
+	for _, item := range c.items {
+		if inner := item.Collection(); inner != nil && inner.state != stored {
+			item.attach(c.record, c.property)
+		}
+	}
+}
+
 func (c *Collection) edit(change func()) error {
 	switch c.state {
 	case removed:

@@ -115,6 +115,25 @@ func (r *Record) Set(p *Property, v Value) error {
 // Written returns the properties that have been written, and so no longer follow a default.
 func (r *Record) Written() Mask { return r.written }
 
+// Overwrite is Set, but a collection takes the new content in place, so that whoever holds it sees the change.
+func (r *Record) Overwrite(p *Property, v Value) error {
+	if !p.Type.Kind.IsCollection() {
+		return r.Set(p, v)
+	}
+	v, err := p.Type.Coerce(v)
+	if err != nil {
+		return err
+	}
+	r.written.Add(p.Index)
+	if old := r.Get(p); !old.Equal(v) {
+		p = r.layout.Properties[p.Index]
+		r.owner.BeforeChange(p)
+		old.Collection().overwrite(v.Collection())
+		r.owner.AfterChange(p)
+	}
+	return nil
+}
+
 // SetDefault is Set for a value that stands in for the class's default: it leaves a property
 // that was written alone, and does not count as a write.
 func (r *Record) SetDefault(p *Property, v Value) error {

@@ -1,0 +1,196 @@
+package replication
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gamehost/gamehost/net/replication/internal/codec"
+	"github.com/gamehost/gamehost/net/replication/internal/mirror"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// clock follows the server's world time.
+type clock struct {
+	// offset turns the client's time into that of the news which is arriving.
+	offset float64
+	// latest is the frame of the newest message.
+	latest     frame
+	serverTime float64
+}
+
+// A message can only be late, so the clock is quick to believe an early one and slow to believe a late one.
+const (
+	clockRise = 0.25
+	clockFall = 0.03
+	// Past this many seconds of error it jumps.
+	clockJump = 1
+)
+
+func (k *clock) observe(stamp codec.Stamp, arrivedAt float64) {
+	if stamp.Frame <= k.latest {
+		return
+	}
+	switch miss := stamp.Time - arrivedAt - k.offset; {
+	case k.latest == 0 || miss > clockJump || miss < -2*clockJump:
+		k.offset += miss
+	case miss > 0:
+		k.offset += miss * clockRise
+	default:
+		k.offset += miss * clockFall
+	}
+	k.latest = stamp.Frame
+}
+
+func (k *clock) advance(now, latency float64) {
+	if k.latest != 0 {
+		k.serverTime = max(k.serverTime, now+k.offset+latency)
+	}
+}
+
+// shown is the server's time that simulated proxies are at.
+func (c *Client) shown() float64 { return c.now + c.clock.offset - interpolationDelay }
+
+// path is where a proxy is on its way to.
+type path struct {
+	// points starts with the one that it has last passed.
+	points []waypoint
+	// latest is the server's last word, and deferred says that a parent has kept the proxy from going there.
+	latest           geom.Transform
+	deferred, listed bool
+}
+
+type waypoint struct {
+	time float64
+	geom.Transform
+}
+
+const (
+	maxWaypoints = 32
+	// No clock, however wrong, keeps a proxy from its last pose for longer than this many seconds.
+	maxGlide = 1
+)
+
+// follow takes an actor's new pose, if it has one.
+func (c *Client) follow(p *proxy, source *mirror.Actor, wasAttached bool) {
+	a, moved, teleported := p.object.AsActor(), source.Moved, source.Teleported
+	source.Moved, source.Teleported = false, false
+	if moved {
+		p.path.latest = source.Pose.Transform()
+	}
+	switch {
+	case a.AttachParent() != nil:
+		p.path.deferred = p.path.deferred || moved || len(p.path.points) > 0
+		p.path.points = p.path.points[:0]
+	case source.Autonomous && predictsMovement(a):
+		p.path.points = p.path.points[:0]
+	case wasAttached && !moved:
+		p.land()
+	case !moved:
+	case teleported || source.Autonomous:
+		p.path.points = p.path.points[:0]
+		c.moveProxy(p, p.path.latest)
+	default:
+		c.extendPath(p, source.Stamp.Time)
+	}
+}
+
+func predictsMovement(a *engine.Actor) bool {
+	return slices.ContainsFunc(a.Components(), func(c *engine.Component) bool {
+		mover, can := c.Self().(interface{ PredictsMovement() bool })
+		return can && mover.PredictsMovement()
+	})
+}
+
+func (c *Client) extendPath(p *proxy, time float64) {
+	a, path, shown := p.object.AsActor(), &p.path, c.shown()
+	if len(path.points) == 0 {
+		path.points = append(path.points, waypoint{shown - c.dt, a.Transform()})
+	}
+	// An actor that is sent seldom is shown further behind, so that it does not stop between updates.
+	if frequency := a.Settings().NetUpdateFrequency; frequency > 0 {
+		time += max(0, 1/frequency-interpolationDelay)
+	}
+	if len(path.points) == maxWaypoints {
+		path.points = slices.Delete(path.points, 1, 2)
+	}
+	time = max(math.Min(time, shown+maxGlide), path.points[len(path.points)-1].time)
+	if path.points = append(path.points, waypoint{time, path.latest}); !path.listed {
+		path.listed, c.gliding = true, append(c.gliding, p)
+	}
+}
+
+// glide moves every simulated proxy that has somewhere to go.
+func (c *Client) glide() {
+	shown, gliding := c.shown(), c.gliding
+	still := gliding[:0]
+	for _, p := range gliding {
+		points := p.path.points
+		passed := 0
+		for passed+1 < len(points) && (points[passed+1].time <= shown || points[passed+1].time > shown+2*maxGlide) {
+			passed++
+		}
+		switch points = points[:copy(points, points[passed:])]; {
+		case !p.isLive() || len(points) == 0:
+			points = points[:0]
+		case len(points) == 1:
+			c.moveProxy(p, points[0].Transform)
+			points = points[:0]
+		default:
+			from, to := &points[0], &points[1]
+			between, share := from.Transform, 0.0
+			if shown > from.time {
+				share = (shown - from.time) / (to.time - from.time)
+			}
+			if between.Location = from.Location.Lerp(to.Location, share); from.Rotation != to.Rotation {
+				between.Rotation = from.Rotation.Lerp(to.Rotation, share)
+			}
+			c.moveProxy(p, between)
+		}
+		if p.path.points, p.path.listed = points, len(points) > 0; p.path.listed {
+			still = append(still, p)
+		}
+	}
+	clear(gliding[len(still):])
+	c.gliding = still
+	c.notify()
+}
+
+func (c *Client) moveProxy(p *proxy, to geom.Transform) {
+	for _, property := range [...]*schema.Property{engine.ActorLocation, engine.ActorRotation} {
+		if p.object.WantsNotice(property) {
+			c.notices = append(c.notices, notice{p.object, property, p.object.Read(property)})
+		}
+	}
+	p.set(to)
+}
+
+// set cannot fail, since a pose is finite.
+func (p *proxy) set(to geom.Transform) {
+	a := p.object.AsActor()
+	if a.Location() != to.Location {
+		_ = a.SetLocation(to.Location)
+	}
+	if a.Rotation() != to.Rotation {
+		_ = a.SetRotation(to.Rotation)
+	}
+}
+
+func (p *proxy) place(at geom.Transform) {
+	p.path.latest, p.path.points, p.path.deferred = at, p.path.points[:0], false
+	p.set(at)
+}
+
+// land puts a proxy that has lost its parent where the server last said.
+func (p *proxy) land() {
+	if p.path.deferred || p.object.Settings().ReplicateMovement {
+		p.place(p.path.latest)
+	}
+}
+
+func (p *proxy) finishGlide() {
+	if len(p.path.points) > 0 {
+		p.place(p.path.latest)
+	}
+}

@@ -1,0 +1,207 @@
+package replication
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/gamehost/gamehost/net/replication/internal/bitio"
+	"github.com/gamehost/gamehost/net/replication/internal/codec"
+	"github.com/gamehost/gamehost/net/session"
+)
+
+const (
+	packetBits = session.MaxUnfragmented * 8
+	maxGapBits = 43
+	// An idle client is still sent the time, this often in seconds.
+	clockSeconds = 0.5
+)
+
+// outbox builds the messages of one connection's frame. All connections share its memory.
+type outbox struct {
+	// batch is the reliable message, which has no item while it is no longer than batchStart.
+	batch      bitio.Writer
+	batchStart int
+
+	// These go unreliably.
+	calls      []numberedCall
+	records    []slotRecord
+	stepping   bitset
+	unreliable int // bits of calls and records
+	arena      []uint64
+
+	packet bitio.Writer
+	// carried is what packet holds, or nil if none is begun.
+	carried    *delivery
+	inCalls    bool
+	bytes      []byte
+	bytesSent  int
+	recordBits bitio.Writer
+
+	unchosen bitset
+	ranked   []candidate
+	party    []*view
+}
+
+type numberedCall struct {
+	order int
+	*outgoingCall
+}
+
+type slotRecord struct {
+	slot int
+	bitio.Block
+}
+
+func (o *outbox) begin(c *connection) {
+	o.batch.Reset()
+	o.batch.Uint(codec.MessageBatch)
+	c.server.stamp().Write(&o.batch)
+	o.batchStart, o.unreliable, o.bytesSent = o.batch.Len(), 0, 0
+	o.calls, o.records, o.arena = emptied(o.calls), emptied(o.records), o.arena[:0]
+	o.stepping, o.unchosen = o.stepping[:0], o.unchosen[:0]
+	for i, lively := range c.lively {
+		for word := lively & c.apart[i] &^ c.behind[i]; word != 0; word &= word - 1 {
+			slot := i<<6 + bits.TrailingZeros64(word)
+			if v := c.views[slot]; c.canRejoin(v) {
+				v.privateAt = 0
+				c.apart.remove(slot)
+			} else {
+				c.miss(v, c.server.frame)
+			}
+		}
+		o.stepping = append(o.stepping, lively&^c.behind[i])
+	}
+}
+
+// size returns the bits so far, without steps.
+func (o *outbox) size() int { return o.batch.Len() - o.batchStart + o.unreliable }
+
+func (o *outbox) addRecord(slot int, record *codec.Record, fields bitio.Block) (size int) {
+	o.recordBits.Reset()
+	record.Write(&o.recordBits, fields)
+	block, start := o.recordBits.Block(), len(o.arena)
+	o.arena = append(o.arena, block.Words...)
+	o.records = append(o.records, slotRecord{slot, bitio.Block{Words: o.arena[start:], Len: block.Len}})
+	o.unreliable += block.Len + 8
+	return block.Len + 8
+}
+
+// finish hands the messages to the session, and returns about how many bytes they take.
+func (o *outbox) finish(c *connection) int {
+	if o.batch.Len() > o.batchStart {
+		o.bytes = o.batch.Bytes(o.bytes[:0])
+		c.checkSent(c.conn.SendReliable(o.bytes))
+		c.stream.add(c.conn, c.server.frame)
+		o.bytesSent += len(o.bytes)
+	}
+	for _, call := range o.calls {
+		if o.carried == nil || o.packet.Len()+call.body.Len+maxGapBits > packetBits {
+			o.nextPacket(c)
+		}
+		o.packet.Bool(true)
+		call.write(&o.packet, call.order)
+	}
+	o.packRecords(c)
+	if o.bytesSent == 0 && o.carried == nil && c.server.now >= c.lastSentAt+clockSeconds {
+		o.nextPacket(c)
+	}
+	if o.endPacket(c); o.bytesSent == 0 {
+		return 0
+	}
+	c.lastSentAt = c.server.now
+	return o.bytesSent + frameOverhead - 8
+}
+
+func (o *outbox) nextPacket(c *connection) {
+	o.endPacket(c)
+	o.packet.Reset()
+	o.packet.Uint(c.epoch)
+	c.server.stamp().Write(&o.packet)
+	o.carried, o.inCalls = c.deliveries.start(c.server.frame), true
+}
+
+func (o *outbox) endCalls() {
+	if o.inCalls {
+		o.packet.Bool(false)
+		o.inCalls = false
+	}
+}
+
+func (o *outbox) endPacket(c *connection) {
+	if o.carried != nil {
+		o.endCalls()
+		o.bytes = o.packet.Bytes(o.bytes[:0])
+		c.deliveries.add(c.conn.SendUnreliable(o.bytes), o.carried)
+		o.bytesSent, o.carried = o.bytesSent+len(o.bytes), nil
+	}
+}
+
+// packRecords merges the shared steps and the connection's own records, by slot.
+// This loop is most of what a busy server does for each client.
+func (o *outbox) packRecords(c *connection) {
+	slices.SortFunc(o.records, func(a, b slotRecord) int { return cmp.Compare(a.slot, b.slot) })
+	records, w, arena := o.records, &o.packet, c.server.changes.arena
+	// next is the slot that a gap of zero means; room is what the packet has left, or 0 before its first record.
+	next, room := 0, 0
+	for i, steps := range o.stepping {
+		word := steps
+		for _, r := range records {
+			if r.slot>>6 != i {
+				break
+			}
+			word |= 1 << (r.slot & 63)
+		}
+		// unnoted are the steps of this word that no earlier packet took.
+		unnoted := steps
+		for ; word != 0; word &= word - 1 {
+			bit := word & -word
+			slot := i<<6 + bits.TrailingZeros64(word)
+			st := &c.entities[slot].step
+			size := int(st.length)
+			if steps&bit != 0 && slot == next && size < 64 && size < room {
+				w.Bits(st.bits<<1|1, size+1)
+				st.takers++
+				next, room = slot+1, room-size-1
+				continue
+			}
+			if steps&bit == 0 {
+				size = records[0].Len
+			}
+			if o.carried == nil || w.Len()+size+maxGapBits >= packetBits {
+				o.noteSteps(i, unnoted&(bit-1))
+				o.nextPacket(c)
+				unnoted, next = unnoted&^(bit-1), 0
+			}
+			o.endCalls()
+			w.Small(slot - next)
+			switch {
+			case steps&bit == 0:
+				w.Append(records[0].Block)
+				o.carried.records, records = append(o.carried.records, int32(slot)), records[1:]
+			case size < 64:
+				w.Bits(st.bits, size)
+				st.takers++
+			default:
+				w.Append(bitio.Block{Words: arena[st.bits:], Len: size})
+				st.takers++
+			}
+			next, room = slot+1, packetBits-w.Len()
+		}
+		o.noteSteps(i, unnoted)
+	}
+}
+
+func (o *outbox) noteSteps(index int, word uint64) {
+	if word == 0 {
+		return
+	}
+	m := o.carried
+	if len(m.steps) == 0 {
+		m.firstSlot = index << 6
+	}
+	for len(m.steps) < index-m.firstSlot>>6 {
+		m.steps = append(m.steps, 0)
+	}
+	m.steps = append(m.steps, word)
+}
