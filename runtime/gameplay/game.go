@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/schema"
 )
 
 // Assets finds by name what one machine tells another to use.
@@ -29,7 +30,7 @@ type Game struct {
 
 	mode    *GameMode
 	state   *GameState
-	options map[string]any
+	options schema.Value
 	// load numbers the experience that this machine has loaded, and is 0 while none is.
 	load     int
 	pawnData *PawnData
@@ -82,7 +83,7 @@ func (g *Game) Open(level Level) error {
 	engine.Service(w, func(*engine.World) *Game { return g })
 	w.EachFrame(engine.InputPhase, func(float64) { g.runInput() })
 	w.EachFrame(engine.CameraPhase, g.runCameras)
-	g.options = level.Options
+	g.SetOptions(level.Options)
 	level.Enter(w)
 	if level.Mode == nil {
 		level.Populate()
@@ -131,11 +132,13 @@ func (g *Game) State() *GameState { return g.state }
 // Messages returns the game's message router, which lasts across travel.
 func (g *Game) Messages() *Router { return &g.messages }
 
-// Options returns the world's options, or nil on a client. Do not change them.
-func (g *Game) Options() map[string]any { return g.options }
+// Options returns the world's options as a read-only Map. It is empty on a client.
+func (g *Game) Options() schema.Value { return g.options }
 
 // SetOptions replaces the world's options.
-func (g *Game) SetOptions(options map[string]any) { g.options = options }
+func (g *Game) SetOptions(options map[string]any) {
+	g.options = engine.ValueOf(options).Clone().Freeze()
+}
 
 // PlayerControllers returns the players' controllers in join order. A client has only its own.
 func (g *Game) PlayerControllers() []*PlayerController {

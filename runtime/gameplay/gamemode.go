@@ -3,7 +3,6 @@ package gameplay
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -85,7 +84,7 @@ func (g *Game) startMode(w *engine.World, level Level) error {
 	if err != nil {
 		return err
 	}
-	mode.Call("InitGame", maps.Clone(level.Options))
+	mode.Call("InitGame", g.options)
 	if _, err = spawn(w, engine.ActorSpec{Class: classSetting(&mode.Object, "GameStateClass")}, level.Equip); err != nil {
 		return err
 	}
@@ -189,7 +188,8 @@ func (m *GameMode) RemoveBot(bot *Controller) error {
 }
 
 func (m *GameMode) matchBotsToOption() {
-	wanted := min(max(engine.ValueOf(m.game.options["Bots"]).Int(), 0), MaxBots)
+	option, _ := m.game.options.Collection().Get(schema.String("Bots")) // only a Struct refuses a key
+	wanted := min(max(option.Int(), 0), MaxBots)
 	m.optionBots = slices.DeleteFunc(m.optionBots, schema.Value.IsNil)
 	for len(m.optionBots) > wanted {
 		last := len(m.optionBots) - 1

@@ -84,9 +84,9 @@ func (c *Controller) Input(name string, value any) error {
 	if action == nil {
 		return c.errNoAction(name)
 	}
-	v, err := action.untyped(value)
+	v, err := action.Kind.Vector(value)
 	if err != nil {
-		return err
+		return fmt.Errorf("input action %s: %w", name, err)
 	}
 	if pc, isPlayer := engine.As[*PlayerController](c); isPlayer {
 		return pc.keys.push(inputEvent{name: name, value: v, isAction: true})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/internal/suggest"
+	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 )
 
@@ -75,6 +76,9 @@ var keyNames = func() []string {
 	return names
 }()
 
+// Keys returns the names of the keys, mouse buttons and gamepad controls.
+func Keys() []string { return slices.Clone(keyNames) }
+
 func checkKey(key string) error {
 	if !slices.Contains(keyNames, key) {
 		return fmt.Errorf("there is no key %.40q%s", key, suggest.Hint(key, keyNames))
@@ -91,10 +95,18 @@ func (c *InputConfig) Validate() error {
 		if action.Name == "" || len(action.Name) > maxActionName {
 			return fmt.Errorf("the name of an input action has from 1 to %d characters, got %.80q", maxActionName, action.Name)
 		}
-		for _, mapping := range action.Keys {
-			if err := checkKey(mapping.Key); err != nil {
-				return fmt.Errorf("action %s: %w", action.Name, err)
-			}
+		if err := action.Validate(); err != nil {
+			return fmt.Errorf("action %s: %w", action.Name, err)
+		}
+	}
+	return nil
+}
+
+// Validate reports the first key that does not exist.
+func (a *InputAction) Validate() error {
+	for _, mapping := range a.Keys {
+		if err := checkKey(mapping.Key); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -128,27 +140,27 @@ func (a *InputAction) typed(v geom.Vector) any {
 	}
 }
 
-// untyped is the reverse of typed.
-func (a *InputAction) untyped(value any) (geom.Vector, error) {
-	vector := a.Kind == Direction || a.Kind == Point
+// Vector converts a value of this kind, as a script gives it. False is the resting value of every kind.
+func (k ActionKind) Vector(value any) (geom.Vector, error) {
+	vector := k == Direction || k == Point
 	switch v := value.(type) {
 	case bool:
-		if !vector && v {
-			return geom.Vector{X: 1}, nil
-		} else if !v {
+		if !v {
 			return geom.Vector{}, nil
+		} else if !vector {
+			return geom.Vector{X: 1}, nil
 		}
 	case int:
-		return a.untyped(float64(v))
+		return k.Vector(float64(v))
 	case float64:
-		if !vector && v-v == 0 {
-			return geom.Vector{X: v}, nil
+		if scaled := (geom.Vector{X: v}); !vector && scaled.IsFinite() {
+			return scaled, nil
 		}
 	case geom.Vector:
 		if vector && v.IsFinite() {
 			return v, nil
 		}
 	}
-	wanted := [...]string{"true or false", "a number", "a Vector", "a Vector"}[a.Kind]
-	return geom.Vector{}, fmt.Errorf("the input action %s takes %s, got %v", a.Name, wanted, value)
+	wanted := [...]string{"true or false", "a number", "a Vector", "a Vector"}[k]
+	return geom.Vector{}, fmt.Errorf("expected %s, got %s", wanted, engine.ValueOf(value))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
-var actionKind = bind.NewKind[experience.Action]("Action")
+var actionKind = bind.NewKind[experience.Action]("GameAction")
 
 // refTo reads a value that the stubs call name, or the name of a module that returns one. The load checks it.
 func refTo(name string) bind.Type[experience.Ref] {

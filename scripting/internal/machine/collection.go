@@ -112,3 +112,6 @@ func (c *collection) Reorder(L *lua.LState, from []int) {
 	}
 	check(L, c.Collection.Reorder(from))
 }
+
+// Stored is ToLua that hands a script a collection itself, and not a copy.
+func (m *Machine) Stored(v schema.Value) lua.LValue { return m.fromSchema(v) }

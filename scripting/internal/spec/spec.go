@@ -36,10 +36,10 @@ type Result struct {
 	Duration  time.Duration
 }
 
-// Options configures Run. Every field is optional.
+// Options configures Run.
 type Options struct {
-	// Lua configures the file's VM: its limits, print and require.
-	Lua lua51.Options
+	// VM is the fresh Lua state that the file runs in. It is required.
+	VM *lua51.VM
 	// Filter keeps the tests whose Name holds this text, in any letter case.
 	Filter string
 	// Setup runs before the file does, to install more globals.
@@ -77,8 +77,7 @@ type test struct {
 
 // Run runs the tests of one file, in the order in which they are written.
 func Run(path string, source []byte, options Options) []Result {
-	r := &Runner{options: options, file: path, vm: lua51.New(options.Lua), block: &block{}, spies: map[*lua.LTable]*spy{}}
-	defer r.vm.Close()
+	r := &Runner{options: options, file: path, vm: options.VM, block: &block{}, spies: map[*lua.LTable]*spy{}}
 	if r.options.Now == nil {
 		r.options.Now = func() time.Time { return time.Time{} }
 	}

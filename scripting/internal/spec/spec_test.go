@@ -38,7 +38,7 @@ func TestAssertions(t *testing.T) {
 		spied + `assert.spy(s).called_with(1)`:   `expected a call with (1), got ({ 1 }, "a")`,
 		`assert.same({ a = { 1, 2 } }, { a = { 1, 3 }, ["b c"] = true })`: "the tables differ\n  a[2]: expected 2, got 3\n  [\"b c\"]: expected nil, got true",
 	} {
-		got := Run("a_spec.lua", []byte("it('t', function()\n"+code+"\nend)"), Options{})[0]
+		got := Run("a_spec.lua", []byte("it('t', function()\n"+code+"\nend)"), Options{VM: lua51.New(lua51.Options{})})[0]
 		if want == "" && got.Status != Passed || want != "" && (got.Status != Failed || !strings.HasPrefix(got.Message, "a_spec.lua:2: "+want)) {
 			t.Errorf("%s\n got %+v\nwant %s", code, got, want)
 		}
@@ -61,7 +61,7 @@ func TestHooksCleanupsAndTheFilter(t *testing.T) {
 		end)
 		it("other", error)`), Options{
 		Filter: "a ",
-		Lua:    lua51.Options{Limits: lua51.Limits{Instructions: 100_000}, Print: func(line string) { log = append(log, line) }},
+		VM:     lua51.New(lua51.Options{Limits: lua51.Limits{Instructions: 100_000}, Print: func(line string) { log = append(log, line) }}),
 		Setup: func(r *Runner) {
 			r.VM().State().Register("Leak", func(*lua.LState) int {
 				r.Cleanup(func() error { return errors.New("unread") })
@@ -79,7 +79,7 @@ func TestHooksCleanupsAndTheFilter(t *testing.T) {
 
 func TestAFileThatDoesNotLoadFailsWhateverTheFilter(t *testing.T) {
 	for _, source := range []string{"\nx = = 1", "it('t', print)\ndescribe('d', function() error('x') end)"} {
-		got := Run("a_spec.lua", []byte(source), Options{Filter: "nothing"})
+		got := Run("a_spec.lua", []byte(source), Options{VM: lua51.New(lua51.Options{}), Filter: "nothing"})
 		if len(got) != 1 || got[0].Status != Failed || !strings.HasPrefix(got[0].Message, "a_spec.lua:2: ") {
 			t.Errorf("got %+v", got)
 		}

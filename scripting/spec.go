@@ -1,0 +1,39 @@
+package scripting
+
+import (
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/scripting/internal/spec"
+)
+
+// Spec is one *_spec.lua file, and the game folder that it tests.
+type Spec struct {
+	Path   string
+	Source []byte
+	Files  *gamefiles.Files
+	Limits Limits
+	// Filter keeps the tests whose name holds this text.
+	Filter string
+	Print  func(line string)
+	Rig    Rig
+}
+
+// RunSpec runs a file's tests. The file has the game's API and modules but no world, and the global Test to start games with.
+func RunSpec(s Spec) []SpecResult {
+	r := New(Config{Engine: engine.New(engine.Config{}), Program: Compile(s.Files, s.Limits), Limits: s.Limits, Seed: 1, Print: s.Print})
+	defer r.Close()
+	return spec.Run(s.Path, s.Source, spec.Options{
+		VM: r.machine.VM, Filter: s.Filter,
+		Setup: func(runner *spec.Runner) {
+			r.machine.Host = &specHost{s.Rig, runner}
+			for _, global := range specAPI().Installed.Globals {
+				runner.VM().Globals().RawSetString(global.Name, global.Value)
+			}
+		},
+	})
+}
+
+type specHost struct {
+	rig    Rig
+	runner *spec.Runner
+}
