@@ -29,6 +29,9 @@ Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newRunCommand(),
+		newJoinCommand(),
+		newTestCommand(),
 		newLuaCommand(),
 	)
 	root.Flags().Bool("version", false, "print the version")

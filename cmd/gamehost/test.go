@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gamehost/gamehost/host"
+)
+
+func newTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run a game's *_spec.lua files",
+		Long: `Runs the specs in the given files and folders, or all of the game's. A spec plays
+a real server and real clients over a simulated network, on simulated time.`,
+		Example: `  gamehost test
+  gamehost test scripts/arena/hero_spec.lua
+  gamehost test --filter respawn --junit results.xml`,
+		RunE:              runTest,
+		ValidArgsFunction: completeLuaFiles,
+	}
+	cmd.Flags().String("filter", "", "run only the tests whose name holds `TEXT`")
+	cmd.Flags().String("junit", "", "also write the results to `FILE` as JUnit XML")
+	return cmd
+}
+
+func runTest(cmd *cobra.Command, args []string) error {
+	request := host.SpecRequest{Paths: args}
+	request.Filter, _ = cmd.Flags().GetString("filter")
+	results, err := host.RunSpecs(cmd.Context(), request, host.Options{Output: cmd.OutOrStdout()})
+	if err != nil {
+		return err
+	}
+	if path, _ := cmd.Flags().GetString("junit"); path != "" {
+		file, err := os.Create(path)
+		if err != nil {
+			return fileError(path, err)
+		}
+		if err := errors.Join(results.WriteJUnit(file), file.Close()); err != nil {
+			return fileError(path, err)
+		}
+	}
+	if err := results.WriteText(cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	if results.Failed() > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+// Package host runs games: it serves one, joins one, and runs one's specs. It is what the gamehost
+// command is made of, and what a Go program embeds.
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/logging"
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/net/transport"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// Options are what a Go program gives a host or a client besides its settings. Every field is optional.
+type Options struct {
+	// Classes are Go classes that scripts can spawn and extend, under their names. A client needs the same ones.
+	Classes []*engine.Class
+	// Output gets what scripts print. The default is standard output.
+	Output io.Writer
+	// Log replaces the logger that the settings describe, which writes to standard error.
+	Log *slog.Logger
+	// Conditions make the network worse, for testing.
+	Conditions transport.Conditions
+}
+
+// machineConfig fills in what options and settings give to any machine.
+func (o Options) machineConfig(settings config.Config) machine.Config {
+	output := logging.Harmless(cmp.Or[io.Writer](o.Output, os.Stdout))
+	var printing sync.Mutex
+	return machine.Config{
+		Limits: settings.Lua, Production: settings.Production, Classes: o.Classes,
+		Seed: *cmp.Or(settings.Seed, new(rand.Int64N(1_000_000_000))),
+		Log:  cmp.Or(o.Log, logging.New(os.Stderr, settings.Log)),
+		Print: func(line string) {
+			printing.Lock()
+			defer printing.Unlock()
+			_, _ = io.WriteString(output, line+"\n") // a closed pipe must not stop a match
+		},
+	}
+}
+
+// Host serves a game.
+type Host struct {
+	game     Game
+	settings config.Config
+	log      *slog.Logger
+	playlist config.Playlist
+	server   machine.ServerConfig
+	ports    ports
+	room     *room.Room
+	ready    chan struct{}
+
+	// reloading makes one reload wait for another, and guards server.Program.
+	reloading sync.Mutex
+}
+
+// New reads and compiles a game. It opens no port and runs no script.
+func New(game Game, settings config.Config, options Options) (*Host, error) {
+	files, err := game.read(nil)
+	if err != nil {
+		return nil, err
+	}
+	playlist, err := game.choose(files, settings)
+	if err != nil {
+		return nil, err
+	}
+	server := machine.ServerSettings(settings)
+	server.Config = options.machineConfig(settings)
+	server.Program = scripting.Compile(files, settings.Lua)
+	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
+	h := &Host{game: game, settings: settings, log: server.Log, playlist: playlist, server: server, ready: make(chan struct{})}
+	h.ports.conditioner.Set(options.Conditions)
+	return h, nil
+}
+
+const shutdownReason = "The server is shutting down"
+
+// Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
+// game failed, or a port could not be opened. Call it once.
+func (h *Host) Run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer cancel()
+	defer h.ports.close()
+	if err := h.openPorts(); err != nil {
+		return err
+	}
+	server := h.server
+	server.Listen = func() error {
+		err := h.openPlayerPorts()
+		if err == nil {
+			h.announce()
+		}
+		return err
+	}
+	h.room = room.Open(room.Config{
+		Server: server, TickRate: h.settings.TickRate,
+		AfterFrame: func(*machine.Server, time.Duration) { h.ports.flush() },
+	})
+	select {
+	case <-h.room.Loaded():
+		if h.game.embedded == nil && !h.settings.Production {
+			h.watch(ctx, &background)
+		}
+		h.serve(ctx, &background)
+		h.announce()
+		close(h.ready)
+	case <-h.room.Done():
+	case <-ctx.Done():
+	}
+	select {
+	case <-h.room.Done():
+	case <-ctx.Done():
+		h.log.Info("shutting down", "category", "host")
+	}
+	return h.room.Close(shutdownReason)
+}
+
+// Ready is closed when the experience has loaded and players can join.
+func (h *Host) Ready() <-chan struct{} { return h.ready }
+
+func (h *Host) announce() {
+	attributes := []any{"category", "host", "seed", h.server.Seed}
+	addresses := h.Addresses()
+	message := h.playlist.Experience + " is running"
+	if addresses.UDP != "" {
+		message += "; connect with: gamehost join " + addresses.UDP
+	}
+	for _, pair := range [][2]string{{"websocket", addresses.WebSocket}, {"admin", addresses.Admin}, {"key", h.ports.publicKey()}} {
+		if pair[1] != "" {
+			attributes = append(attributes, pair[0], pair[1])
+		}
+	}
+	h.log.Info(message, attributes...)
+}
+
+// A load that an action holds up for this many seconds of game time has hung.
+const maxSimulatedLoad = 600
+
+// RunFrames loads the game and runs that many frames as fast as it can, on simulated time and with no
+// port open. It returns an error if the load or any script failed.
+func (h *Host) RunFrames(ctx context.Context, frames int) error {
+	settings, errorLog := h.server, &logging.Recorder{Next: h.log.Handler()}
+	settings.Simulated, settings.Log = true, slog.New(errorLog.Handler())
+	server, err := machine.NewServer(settings)
+	if err != nil {
+		return err
+	}
+	dt := 1 / float64(h.settings.TickRate)
+	going := func() bool { return server.Err() == nil && ctx.Err() == nil }
+	for going() && !server.IsLoaded() && server.Engine().Time() < maxSimulatedLoad {
+		server.Step(dt)
+	}
+	hung := going() && !server.IsLoaded()
+	for ; going() && !hung && frames > 0; frames-- {
+		server.Step(dt)
+	}
+	server.Stop(shutdownReason)
+	switch failures := len(errorLog.Take(slog.LevelError)); {
+	case server.Err() != nil:
+		return server.Err()
+	case hung:
+		return fmt.Errorf("the experience had not loaded after %d seconds of game time; does an action wait for ever?", maxSimulatedLoad)
+	case failures > 0:
+		return errors.New("a script failed")
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package machine
+
+import (
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// Client is a machine that joins a server, and gets its scripts from there.
+type Client struct {
+	Machine
+	driver *replication.Client
+}
+
+// NewClient starts to join over a connection that was dialled with an encoded replication.Request.
+func NewClient(config Config, conn *session.Conn, settings replication.ClientConfig) *Client {
+	c := &Client{}
+	c.startEngine(config, engine.Client, nil)
+	c.driver = replication.NewClient(c.engine, clientGame{c}, conn, settings)
+	c.engine.SetNetDriver(c.driver)
+	return c
+}
+
+// Driver returns the net driver.
+func (c *Client) Driver() *replication.Client { return c.driver }
+
+// Controller returns the player's own controller, or nil while it has not arrived.
+func (c *Client) Controller() *gameplay.PlayerController {
+	if c.director != nil {
+		if controllers := c.director.Game().LocalControllers(); len(controllers) > 0 {
+			return controllers[0]
+		}
+	}
+	return nil
+}
+
+// Step runs one frame. A client that fails tells the server why.
+func (c *Client) Step(dt float64) {
+	c.Machine.Step(dt)
+	if c.failure != nil && c.driver.Closed() == nil {
+		c.driver.Close("The client failed: " + c.failure.Error())
+	}
+}
+
+// Stop leaves the match, and ends the client's world.
+func (c *Client) Stop(reason string) {
+	c.driver.Close(reason)
+	c.shutDown()
+}
+
+// clientGame is the game as the net driver sees it.
+type clientGame struct{ c *Client }
+
+func (g clientGame) UseScripts(files *gamefiles.Files, done func(error)) {
+	c := g.c
+	var program *scripting.Program
+	c.engine.Async(func() { program = scripting.Compile(files, c.config.Limits) }, func() {
+		if c.scripts == nil {
+			c.startScripts(program, nil)
+			done(nil)
+			return
+		}
+		done(c.reload(program).Err)
+	})
+}
+
+func (g clientGame) OpenLevel(name string) error { return g.c.director.Open(name) }
+
+func (g clientGame) Class(id string) (*engine.Class, error) { return g.c.scripts.Class(id) }

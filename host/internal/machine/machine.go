@@ -1,0 +1,155 @@
+// Package machine puts one server or one client together: an engine, its Lua, its experience and its
+// net driver. A machine has no clock and no socket, so the same one runs for real and in a spec.
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/experience"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// Config is what a server and a client have in common.
+type Config struct {
+	Limits     scripting.Limits
+	Seed       int64
+	Production bool
+	// Simulated lands loads on fixed frames, and has os.time and os.clock follow game time.
+	Simulated bool
+	// Classes are the host's own Go classes.
+	Classes []*engine.Class
+	Log     *slog.Logger
+	Print   func(line string)
+}
+
+// Machine is the part of a server or a client that plays the game.
+type Machine struct {
+	config   Config
+	engine   *engine.Engine
+	program  *scripting.Program
+	scripts  *scripting.Runtime
+	director *experience.Director
+	failure  error
+	stopped  bool
+}
+
+// Simulated time starts at a fixed moment, so that a run can be repeated.
+var simulatedEpoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func (m *Machine) startEngine(config Config, mode engine.NetMode, listen func() (engine.NetDriver, error)) {
+	m.config = config
+	m.engine = engine.New(engine.Config{
+		NetMode: mode, Production: config.Production, Deterministic: config.Simulated, Log: config.Log, Listen: listen,
+	})
+}
+
+func (m *Machine) startScripts(program *scripting.Program, options map[string]any) {
+	config := scripting.Config{
+		Engine: m.engine, Program: program, Limits: m.config.Limits, Seed: m.config.Seed,
+		Print: m.config.Print, Classes: m.config.Classes,
+	}
+	if m.config.Simulated {
+		config.Clock = m.engine.Time
+		config.Now = func() time.Time { return simulatedEpoch.Add(time.Duration(m.engine.Time() * float64(time.Second))) }
+	}
+	m.program, m.scripts = program, scripting.New(config)
+	m.director = experience.NewDirector(m.engine, experience.Config{Source: m.scripts.Source(), Options: options, Failed: m.fail})
+}
+
+func (m *Machine) fail(err error) {
+	if m.failure == nil {
+		m.failure = err
+	}
+}
+
+// Engine returns the machine's engine.
+func (m *Machine) Engine() *engine.Engine { return m.engine }
+
+// Scripts returns the machine's Lua, or nil on a client that has received none yet.
+func (m *Machine) Scripts() *scripting.Runtime { return m.scripts }
+
+// Director returns the machine's director, or nil on a client that has received no scripts yet.
+func (m *Machine) Director() *experience.Director { return m.director }
+
+// Program returns the generation of code that runs.
+func (m *Machine) Program() *scripting.Program { return m.program }
+
+// Err returns why the match cannot go on, or nil.
+func (m *Machine) Err() error { return m.failure }
+
+// IsLoaded reports whether an experience has loaded.
+func (m *Machine) IsLoaded() bool {
+	return m.director != nil && m.director.State() == experience.Loaded
+}
+
+// Step runs one frame, unless the machine has failed or stopped.
+func (m *Machine) Step(dt float64) {
+	if m.failure == nil && !m.stopped {
+		m.Guard(func() { m.engine.Step(dt) })
+	}
+}
+
+// Guard runs f, and turns a panic into the failure of this machine alone.
+func (m *Machine) Guard(f func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			m.fail(newFault(cause))
+		}
+	}()
+	f()
+}
+
+func (m *Machine) reload(program *scripting.Program) scripting.Report {
+	var edit *experience.Edit
+	report := m.scripts.Reload(program, func() (err error) {
+		edit, err = m.director.ReadEdit()
+		return err
+	})
+	if report.Err == nil {
+		m.program = program
+		if edit != nil {
+			report.Notes = edit.Apply()
+		}
+	}
+	return report
+}
+
+func (m *Machine) shutDown() {
+	if m.stopped {
+		return
+	}
+	m.stopped = true
+	m.Guard(func() {
+		if m.director == nil {
+			m.engine.Shutdown()
+			return
+		}
+		m.director.Shutdown()
+		m.scripts.Close()
+	})
+}
+
+// Fault is a panic in Go code: a bug in gamehost or in a native class, and never a script's doing.
+type Fault struct {
+	Cause any
+	Stack []byte
+}
+
+func newFault(cause any) *Fault { return &Fault{cause, debug.Stack()} }
+
+func (f *Fault) Error() string { return fmt.Sprintf("internal error: %v", f.Cause) }
+
+var errStopped = errors.New("the game has stopped")
+
+// ReasonForClients says why a match cannot go on. In production it leaves out the error, which may quote a private script.
+func ReasonForClients(err error, production bool) string {
+	if production {
+		return "The match cannot go on, because the server's game failed"
+	}
+	return "The match cannot go on: " + err.Error()
+}

@@ -1,0 +1,165 @@
+package machine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// ServerConfig sets up the machine that has authority: a dedicated or a listen server, or a standalone game.
+type ServerConfig struct {
+	Config
+	Mode        config.Mode
+	Program     *scripting.Program
+	Experience  string
+	Options     map[string]any
+	MaxPlayers  int
+	Replication replication.ServerConfig
+	// Listen, if set, opens the host's ports when a standalone game starts to listen.
+	Listen func() error
+	// Joined, if set, is told of each player whom the GameMode has admitted.
+	Joined func(replication.Request, *gameplay.Player)
+}
+
+// ServerSettings takes from a host's settings all that a server needs of them.
+func ServerSettings(settings config.Config) ServerConfig {
+	return ServerConfig{
+		Config:     Config{Limits: settings.Lua, Production: settings.Production},
+		Mode:       settings.Mode,
+		Options:    settings.Options,
+		MaxPlayers: settings.MaxPlayers,
+		Replication: replication.ServerConfig{
+			Generic:             settings.Replication == config.ReplicationGeneric,
+			ReconnectGrace:      settings.Net.ReconnectGrace,
+			BytesPerSecond:      settings.Net.BytesPerSecond,
+			ConnectionsPerFrame: settings.Net.ConnectionsPerFrame,
+		},
+	}
+}
+
+// Server is a machine with authority.
+type Server struct {
+	Machine
+	settings ServerConfig
+	driver   *replication.Server
+}
+
+var netModes = map[config.Mode]engine.NetMode{
+	config.ModeDedicated: engine.DedicatedServer, config.ModeListen: engine.ListenServer, config.ModeStandalone: engine.Standalone,
+}
+
+// NewServer opens the experience's world. Its load goes on in the frames that follow.
+func NewServer(settings ServerConfig) (*Server, error) {
+	s := &Server{settings: settings}
+	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
+	s.startScripts(settings.Program, settings.Options)
+	s.director.Game().MaxPlayers = settings.MaxPlayers
+	if settings.Mode != config.ModeStandalone {
+		s.engine.SetNetDriver(s.newDriver())
+	}
+	s.Guard(func() {
+		if err := s.director.Open(settings.Experience); err != nil {
+			s.fail(err)
+		}
+	})
+	if s.failure != nil {
+		s.shutDown()
+		return nil, s.failure
+	}
+	return s, nil
+}
+
+func (s *Server) listen() (engine.NetDriver, error) {
+	if s.settings.Listen != nil {
+		if err := s.settings.Listen(); err != nil {
+			return nil, err
+		}
+	}
+	return s.newDriver(), nil
+}
+
+func (s *Server) newDriver() *replication.Server {
+	s.driver = replication.NewServer(s.engine, serverGame{s}, s.settings.Replication)
+	s.driver.SetScripts(s.program.Files())
+	return s.driver
+}
+
+// Driver returns the net driver, or nil while the game is standalone.
+func (s *Server) Driver() *replication.Server { return s.driver }
+
+// Add hands a new connection to the game, which logs it in during the next frame.
+func (s *Server) Add(conn *session.Conn, request replication.Request) {
+	switch {
+	case s.stopped || s.failure != nil:
+		conn.Close("The match has ended")
+	case s.driver == nil:
+		conn.Close("The game is standalone, and takes no players")
+	default:
+		s.driver.Add(conn, request)
+	}
+}
+
+// Reload runs another generation of code, here and then on the clients, or changes nothing. It logs its report.
+func (s *Server) Reload(program *scripting.Program) (report scripting.Report) {
+	if s.stopped {
+		return scripting.Report{Err: errStopped}
+	}
+	s.Guard(func() {
+		if report = s.reload(program); report.Err == nil && s.driver != nil {
+			s.driver.SetScripts(program.Files())
+		}
+	})
+	if s.failure != nil {
+		report.Err = s.failure
+	}
+	if log := s.config.Log.With("category", "reload"); report.Err != nil {
+		log.Error(report.String())
+	} else {
+		log.Info(report.String())
+	}
+	return report
+}
+
+// Stop runs every Logout, ends the world, and tells each client the reason.
+func (s *Server) Stop(reason string) {
+	if s.stopped {
+		return
+	}
+	s.Guard(s.director.Game().LogOutAll)
+	if s.driver != nil {
+		s.Guard(func() { s.driver.Close(reason) })
+	}
+	s.shutDown()
+}
+
+// serverGame is the game as the net driver sees it.
+type serverGame struct{ s *Server }
+
+func (g serverGame) Level() string { return g.s.director.Current().Name }
+
+func (g serverGame) Join(conn engine.Connection, request replication.Request) (replication.Player, string) {
+	login := gameplay.Login{Name: request.Name, Options: request.Options, ID: anonymousID(request.Credential), Connection: conn}
+	player, refusal := g.s.director.Game().Join(login)
+	if player == nil {
+		return nil, refusal
+	}
+	if g.s.settings.Joined != nil {
+		g.s.settings.Joined(request, player)
+	}
+	return player, ""
+}
+
+// anonymousID is a hash of a secret that the client keeps, so knowing an id does not let another claim it.
+func anonymousID(secret string) string {
+	if secret == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte("gamehost anonymous id\x00" + secret))
+	return "anon-" + hex.EncodeToString(sum[:16])
+}

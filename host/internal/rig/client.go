@@ -1,0 +1,128 @@
+package rig
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+// Client is one client of a Game.
+type Client struct {
+	probe
+	game    *Game
+	client  *machine.Client
+	request replication.Request
+	conn    *session.Conn
+	// label travels as the request's room, which is how the game finds the client's player.
+	label    string
+	player   *gameplay.Player
+	reported bool
+}
+
+// Join implements scripting.RigGame.
+func (g *Game) Join(join scripting.RigJoin) (scripting.RigClient, error) {
+	c, err := g.JoinClient(join)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// JoinClient adds a client. Unless told not to wait, it returns when the client has caught up, or why it could not.
+func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
+	number := len(g.clients) + 1
+	c := &Client{game: g, label: strconv.Itoa(number)}
+	c.request = replication.Request{Name: join.Name, Options: join.Options, Room: c.label, Credential: "number " + c.label}
+	if join.Name != "" {
+		c.request.Credential = "name " + join.Name // so that a player who comes back has the same id
+	}
+	if err := c.dial(); err != nil {
+		return nil, err
+	}
+	c.client = machine.NewClient(c.machineConfig(g.rig, g.seed+int64(number)), c.conn, replication.ClientConfig{Record: true})
+	c.machine = &c.client.Machine
+	g.clients = append(g.clients, c)
+	if join.NoWait {
+		return c, nil
+	}
+	if err := c.catchUp(); err != nil {
+		c.Errors() // the test has no client to read them from, and gets the reason instead
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Client) dial() error {
+	hello, err := c.request.Encode()
+	if err == nil {
+		c.conn = c.game.network.Dial(session.ClientConfig{Config: session.Config{Timeout: c.game.rig.Settings.Net.Timeout}, Hello: hello})
+	}
+	return err
+}
+
+func (c *Client) catchUp() error {
+	if !c.game.stepUntil(func() bool { return c.client.Driver().Closed() != nil || c.isCaughtUp() }) {
+		return fmt.Errorf("the client had not loaded after %d seconds", patience)
+	}
+	if closed := c.client.Driver().Closed(); closed != nil {
+		return errors.New(closed.Reason)
+	}
+	return nil
+}
+
+func (c *Client) isCaughtUp() bool {
+	if c.player == nil || !c.IsConnected() || !c.client.IsLoaded() {
+		return false
+	}
+	pc, _ := engine.As[*gameplay.PlayerController](c.player.Viewer())
+	return pc != nil && pc.HasLoaded() && pc.Connection() != nil && c.game.server.Driver().IsCaughtUp(pc.Connection())
+}
+
+func (c *Client) step() {
+	c.client.Step(1.0 / framesPerSecond)
+	if err := c.client.Err(); err != nil && !c.reported {
+		c.reported = true
+		c.reportFailure(err)
+	}
+}
+
+// Machine returns the client's machine.
+func (c *Client) Machine() *machine.Client { return c.client }
+
+// IsConnected reports whether the client believes that it is connected.
+func (c *Client) IsConnected() bool { return c.client.Driver().IsConnected() }
+
+// Reason returns why the connection ended, or "".
+func (c *Client) Reason() string {
+	if closed := c.client.Driver().Closed(); closed != nil {
+		return closed.Reason
+	}
+	return ""
+}
+
+// Received returns every string and script that the client's decoder has read.
+func (c *Client) Received() string { return c.client.Driver().Received() }
+
+// Disconnect leaves the match in order.
+func (c *Client) Disconnect() { c.client.Driver().Close("The player left") }
+
+// Drop makes the client go silent.
+func (c *Client) Drop() { c.game.network.SetSilent(c.conn, true) }
+
+// Reconnect resumes on a new connection, and steps until the client has caught up.
+func (c *Client) Reconnect() error {
+	c.Drop()
+	c.request.Token = c.client.Driver().Token()
+	if err := c.dial(); err != nil {
+		return err
+	}
+	c.client.Driver().Resume(c.conn)
+	return c.catchUp()
+}

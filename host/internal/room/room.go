@@ -1,0 +1,143 @@
+// Package room runs one match on a goroutine of its own, against the wall clock.
+package room
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+)
+
+// Config sets up a room.
+type Config struct {
+	Server   machine.ServerConfig
+	TickRate int
+	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took.
+	AfterFrame func(*machine.Server, time.Duration)
+}
+
+// Room owns a server. Other goroutines reach it through Post and Do.
+type Room struct {
+	config   Config
+	commands chan func(*machine.Server)
+	stop     chan string
+	loaded   chan struct{}
+	done     chan struct{}
+	err      error
+}
+
+// Commands past this many wait, or are refused.
+const queueLength = 1024
+
+// ErrClosed is returned for a command to a room that has ended.
+var ErrClosed = errors.New("the room has closed")
+
+// Open starts a room.
+func Open(config Config) *Room {
+	r := &Room{
+		config: config, commands: make(chan func(*machine.Server), queueLength),
+		stop: make(chan string, 1), loaded: make(chan struct{}), done: make(chan struct{}),
+	}
+	go func() {
+		defer close(r.done)
+		r.err = r.run()
+	}()
+	return r
+}
+
+func (r *Room) run() error {
+	server, err := machine.NewServer(r.config.Server)
+	if err != nil {
+		return err
+	}
+	reason := r.play(server)
+	server.Stop(reason)
+	for len(r.commands) > 0 { // a stopped server answers each, and closes a connection with a reason
+		(<-r.commands)(server)
+	}
+	r.afterFrame(server, 0)
+	return server.Err()
+}
+
+// play returns the reason that clients are given.
+func (r *Room) play(server *machine.Server) string {
+	clock := NewClock(r.config.TickRate)
+	defer clock.Stop()
+	announce := r.loaded
+	for server.Err() == nil {
+		select {
+		case reason := <-r.stop:
+			return reason
+		case command := <-r.commands:
+			server.Guard(func() { command(server) })
+		case <-clock.Due():
+			started := time.Now()
+			server.Step(clock.Advance(started))
+			r.afterFrame(server, time.Since(started))
+			if announce != nil && server.IsLoaded() {
+				close(announce)
+				announce = nil
+			}
+		}
+	}
+	return machine.ReasonForClients(server.Err(), r.config.Server.Production)
+}
+
+func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
+	if r.config.AfterFrame != nil {
+		r.config.AfterFrame(server, took)
+	}
+}
+
+// Post queues f to run between two frames. It reports false if the room is closed or too far behind.
+func (r *Room) Post(f func(*machine.Server)) bool {
+	select {
+	case <-r.done:
+		return false
+	default:
+	}
+	select {
+	case r.commands <- f:
+		return true
+	default:
+		return false
+	}
+}
+
+// Do runs f between two frames, and waits for it. If ctx ends first, f may still run.
+func (r *Room) Do(ctx context.Context, f func(*machine.Server)) error {
+	ran := make(chan struct{})
+	queue := r.commands
+	for {
+		select {
+		case queue <- func(server *machine.Server) {
+			defer close(ran)
+			f(server)
+		}:
+			queue = nil
+		case <-ran:
+			return nil
+		case <-r.done:
+			return ErrClosed
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Loaded is closed when the room's first experience has loaded.
+func (r *Room) Loaded() <-chan struct{} { return r.loaded }
+
+// Done is closed when the room has ended.
+func (r *Room) Done() <-chan struct{} { return r.done }
+
+// Close ends the match in order, tells its clients the reason, and waits. It returns why the room failed, if it did.
+func (r *Room) Close(reason string) error {
+	select {
+	case r.stop <- reason:
+	default:
+	}
+	<-r.done
+	return r.err
+}

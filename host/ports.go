@@ -1,0 +1,195 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/net/transport"
+	"github.com/gamehost/gamehost/net/transport/listener"
+)
+
+// Addresses says where a host listens. Each is "" while it is off.
+type Addresses struct {
+	// UDP is a host:port, WebSocket a ws:// URL, and Admin an http:// URL.
+	UDP, WebSocket, Admin string
+}
+
+// ports holds a host's sockets. A standalone game opens those for players later, from its room's goroutine.
+type ports struct {
+	conditioner transport.Conditioner
+	players     atomic.Pointer[listener.Listener]
+	// opened is closed when players is set.
+	opened chan struct{}
+
+	mutex     sync.Mutex
+	addresses Addresses
+	admin     net.Listener
+	servers   []*http.Server
+}
+
+// Addresses returns where the host listens. A port of 0 in the settings has become a real one by Ready.
+func (h *Host) Addresses() Addresses {
+	h.ports.mutex.Lock()
+	defer h.ports.mutex.Unlock()
+	return h.ports.addresses
+}
+
+func (h *Host) openPorts() error {
+	p := &h.ports
+	p.opened = make(chan struct{})
+	if h.settings.Mode != config.ModeStandalone {
+		if err := h.openPlayerPorts(); err != nil {
+			return err
+		}
+	}
+	if h.settings.Admin == "" {
+		return nil
+	}
+	admin, err := listenTCP(h.settings.Admin, "--admin")
+	if err != nil {
+		return err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.admin, p.addresses.Admin = admin, "http://"+admin.Addr().String()
+	return nil
+}
+
+func (h *Host) openPlayerPorts() error {
+	p, limits := &h.ports, h.settings.Net
+	key, err := loadServerKey(h.settings.ServerKey)
+	if err != nil {
+		return err
+	}
+	noLimit := func(limit int) int {
+		if limit == 0 {
+			return math.MaxInt32
+		}
+		return limit
+	}
+	players, err := listener.Listen(listener.Config{
+		Address: h.settings.Listen, Conditioner: &p.conditioner, AllowedOrigins: limits.AllowedOrigins, Logger: h.log.With("category", "net"),
+		Server: session.ServerConfig{
+			Config: session.Config{Timeout: limits.Timeout}, Key: key,
+			MaxConnections: noLimit(limits.MaxConnections), MaxPerAddress: noLimit(limits.MaxConnectionsPerAddress),
+		},
+	})
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if h.settings.HTTP != "" {
+		web, err := listenTCP(h.settings.HTTP, "--http")
+		if err != nil {
+			players.Close(shutdownReason)
+			return err
+		}
+		p.addresses.WebSocket = "ws://" + web.Addr().String()
+		p.serveHTTP(web, players, h.log)
+	}
+	if h.settings.Listen != "" {
+		p.addresses.UDP = players.Addr().String()
+	}
+	p.players.Store(players)
+	close(p.opened)
+	return nil
+}
+
+func listenTCP(address, flag string) (net.Listener, error) {
+	l, err := net.Listen("tcp", address)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		cause := failure.Err
+		if inner := errors.Unwrap(cause); inner != nil {
+			cause = inner
+		}
+		return nil, fmt.Errorf("cannot listen on TCP %s: %w; choose another address with %s", address, cause, flag)
+	}
+	return l, err
+}
+
+// serveHTTP needs the mutex.
+func (p *ports) serveHTTP(l net.Listener, handler http.Handler, log *slog.Logger) {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+		ErrorLog: slog.NewLogLogger(log.With("category", "net").Handler(), slog.LevelDebug),
+	}
+	p.servers = append(p.servers, server)
+	go func() { _ = server.Serve(l) }() // it ends only at close
+}
+
+// serve starts to answer the admin address, and to hand new connections to the room.
+func (h *Host) serve(ctx context.Context, background *sync.WaitGroup) {
+	p := &h.ports
+	p.mutex.Lock()
+	if p.admin != nil {
+		p.serveHTTP(p.admin, h.adminRoutes(), h.log)
+	}
+	p.mutex.Unlock()
+	background.Go(func() {
+		select {
+		case <-p.opened:
+		case <-ctx.Done():
+			return
+		}
+		for players := p.players.Load(); ; {
+			for conn := players.Accept(); conn != nil; conn = players.Accept() {
+				h.route(conn)
+			}
+			players.Flush()
+			select {
+			case <-players.Ready():
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+}
+
+func (h *Host) route(conn *session.Conn) {
+	request, err := replication.DecodeRequest(conn.Hello())
+	if err != nil {
+		conn.Close(err.Error())
+	} else if !h.room.Post(func(server *machine.Server) { server.Add(conn, request) }) {
+		conn.Close("The server is busy; try again")
+	}
+}
+
+func (p *ports) flush() {
+	if players := p.players.Load(); players != nil {
+		players.Flush()
+	}
+}
+
+func (p *ports) publicKey() string {
+	if players := p.players.Load(); players != nil {
+		return players.PublicKey().String()
+	}
+	return ""
+}
+
+func (p *ports) close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, server := range p.servers {
+		_ = server.Close() // nothing can be done about a socket that will not close
+	}
+	if p.admin != nil {
+		_ = p.admin.Close()
+	}
+	if players := p.players.Load(); players != nil {
+		players.Close(shutdownReason)
+	}
+}
