@@ -23,7 +23,9 @@ type Report struct {
 	// Changed has the paths of the files that were added, edited or deleted, and Rerun those of the modules that ran again.
 	Changed, Rerun []string
 	// Objects counts the live objects whose class was defined anew.
-	Objects  int
+	Objects int
+	// Notes are the caller's, on what else it changed.
+	Notes    []string
 	Warnings []string
 	// StillOld has a line for each function that goes on running as it was before an edit.
 	StillOld []string
@@ -39,6 +41,7 @@ func (r Report) String() string {
 	if others := slices.DeleteFunc(slices.Clone(r.Rerun), func(path string) bool { return slices.Contains(r.Changed, path) }); len(others) > 0 {
 		lines = append(lines, "also ran again: "+summary(others))
 	}
+	lines = append(lines, r.Notes...)
 	for _, warning := range r.Warnings {
 		lines = append(lines, "warning: "+warning)
 	}
