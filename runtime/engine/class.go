@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -246,12 +247,18 @@ func (c *Class) SetMethods(own map[string]Method) {
 		s.hooks[h] = s.chains[name]
 	}
 	s.onRep, s.onChanged = schema.Mask{}, schema.Mask{}
-	for _, p := range s.layout.Properties {
-		if s.chains["OnRep_"+p.Name] != nil {
-			s.onRep.Add(p.Index)
-		}
-		if s.chains["OnChanged_"+p.Name] != nil {
-			s.onChanged.Add(p.Index)
+	for name := range s.chains {
+		s.markNoticed(&s.onRep, name, "OnRep_")
+		s.markNoticed(&s.onChanged, name, "OnChanged_")
+	}
+}
+
+func (s *shape) markNoticed(noticed *schema.Mask, method, prefix string) {
+	if name, isNotice := strings.CutPrefix(method, prefix); isNotice {
+		for _, p := range s.layout.Properties {
+			if p.Name == name {
+				noticed.Add(p.Index)
+			}
 		}
 	}
 }

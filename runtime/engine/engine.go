@@ -8,7 +8,6 @@ package engine
 import (
 	"cmp"
 	"log/slog"
-	"maps"
 	"slices"
 )
 
@@ -133,16 +132,37 @@ func (e *Engine) Log() *slog.Logger { return e.config.Log }
 func (e *Engine) Counts() Counts { return e.counts }
 
 // Objects returns every live object: subsystems and plain objects, then each actor followed by its components.
-func (e *Engine) Objects() []*Object {
-	objects := slices.SortedFunc(maps.Keys(e.loose), func(a, b *Object) int { return cmp.Compare(a.serial, b.serial) })
+func (e *Engine) Objects() []*Object { return e.ObjectsWhere(func(*Object) bool { return true }) }
+
+// ObjectsWhere returns those of Objects that keep accepts, and costs little for the rest. Keep is asked in no set order.
+func (e *Engine) ObjectsWhere(keep func(*Object) bool) (objects []*Object) {
+	offer := func(o *Object) {
+		if keep(o) {
+			objects = append(objects, o)
+		}
+	}
+	for o := range e.loose {
+		offer(o)
+	}
 	if e.world != nil {
-		// Not ActorClass: in the middle of a reload, the class of a live actor may have become something else.
-		for _, a := range e.world.Actors(ObjectClass) {
-			objects = append(objects, &a.Object)
-			for _, c := range a.components {
-				objects = append(objects, &c.Object)
+		// Not by IsA: in the middle of a reload, the class of a live actor may have become something else.
+		for _, class := range e.world.classes {
+			for k := e.world.actors[class].first; k != nil; k = k.next {
+				offer(&k.item.Object)
+				for _, c := range k.item.components {
+					offer(&c.Object)
+				}
 			}
 		}
 	}
+	hostSerial := func(o *Object) uint64 {
+		if a := o.HostActor(); a != nil {
+			return a.serial
+		}
+		return 0
+	}
+	slices.SortFunc(objects, func(a, b *Object) int {
+		return cmp.Or(cmp.Compare(hostSerial(a), hostSerial(b)), cmp.Compare(a.serial, b.serial))
+	})
 	return objects
 }

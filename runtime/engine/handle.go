@@ -51,10 +51,7 @@ func (o *Object) Own(f func()) *Handle {
 // ReplaceCallbacks offers the callback of every live timer and binding to replace,
 // and keeps what it returns. Timers keep their schedule.
 func (e *Engine) ReplaceCallbacks(replace func(owner *Object, callback Method) Method) {
-	for _, o := range e.Objects() {
-		if o.extras == nil {
-			continue
-		}
+	for _, o := range e.ObjectsWhere(func(o *Object) bool { return o.extras != nil && o.extras.handles.first != nil }) {
 		for k := o.extras.handles.first; k != nil; k = k.next {
 			if h := k.item; h.callback != nil {
 				h.callback = replace(o, h.callback)

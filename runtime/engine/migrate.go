@@ -26,7 +26,7 @@ func (e *MigrationError) Error() string { return e.message }
 // CheckMigration reports, as a *MigrationError, why the live objects cannot follow their redefined classes.
 // Removed tells which classes are no longer declared.
 func (e *Engine) CheckMigration(removed func(*Class) bool) error {
-	for _, o := range e.Objects() {
+	for _, o := range e.ObjectsWhere(func(o *Object) bool { return o.isOutdated() || removed(o.class) }) {
 		switch {
 		case o.component != nil && o.component.isDefault && !o.component.owner.keepsDefault(o.component):
 		case removed(o.class):
@@ -37,6 +37,8 @@ func (e *Engine) CheckMigration(removed func(*Class) bool) error {
 	}
 	return nil
 }
+
+func (o *Object) isOutdated() bool { return o.shape != o.class.shape }
 
 func (a *Actor) keepsDefault(c *Component) bool {
 	at := componentIndex(a.class.components, c.name)
@@ -51,16 +53,13 @@ func (e *Engine) Migrate() Migration {
 	due, layouts := e.changes, map[*Object]*schema.Layout{}
 	for _, c := range due {
 		if o := c.object.get(); o != nil {
-			layouts[o] = o.Layout()
+			layouts[o], o.extras.awaitingNotice = o.Layout(), schema.Mask{}
 		}
 	}
 	e.changes = nil
 	var m Migration
-	for _, o := range e.Objects() {
-		if o.extras != nil {
-			o.extras.awaitingNotice = schema.Mask{}
-		}
-		if o.shape != o.class.shape && (o.component == nil || !o.component.isDefault || o.component.owner.keepsDefault(o.component)) {
+	for _, o := range e.ObjectsWhere((*Object).isOutdated) {
+		if o.component == nil || !o.component.isDefault || o.component.owner.keepsDefault(o.component) {
 			m.Objects = append(m.Objects, o)
 			m.migrate(o)
 		}

@@ -156,7 +156,10 @@ func (s *Settings) clone() Settings {
 
 // defineSettings takes the settings out of the spec's values, and returns the rest as property defaults.
 func (s *shape) defineSettings(parent *shape) (map[string]schema.Value, error) {
-	s.settings, s.known = parent.settings.clone(), maps.Clone(parent.known)
+	s.settings, s.known = parent.settings.clone(), parent.known
+	if len(s.spec.Settings) > 0 {
+		s.known = maps.Clone(parent.known)
+	}
 	for _, setting := range s.spec.Settings {
 		s.known[setting.Name] = setting
 		if setting.apply != nil {
@@ -171,7 +174,7 @@ func (s *shape) defineSettings(parent *shape) (map[string]schema.Value, error) {
 	}
 	s.followsActor = s.spec.FollowsActor || parent.followsActor && !s.declaresReplication()
 	var inherited []string
-	if parent.layout != nil {
+	if parent.layout != nil && len(s.spec.Values) > 0 {
 		inherited = parent.layout.PropertyNames()
 	}
 	defaults := map[string]schema.Value{}

@@ -51,7 +51,7 @@
 
 ---Holds an actor's attributes, tags, effects and abilities. Each of its events is called as a method of the actor too. What changes it works on the server alone.
 ---@class AbilitySystem: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The current value of each attribute. Replicated. Read-only.
 ---@field Attributes table<string, number>
 ---Event. A current value changed. It runs on every machine; only the server knows the source. Listeners get `(owner, name, value, old, source)`.
@@ -183,19 +183,19 @@ local AbilitySetMembers = {}
 function AbilitySet(declaration) end
 
 ---@class Action
-Action = {}
+local ActionMembers = {}
 
 ---Gives sets to every actor of a class, existing and future. One that has no `AbilitySystem` gets one.
 ---```lua
 ---local action = Action.AddAbilities{ To = "arena.hero", AbilitySets = { "arena.magic" } }
 ---```
 ---@param declaration AddAbilitiesTable
----@return Action
-function Action.AddAbilities(declaration) end
+---@return GameAction
+function ActionMembers.AddAbilities(declaration) end
 
 ---Something that an actor can do. Each activation is a new object on the server, whose timers and bindings end with it.
 ---@class Ability: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The actor that has it. Read-only.
 ---@field Owner Actor
 ---That actor's system. Read-only.
@@ -237,7 +237,7 @@ function Ability:Cancel() end
 
 ---Changes attributes, and grants tags. An instant or a periodic one changes bases; any other changes current values while it lasts. Its instances are on the server.
 ---@class Effect: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The actor that has it. Read-only.
 ---@field Owner Actor
 ---That actor's system. Read-only.

@@ -3,7 +3,7 @@
 
 ---An object that stands in a world. Each of its components is a field, by its name.
 ---@class Actor: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Where it stands, in metres. Z is up. Replicated.
 ---@field Location Vector
 ---Which way it faces. Replicated.
@@ -173,7 +173,7 @@ function Actor:TearOff() end
 
 ---A part of an actor.
 ---@class Component: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The actor that it is a part of. Read-only.
 ---@field Owner Actor
 ---The component that it follows; nil if it follows its actor. Replicated. Read-only.

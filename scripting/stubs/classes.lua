@@ -15,8 +15,9 @@
 ---Settings, and new defaults for inherited properties.
 ---@field [string] any
 
----Declares a class, at the top level of a module. `Hero.Super` is its parent: `Hero.Super.BeginPlay(self)` runs the parent's method, and is safe for any hook. Reading a property or a setting from the class gives its default. What a class declares shadows any member of its bases.
+---Declares a class, at the top level of a module. `Hero.Super` is its parent: `Hero.Super.BeginPlay(self)` runs the parent's method, and is safe for any hook. Reading a property or a setting from the class gives its default. What a class declares shadows any member of its bases. For an editor to complete `self`, write `---@class Hero: Actor` above it.
 ---```lua
+------@class Hero: Actor
 ---local Hero = Class("Hero", Actor, {
 ---  NetCullDistance = 80,
 ---  Properties = {

@@ -43,7 +43,7 @@
 
 ---Gives its actor a shape, centred on the component: a box if it has a `Size`, else an upright capsule if it has a `Height`, else a sphere. Two colliders block, overlap or ignore each other, by the weaker of their responses to each other's channel.
 ---@class Collider: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---That of a sphere or a capsule. Replicated.
 ---@field Radius number
 ---That of a capsule, from tip to tip. Replicated.

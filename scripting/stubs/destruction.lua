@@ -56,7 +56,7 @@
 
 ---An actor that is one solid box until it breaks into pieces. Its collider is the component `Body`.
 ---@class GeometryCollection: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Its whole extent, centred on its `Location`. Replicated.
 ---@field Size Vector
 ---Shards around random points, or a grid of bricks. Replicated.

@@ -11,7 +11,7 @@
 
 ---Gives an actor a look. It does not make the actor replicate, and the values in a class are not sent. With `Replicates = false`, each machine may write its own.
 ---@class Visual: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Its outline from above. A triangle points along X. Replicated.
 ---@field Shape "Box"|"Circle"|"Ring"|"Triangle"|"None"
 ---Its whole extent, in metres. Replicated.
@@ -54,13 +54,12 @@ local WorldMembers = {}
 ---@return Handle
 function WorldMembers:ListenForCues(owner, tag, callback) end
 
----@class PlayerController: Controller
----@overload fun(values: table<string, any>): ClassWithValues
-PlayerController = {}
+---@class PlayerController
+local PlayerControllerMembers = {}
 
 ---Returns what a local player sees now, as a plain table with `Time`, `Team`, `Pawn`, `Camera`, `Actors`, `Widgets` and `Cues`.
 ---```lua
 ---for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do print(widget.Name, widget.Text) end
 ---```
 ---@return table
-function PlayerController:GetScreen() end
+function PlayerControllerMembers:GetScreen() end

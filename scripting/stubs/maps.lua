@@ -48,7 +48,7 @@ function ActorMembers:GetMapObject() end
 
 ---A box that blocks and can be seen, with the tag `Wall` and the components `Body` and `Visual`. A map's solid layers become these. Each machine builds its own.
 ---@class Wall: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Its whole extent, centred on its `Location`. Replicated.
 ---@field Size Vector
 ---As a `Visual`'s. Replicated.

@@ -17,7 +17,7 @@
 
 ---Carries its actor at a velocity, on the authority. It sweeps the actor's collider, so it passes through nothing however fast it is.
 ---@class ProjectileMovement: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---In metres a second. Writing it starts one that has stopped.
 ---@field Velocity Vector
 ---If `Velocity` is zero when play begins, it sets off this fast in the direction that its actor faces.
@@ -42,7 +42,7 @@ ProjectileMovement = {}
 
 ---Walks its actor along walls and up steps, and lets it jump and fall. The client that controls the pawn predicts it, and the server has the last word. To teleport it, write the actor's `Location` on the server.
 ---@class CharacterMovement: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---In metres a second, on the authority and on the client that controls it.
 ---@field Velocity Vector
 ---Its top speed on foot. Replicated: `OwnerOnly`.
@@ -102,11 +102,10 @@ function CharacterMovement:AddImpulse(velocity) end
 ---@return boolean
 function CharacterMovement:IsOnGround() end
 
----@class Controller: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@class Controller
 ---Event. A `MoveTo` is over. It is `Blocked` when there is no way or the pawn is stuck, `Stopped` by `StopMovement` or the loss of the pawn, and `Lost` when the actor that it went after is destroyed. A class may have a method of this name instead. Listeners get `(owner, result)`.
 ---@field OnMoveCompleted Event
-Controller = {}
+local ControllerMembers = {}
 
 ---Walks its pawn, which needs a `CharacterMovement`, to a place or after an actor, around obstacles. It replaces the last `MoveTo`, which reports nothing.
 ---```lua
@@ -115,14 +114,14 @@ Controller = {}
 ---```
 ---@param goal Vector|Actor
 ---@param options? MoveToOptions
-function Controller:MoveTo(goal, options) end
+function ControllerMembers:MoveTo(goal, options) end
 
 ---Ends its `MoveTo`, if one is under way.
-function Controller:StopMovement() end
+function ControllerMembers:StopMovement() end
 
 ---Tells whether a `MoveTo` is under way.
 ---@return boolean
-function Controller:IsMoving() end
+function ControllerMembers:IsMoving() end
 
 ---@class World
 local WorldMembers = {}

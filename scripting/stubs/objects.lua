@@ -35,7 +35,7 @@ function WaitFor(event) end
 ---@field Super any
 ---What the game's own class declares.
 ---@field [string] any
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The name that it was given, or its class's with a number. Read-only.
 ---@field Name string
 ---Setting. The part of the frame in which it ticks. Default: `"PrePhysics"`.

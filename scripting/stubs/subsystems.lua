@@ -11,7 +11,7 @@ function GetSubsystem(class) end
 
 ---The base of the five scopes. Extend one of those.
 ---@class Subsystem: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Hook. Returning false keeps it from starting on this machine.
 ---@field ShouldCreate fun(self: Subsystem): boolean?
 ---Hook. It starts.
@@ -22,29 +22,29 @@ Subsystem = {}
 
 ---Lives as long as the room.
 ---@class EngineSubsystem: Subsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 EngineSubsystem = {}
 
 ---Lives as long as the room, and never under `--production`.
 ---@class EditorSubsystem: Subsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 EditorSubsystem = {}
 
 ---Lives across travel, until the game is stopped or restarted.
 ---@class GameInstanceSubsystem: Subsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 GameInstanceSubsystem = {}
 
 ---Lives as long as one world.
 ---@class WorldSubsystem: Subsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Hook. The world begins play. It comes before any actor's `BeginPlay`.
 ---@field OnWorldBeginPlay fun(self: WorldSubsystem)
 WorldSubsystem = {}
 
 ---There is one for each local player, so none on a dedicated server.
 ---@class LocalPlayerSubsystem: Subsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 LocalPlayerSubsystem = {}
 
 ---Returns the player that it belongs to.
@@ -53,7 +53,7 @@ function LocalPlayerSubsystem:GetLocalPlayer() end
 
 ---Someone who plays at this machine. A split screen has several.
 ---@class LocalPlayer: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 LocalPlayer = {}
 
 ---Returns this player's subsystem of a class, or nil.

@@ -9,7 +9,7 @@
 
 ---What the five kinds of widget have in common. Extend one of those.
 ---@class Widget: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Where on the screen it sits.
 ---@field Anchor "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight"
 ---The widgets of one anchor stack from the top down by this, and then as they were added.
@@ -39,12 +39,12 @@ function Widget:Remove() end
 
 ---Shows its `Text`.
 ---@class TextWidget: Widget
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 TextWidget = {}
 
 ---Shows a share, such as health.
 ---@class BarWidget: Widget
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---How much there is.
 ---@field Value number
 ---The `Value` that fills it.
@@ -53,14 +53,14 @@ BarWidget = {}
 
 ---Shows rows of text under its `Text`.
 ---@class ListWidget: Widget
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Its rows. A tab separates columns.
 ---@field Items string[]
 ListWidget = {}
 
 ---Takes clicks.
 ---@class ButtonWidget: Widget
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Whether it can be clicked.
 ---@field Enabled boolean
 ---Hook. Runs on the player's machine when it is pressed.
@@ -72,7 +72,7 @@ function ButtonWidget:Click() end
 
 ---Takes one line of text, and shows its `Text` while it is empty.
 ---@class TextInputWidget: Widget
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Whether it takes text.
 ---@field Enabled boolean
 ---The most characters that it takes.
@@ -85,9 +85,8 @@ TextInputWidget = {}
 ---@param text string
 function TextInputWidget:Submit(text) end
 
----@class HUD: Actor
----@overload fun(values: table<string, any>): ClassWithValues
-HUD = {}
+---@class HUD
+local HUDMembers = {}
 
 ---Puts a widget on it, with values for the widget's properties and its `Name`.
 ---```lua
@@ -96,16 +95,16 @@ HUD = {}
 ---@param class Widget|ClassWithValues|string
 ---@param values? table<string, any>
 ---@return Widget
-function HUD:AddWidget(class, values) end
+function HUDMembers:AddWidget(class, values) end
 
 ---Returns its widget of that name.
 ---@param name string
 ---@return Widget?
-function HUD:GetWidget(name) end
+function HUDMembers:GetWidget(name) end
 
 ---Returns its widgets, as they were added.
 ---@return Widget[]
-function HUD:GetWidgets() end
+function HUDMembers:GetWidgets() end
 
 ---@class Action
 local ActionMembers = {}
@@ -115,5 +114,5 @@ local ActionMembers = {}
 ---local action = Action.AddWidgets{ Widgets = { Health = "arena.health_bar", Title = TextWidget{ Text = "Arena" } } }
 ---```
 ---@param declaration AddWidgetsTable
----@return Action
+---@return GameAction
 function ActionMembers.AddWidgets(declaration) end

@@ -42,10 +42,11 @@ var classWithValues = bind.AdoptKind(machine.ConfiguredKind, bind.Type[*machine.
 func declareClasses(t *bind.Topic) {
 	t.Function("Class", "Declares a class, at the top level of a module. `Hero.Super` is its parent: `Hero.Super.BeginPlay(self)` "+
 		"runs the parent's method, and is safe for any hook. Reading a property or a setting from the class gives its default. "+
-		"What a class declares shadows any member of its bases.",
+		"What a class declares shadows any member of its bases. For an editor to complete `self`, write `---@class Hero: Actor` above it.",
 		bind.TryFn3(bind.String.Named("name"), bind.Subclass(engine.ObjectClass).Named("parent"), classTableType.Optional().Named("declaration"),
 			bind.Subclass(engine.ObjectClass).As("any"), declareClass)).
-		Example(`local Hero = Class("Hero", Actor, {
+		Example(`---@class Hero: Actor
+local Hero = Class("Hero", Actor, {
   NetCullDistance = 80,
   Properties = {
     Speed = 6,

@@ -59,7 +59,7 @@ func (t *text) stubSection(section *bind.Section, isHome bool) (holder string) {
 		t.field("[string]", "any", "What the game's own class declares.")
 	}
 	if isHome && section.Class != nil {
-		t.line("---@overload fun(values: table<string, any>): ClassWithValues")
+		t.line("---@operator call(table): ClassWithValues")
 	}
 	for _, entry := range section.Entries {
 		t.stubMember(section, entry)

@@ -47,8 +47,7 @@ var (
 
 // Subclass is a subclass of base, or the name of a module that returns one. The module is loaded at once.
 func Subclass(base *engine.Class) Type[*engine.Class] {
-	t := NewType(base.Name()+"|string", func(c Call, value lua.LValue) (*engine.Class, error) { return c.ToClass(value, base) }, toLua)
-	return t
+	return NewType(base.Name()+"|string", func(c Call, value lua.LValue) (*engine.Class, error) { return c.ToClass(value, base) }, toLua)
 }
 
 // SubclassIfHere is Subclass, but on a client a server/ module reads as nil.

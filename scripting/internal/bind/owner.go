@@ -297,11 +297,13 @@ func (k *Kind[T]) receive(c Call, value lua.LValue) (self T, proceed bool) {
 func (v *Value[S]) Operator(event, doc string, body Body[S]) *Entry {
 	entry := v.section.add(&Entry{Role: OperatorEntry, Name: event, Doc: doc})
 	v.kind.SetMetamethod("__"+event, body.function(entry, 2, func(c Call, left lua.LValue) (S, bool) {
-		if _, ok := v.kind.Open(left); !ok && event == "mul" {
-			left, right := c.L.Get(2), left
-			c.L.Replace(2, right)
-			return v.receive(c, left)
-		} else if !ok {
+		switch _, isOwn := v.kind.Open(left); {
+		case isOwn:
+		case event == "mul":
+			right := c.L.Get(2)
+			c.L.Replace(2, left)
+			left = right
+		default:
 			lua51.Raise(c.L, "%s cannot stand to the left of %s here", machine.Describe(left), machine.WithArticle(v.kind.Name))
 		}
 		return v.receive(c, left)

@@ -120,22 +120,30 @@ func (u *Upgrade) Function(fn *lua.LFunction) (*lua.LFunction, error) {
 
 // match pairs the functions written in two versions of one function, and then those in each pair.
 func (u *Upgrade) match(from, to *function) {
-	groups := func(outer *function) map[string][]*function {
-		byName := map[string][]*function{}
-		for _, f := range outer.inner {
-			byName[f.name] = append(byName[f.name], f)
-		}
-		return byName
-	}
-	later := groups(to)
-	for name, earlier := range groups(from) {
-		for i, target := range matchNamesakes(earlier, later[name]) {
+	pair := func(earlier, later []*function) {
+		for i, target := range later {
 			if target != nil {
 				u.matches[earlier[i].Proto] = target
 				u.match(earlier[i], target)
 			}
 		}
 	}
+	if slices.EqualFunc(from.inner, to.inner, func(a, b *function) bool { return a.name == b.name && a.Siblings == 1 }) {
+		pair(from.inner, to.inner)
+		return
+	}
+	later := byName(to.inner)
+	for name, earlier := range byName(from.inner) {
+		pair(earlier, matchNamesakes(earlier, later[name]))
+	}
+}
+
+func byName(functions []*function) map[string][]*function {
+	groups := map[string][]*function{}
+	for _, f := range functions {
+		groups[f.name] = append(groups[f.name], f)
+	}
+	return groups
 }
 
 // matchNamesakes pairs functions by their code where that is unique. The rest go by position,

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -94,10 +93,7 @@ func localsOf(chunk *lua51.Chunk, cells lua51.Cells) []carry.Variable {
 func (mod *module) constants() (variables []carry.Variable) {
 	for _, c := range mod.classes {
 		own, live := c.own, mod.liveConstants[c]
-		for _, name := range slices.Sorted(maps.Keys(own)) {
-			if own[name].Type() == lua.LTFunction {
-				continue
-			}
+		for _, name := range constantNames(own) {
 			v := carry.Variable{Name: carry.Name{Scope: c.Name(), Key: lua.LString(name)}, Live: lua.LNil, Value: own[name]}
 			if live[name] != nil {
 				v.Live = live[name]
@@ -112,4 +108,14 @@ func (mod *module) constants() (variables []carry.Variable) {
 		}
 	}
 	return variables
+}
+
+func constantNames(own map[string]lua.LValue) (names []string) {
+	for name, value := range own {
+		if value.Type() != lua.LTFunction {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

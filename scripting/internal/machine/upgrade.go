@@ -30,10 +30,8 @@ func (m *Machine) upgradeFunctions(stale []*module) (stillOld, warnings map[stri
 	u.walk.From(m.VM.Globals())
 	u.modules()
 	m.Engine.ReplaceCallbacks(u.callback)
-	for _, o := range m.Engine.Objects() {
-		if h, known := o.Script.(*object); known {
-			u.fields(h.fields)
-		}
+	for _, o := range m.Engine.ObjectsWhere(func(o *engine.Object) bool { h, known := o.Script.(*object); return known && h.fields != nil }) {
+		u.fields(o.Script.(*object).fields)
 	}
 	for t := range m.tasks {
 		u.task(t)
