@@ -1,13 +1,9 @@
-local actors = {}
-for x = -8, 8, 8 do
-  for y = -8, 8, 16 do
-    actors[#actors + 1] = { Class = "arena.pickup", Location = Vector(x, y, 0) }
-  end
-end
-
+-- Two teams shoot it out. A kill is a point.
 return Experience {
   GameMode = "arena.server.mode",
-  PawnData = PawnData { PawnClass = "arena.hero", CameraMode = "std.camera.top_down" },
-  Actors = actors,
-  Options = { Bots = 4 },
+  Map = "maps/arena.tmx",
+  PawnData = "arena.pawn_data",
+  ActionSets = { "arena.basics" },
+  Features = { "arena.deathmatch" },
+  Options = { Bots = 4, ScoreLimit = 10, TimeLimit = 180, RespawnTime = 3 },
 }

@@ -1,12 +1,2 @@
-local Bot = Class("Bot", AIController)
-
-function Bot:BeginPlay()
-  self:Every(2, "ChoosePickup")
-end
-
-function Bot:ChoosePickup()
-  local pickups = World:GetActorsOfClass("arena.pickup")
-  self:MoveTo(pickups[math.random(#pickups)].Location)
-end
-
-return Class("Mode", GameMode, { BotControllerClass = Bot })
+-- std.match runs the phases and features bring the rules, so all that is left to say is who the bots are.
+return Class("Mode", "std.match", { BotControllerClass = "arena.server.bot" })

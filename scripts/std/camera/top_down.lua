@@ -1,5 +1,5 @@
---- Looks straight down at the view target.
----@class TopDownCamera: CameraMode
+--- Looks straight down at the view target, with X to the right and Y down the screen.
+---@class std.TopDownCamera: CameraMode
 local TopDown = Class("TopDownCamera", CameraMode, { Offset = Vector(0, 0, 14), Rotation = Rotator(-90, -90, 0) })
 
 return TopDown

@@ -1,0 +1,5 @@
+-- All of the arena but its way to score. `control` is made of this too.
+return ActionSet {
+  Features = { "std.teams", "std.respawn", "std.scoring", "std.feed", "std.chat", "std.hud", "arena.weapons" },
+  Actions = { Action.AddWidgets { Widgets = { Switch = "arena.switch_widget" } } },
+}

@@ -1,0 +1,14 @@
+--- A wall that shots wear down. The map gives it its Size.
+---@class arena.Cover: GeometryCollection
+local Cover = Class("Cover", GeometryCollection, { Size = Vector(1, 3, 1), Pieces = 10, DamageThresholds = { 40 } })
+
+function Cover:BeginPlay()
+  if self:HasAuthority() then World.GameState.OnMatchStateChanged:Add(self, "RepairForMatch") end
+end
+
+---@param state string
+function Cover:RepairForMatch(state)
+  if state == "InProgress" then self:Repair() end
+end
+
+return Cover

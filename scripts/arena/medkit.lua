@@ -1,0 +1,19 @@
+local Hero = require("arena.hero")
+
+---@class arena.Medkit: std.Pickup
+---@field Amount number
+local Medkit = Class("Medkit", "std.pickup", {
+  Properties = { Amount = 50 },
+  Components = { Look = Visual { Size = Vector(0.6, 0.6, 0.6), Color = "green", Label = "Medkit" } },
+})
+
+---@param hero arena.Hero
+---@return boolean
+function Medkit:IsWantedBy(hero) return hero:IsA(Hero) and hero.Vitals.Health < hero.Vitals.MaxHealth end
+
+---@param hero arena.Hero
+function Medkit:Give(hero)
+  hero:SendCue("Pickup.Medkit", { Magnitude = hero.Vitals:Heal(self.Amount) })
+end
+
+return Medkit

@@ -1,0 +1,16 @@
+-- Every widget of std. Each but the scoreboard hides while the game lacks what it shows.
+return Feature {
+  Actions = {
+    Action.AddWidgets {
+      Widgets = {
+        Phase = "std.widgets.phase",
+        Scoreboard = "std.widgets.scoreboard",
+        Feed = "std.widgets.feed",
+        Health = "std.widgets.health",
+        Abilities = "std.widgets.abilities",
+        ChatLog = "std.widgets.chat_log",
+        ChatInput = "std.widgets.chat_input",
+      },
+    },
+  },
+}

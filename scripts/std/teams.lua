@@ -1,0 +1,61 @@
+local option = require("std.internal.option")
+
+local NAMES = { "Red", "Blue", "Green", "Yellow" }
+
+--- Puts each player and bot in the smallest team. It is `World.GameState.Teams`.
+---@class std.Teams: Component
+---@field Count integer
+local Teams = Class("Teams", Component, {
+  Properties = { Count = Type.Int { Default = 2, Min = 1, Max = #NAMES, Replicate = "All" } },
+})
+
+function Teams:BeginPlay()
+  if not self:HasAuthority() then return end
+  self.Count = math.floor(option("Teams", self.Count))
+  World.GameState.OnPlayerAdded:Add(self, "admit")
+  for _, player in ipairs(World.GameState.PlayerArray) do
+    self:admit(player)
+  end
+end
+
+function Teams:EndPlay()
+  if not self:HasAuthority() then return end
+  for _, player in ipairs(World:GetActorsOfClass(PlayerState)) do
+    self:Assign(player, 0)
+  end
+end
+
+---@param team integer
+---@return string
+function Teams:GetName(team) return NAMES[team] or "Nobody" end
+
+---@param team integer
+---@return PlayerState[]
+function Teams:GetPlayers(team)
+  local players = {}
+  for _, player in ipairs(World.GameState.PlayerArray) do
+    if player.Team == team then table.insert(players, player) end
+  end
+  return players
+end
+
+--- Moves a player, with its pawn, to a team; 0 is none.
+---@param player PlayerState
+---@param team integer
+function Teams:Assign(player, team)
+  player.Team = team
+  if player.Pawn then player.Pawn.Team = team end
+end
+
+---@private
+---@param player PlayerState
+function Teams:admit(player)
+  if player.Team ~= 0 or player.IsSpectator then return end
+  local smallest = 1
+  for team = 2, self.Count do
+    if #self:GetPlayers(team) < #self:GetPlayers(smallest) then smallest = team end
+  end
+  self:Assign(player, smallest)
+end
+
+return Feature { Actions = { Action.AddComponents { To = GameState, Components = { Teams = Teams } } } }
