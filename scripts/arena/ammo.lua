@@ -4,7 +4,9 @@ local Restock = Class("Restock", Effect, { Add = { Grenades = 2 }, Cue = "Pickup
 
 ---@class arena.Ammo: std.Pickup
 local Ammo = Class("Ammo", "std.pickup", {
-  Components = { Look = Visual { Shape = "Triangle", Size = Vector(0.7, 0.7, 0.7), Color = "orange", Label = "Grenades" } },
+  Components = {
+    Look = Visual { Shape = "Triangle", Size = Vector(0.7, 0.7, 0.7), Color = "orange", Label = "Grenades" },
+  },
 })
 
 ---@param hero arena.Hero

@@ -10,7 +10,10 @@ function Referee:CountKill(_, victim, killer)
   if not killer or World.GameState.MatchState ~= "InProgress" then return end
   local scoring, team = World.GameState.Scoring, World.GameState.Teams:GetName(killer.Team)
   local total = (scoring.TeamScores[killer.Team] or 0) + 1
-  Messages.Broadcast("Feed", ("%s killed %s: %s scores %d"):format(killer.PlayerName, victim.PlayerState.PlayerName, team, total))
+  Messages.Broadcast(
+    "Feed",
+    ("%s killed %s: %s scores %d"):format(killer.PlayerName, victim.PlayerState.PlayerName, team, total)
+  )
   scoring:Add(killer, 1)
 end
 

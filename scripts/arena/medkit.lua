@@ -14,6 +14,7 @@ function Medkit:IsWantedBy(hero) return hero:IsA(Hero) and hero.Vitals.Health < 
 ---@param hero arena.Hero
 function Medkit:Give(hero)
   hero:SendCue("Pickup.Medkit", { Magnitude = hero.Vitals:Heal(self.Amount) })
+  Messages.Broadcast("Feed", hero.PlayerState.PlayerName .. " picks up a medkit")
 end
 
 return Medkit

@@ -7,7 +7,10 @@ local DASH_SPEED = 16
 ---@param hero arena.Hero
 ---@param class arena.Bullet|arena.Grenade
 local function launch(hero, class)
-  World:SpawnActor(class, { Location = hero.Location, Rotation = hero.Rotation, Owner = hero, Shooter = hero.PlayerState })
+  World:SpawnActor(
+    class,
+    { Location = hero.Location, Rotation = hero.Rotation, Owner = hero, Shooter = hero.PlayerState }
+  )
 end
 
 ---@class arena.Ability: Ability
@@ -49,10 +52,15 @@ local keys = InputConfig {
 
 local kit = AbilitySet {
   Attributes = { MaxGrenades = 3, Grenades = { Default = 1, Min = 0, Max = "MaxGrenades" } },
-  Abilities = { { Class = Shoot, Input = "Fire" }, { Class = Throw, Input = "Throw" }, { Class = Dash, Input = "Dash" } },
+  Abilities = {
+    { Class = Shoot, Input = "Fire" },
+    { Class = Throw, Input = "Throw" },
+    { Class = Dash, Input = "Dash" },
+  },
 }
 
-local help = TextWidget { Anchor = "Bottom", Order = 1, Scale = 0.8, Text = "WASD move, click shoot, G grenade, Space dash" }
+local help =
+  TextWidget { Anchor = "Bottom", Order = 1, Scale = 0.8, Text = "WASD move, click shoot, G grenade, Space dash" }
 
 return Feature {
   Actions = {

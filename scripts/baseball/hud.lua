@@ -22,7 +22,9 @@ local Swings = Class("SwingsWidget", ListWidget, {
 })
 
 function Swings:Refresh()
-  local board, rows = World.GameState --[[@as baseball.Board]], {}
+  local board, rows =
+    World.GameState, --[[@as baseball.Board]]
+    {}
   for i = math.max(#board.Swings - SHOWN_SWINGS + 1, 1), #board.Swings do
     local swing = board.Swings[i]
     table.insert(rows, ("%s\t%s\t%dS %dB"):format(swing.Player, swing.Guess, swing.Strikes, swing.Balls))

@@ -44,7 +44,7 @@ end
 function Match:HandleMatchHasStarted()
   local limit = option("TimeLimit", 0)
   self.phase.EndsAt = limit > 0 and World:GetTime() + limit or 0
-  self:RestartPlayers()
+  self:RestartEveryone()
   Messages.Broadcast("Feed", "The match begins")
 end
 
@@ -79,7 +79,7 @@ function Match:GetContestants()
 end
 
 --- Gives every contestant a new pawn.
-function Match:RestartPlayers()
+function Match:RestartEveryone()
   for _, player in ipairs(self:GetContestants()) do
     local controller = player.Owner --[[@as Controller]]
     if self:PlayerCanRestart(controller) then self:RestartPlayer(controller) end

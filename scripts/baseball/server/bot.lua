@@ -1,7 +1,7 @@
 local rules = require("baseball.rules")
 
 local THINK_TIME = 2
-local TRIES = 300 -- more makes it stronger
+local TRIES = 1000 -- more makes it stronger
 
 --- Guesses from the board alone, as a person must.
 ---@class baseball.Bot: AIController

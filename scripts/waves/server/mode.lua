@@ -27,7 +27,9 @@ function Mode:ReviveFallen(_, wave)
   local isRecord = GetSubsystem(Progress):CountWave(wave)
   Messages.Broadcast("Feed", ("Wave %d is cleared%s"):format(wave, isRecord and ": a record" or ""))
   for _, player in ipairs(self:GetContestants()) do
-    if not player.Pawn then self:RestartPlayer(player.Owner --[[@as Controller]]) end
+    if not player.Pawn then
+      self:RestartPlayer(player.Owner --[[@as Controller]])
+    end
   end
 end
 

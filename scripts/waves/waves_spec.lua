@@ -1,0 +1,51 @@
+local LOSSY = { Latency = 0.075, Jitter = 0.02, Loss = 0.05, Duplicate = 0.01 }
+
+--- Steps until a client has printed something, looking at its screen as a viewport would.
+local function playUntil(game, client, pattern)
+  local seen = ""
+  for _ = 1, 240 do
+    game:Step(0.5)
+    client:Eval(function()
+      local controller = World:GetLocalPlayerController()
+      if controller then controller:GetScreen() end
+    end)
+    seen = seen .. table.concat(client:Output(), "\n")
+    if seen:find(pattern) then return end
+  end
+  error("never saw " .. pattern .. " in:\n" .. seen)
+end
+
+local function progress()
+  local kept = GetSubsystem("waves.server.progress")
+  return { Matches = kept.Matches, BestWave = kept.BestWave }
+end
+
+describe("waves", function()
+  it("is won by bots, and keeps its progress in the next match's world", function()
+    local game = Test.Start { Experience = "waves", Net = LOSSY, Options = { Waves = 2 } }
+    local ann = game:Join { Name = "Ann" }
+    playUntil(game, ann, "Wave 1: 6 enemies.*Wave 2: 10 enemies.*Wave 2 is cleared: a record.*The keep stands")
+    local age = game:Eval(function() return World:GetTime() end)
+    playUntil(game, ann, "Match 2. The best so far is wave 2")
+    assert.is_true(game:Eval(function() return World:GetTime() end) < age)
+    assert.same({ Matches = 2, BestWave = 2 }, game:Eval(progress))
+  end)
+
+  it("is lost when the last hero falls, and leaves no enemy behind", function()
+    local game = Test.Start { Experience = "waves", Net = LOSSY, Options = { Bots = 0 } }
+    playUntil(game, game:Join { Name = "Ann" }, "Ann has fallen.*The keep has fallen")
+    assert.equal(
+      0,
+      game:Eval(function() return #World:GetActorsOfClass(Pawn) + #World:GetActorsOfClass(AIController) end)
+    )
+  end)
+
+  it("brings the fallen back when a wave is cleared", function()
+    local game = Test.Start { Experience = "waves", Options = { WaveSize = 2 } }
+    local ann = game:Join { Name = "Ann" }
+    playUntil(game, ann, "Wave 1:")
+    game:Eval(function() World:GetPlayerControllers()[1].Pawn.Vitals:TakeDamage(100) end)
+    playUntil(game, ann, "Ann has fallen.*Wave 1 is cleared")
+    assert.equal(100, ann:Eval(function() return World:GetLocalPlayerController().Pawn.Vitals.Health end))
+  end)
+end)
