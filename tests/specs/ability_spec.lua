@@ -52,7 +52,7 @@ local function start(files, mode)
   local all = {
     ["experiences/test.lua"] = [[return Experience{ PawnData = PawnData{
       PawnClass = "hero", AbilitySets = { "set" },
-      InputConfig = InputConfig{ Actions = { Fire = {}, Use = {} } },
+      InputConfig = InputConfig{ Actions = { Fire = Input.Button{ "F" }, Use = Input.Button{ "E" } } },
     } }]],
     ["scripts/hero.lua"] = [[
       local Hero = Class("Hero", Pawn)
