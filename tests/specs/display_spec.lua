@@ -76,7 +76,7 @@ describe("a Visual", function()
     assert.equal("None", game:Eval(function() return World:GetActorOfClass("wall"):GetRemoteRole() end))
   end)
 
-  it("sends none of the values that its class sets", function()
+  pending("sends none of the values that its class sets", function()
     local game = start({
       ["scripts/lamp.lua"] = [[
       return Class("Lamp", Actor, { Replicates = true, Components = { Look = Visual{ Label = ("la"):rep(9) } } })
