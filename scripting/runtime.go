@@ -65,3 +65,9 @@ func (r *Runtime) Reload(program *Program, validate func() error) Report {
 
 // Close releases the Lua state. Shut the engine down first, since that runs scripts.
 func (r *Runtime) Close() { r.machine.Close() }
+
+// Console runs what was typed at a prompt, between two frames, and returns the text of each value that it gives.
+// IsIncomplete tells from the error whether more lines could finish the input.
+func (r *Runtime) Console(input string) ([]string, error) {
+	return (&Plain{vm: r.machine.VM}).Eval(input)
+}

@@ -159,7 +159,8 @@ describe("a component", function()
       flag:AttachTo(mast)
       rider:AttachTo(ship)
       ship.Location, ship.Rotation = Vector(10, 0, 0), Rotator(0, 90, 0)
-      return { rider.Location.X, rider.Location.Y, rider.Rotation.Yaw, flag.Location.X, flag.Location.Y, flag.Location.Z }
+      local top = flag:GetWorldLocation()
+      return { rider.Location.X, rider.Location.Y, rider.Rotation.Yaw, top.X, top.Y, top.Z }
     end)
     for i, want in ipairs{ 10, 1, 90, 10, 2, 3 } do assert.near(want, places[i], 1e-9) end
   end)

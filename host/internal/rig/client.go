@@ -37,7 +37,8 @@ func (g *Game) Join(join scripting.RigJoin) (scripting.RigClient, error) {
 
 // JoinClient adds a client. Unless told not to wait, it returns when the client has caught up, or why it could not.
 func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
-	number := len(g.clients) + 1
+	g.joins++
+	number := g.joins
 	c := &Client{game: g, label: strconv.Itoa(number)}
 	c.request = replication.Request{Name: join.Name, Options: join.Options, Room: c.label, Credential: "number " + c.label}
 	if join.Name != "" {
@@ -46,7 +47,7 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	if err := c.dial(); err != nil {
 		return nil, err
 	}
-	c.client = machine.NewClient(c.machineConfig(g.rig, g.seed+int64(number)), c.conn, replication.ClientConfig{Record: true})
+	c.client = machine.NewClient(c.machineConfig(g.rig, g.seed+int64(number)), c.conn, replication.ClientConfig{Record: !g.rig.Forgetful})
 	c.machine = &c.client.Machine
 	g.clients = append(g.clients, c)
 	if join.NoWait {

@@ -34,6 +34,8 @@ type Rig struct {
 	Files    *gamefiles.Files
 	Settings config.Config
 	Classes  []*engine.Class
+	// Forgetful keeps nothing for Received, so that a long test can measure memory.
+	Forgetful bool
 }
 
 // Game is a server with its clients.
@@ -43,6 +45,7 @@ type Game struct {
 	server  *machine.Server
 	network *transport.Sim
 	clients []*Client
+	joins   int
 	// files is the folder as last saved, which a failed reload does not undo.
 	files   *gamefiles.Files
 	seed    int64
