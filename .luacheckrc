@@ -1,19 +1,9 @@
-stds.gamehost = {
-  read_globals = {
-    "Class", "Type", "Rpc", "Vector", "Rotator",
-    "Actor", "Component", "Pawn", "Controller", "PlayerController", "AIController", "PlayerState",
-    "PlayerStart", "GameMode", "GameState", "HUD", "CameraMode", "Ability", "Collider",
-    "EngineSubsystem", "EditorSubsystem", "GameInstanceSubsystem", "WorldSubsystem", "LocalPlayerSubsystem",
-    "CharacterMovement", "ProjectileMovement",
-    "AbilitySystem", "AbilitySet", "Effect",
-    "Visual", "Widget", "TextWidget", "BarWidget", "ListWidget", "ButtonWidget", "TextInputWidget",
-    "Experience", "PawnData", "Feature", "ActionSet", "Action",
-    "IsValid", "GetSubsystem", "Wait", "WaitUntil", "WaitFor",
-    "bit", "utf8",
-    -- Scripts write through it, as in World.GameState.Round = 2.
-    World = { other_fields = true, read_only = false },
-  },
-}
+stds.gamehost = { read_globals = { "bit", "utf8" } }
+for name in io.lines("scripting/stubs/globals.txt") do
+  if name ~= "World" then table.insert(stds.gamehost.read_globals, name) end
+end
+-- Scripts write through it, as in World.GameState.Round = 2.
+stds.gamehost.read_globals.World = { other_fields = true, read_only = false }
 
 stds.spec = {
   read_globals = {

@@ -1,4 +1,4 @@
-local Hero = Class("Hero", Actor, {
+local Hero = Class("Hero", Pawn, {
   NetCullDistance = 80,
   Properties = {
     Speed = 6,
