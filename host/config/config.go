@@ -26,9 +26,10 @@ type Config struct {
 	// MaxPlayers is for each room; 0 is no limit.
 	MaxPlayers int
 
-	Net Net
-	Log Log
-	Lua scripting.Limits
+	Net   Net
+	Log   Log
+	Lua   scripting.Limits
+	Saves Saves
 
 	Options   Options
 	Playlists []Playlist
@@ -118,6 +119,7 @@ func Default() Config {
 		},
 		Log:     Log{Level: slog.LevelInfo, Format: LogText},
 		Lua:     scripting.DefaultLimits(),
+		Saves:   Saves{Store: "saves.db", LoadTimeout: 10 * time.Second, FlushTimeout: 20 * time.Second},
 		Options: Options{},
 	}
 }

@@ -70,6 +70,10 @@ func (c *Config) keys() []key {
 		bind("lua.max_string_size", &c.Lua.StringBytes, size[int](kib, gib)),
 		bind("lua.max_source_size", &c.Lua.SourceBytes, size[int](kib, 16*mib)),
 		bind("lua.max_call_depth", &c.Lua.CallDepth, whole(200, 200_000)),
+
+		bind("saves.store", &c.Saves.Store, saveStore),
+		bind("saves.load_timeout", &c.Saves.LoadTimeout, duration(time.Second, time.Hour)),
+		bind("saves.flush_timeout", &c.Saves.FlushTimeout, duration(time.Second, time.Hour)),
 	}
 }
 

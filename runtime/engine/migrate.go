@@ -15,6 +15,14 @@ type Migration struct {
 	Warnings []string
 }
 
+// Migrating is implemented by a Go instance that carries its own values into its redefined class.
+type Migrating interface {
+	// BeforeMigrate sees the old layout, and must run no game code.
+	BeforeMigrate()
+	// AfterMigrate runs when every object has its new layout, before any other game code.
+	AfterMigrate()
+}
+
 // MigrationError is why the live instances of a class cannot follow an edit.
 type MigrationError struct {
 	Class   *Class
@@ -71,6 +79,11 @@ func (e *Engine) Migrate() Migration {
 	}
 	// Game code runs only from here on, when every object has its new layout.
 	for _, o := range m.Objects {
+		if own, ok := o.self.(Migrating); ok && o.IsValid() {
+			own.AfterMigrate()
+		}
+	}
+	for _, o := range m.Objects {
 		if o.actor != nil && o.IsValid() {
 			o.actor.matchDefaultComponents()
 		}
@@ -96,6 +109,9 @@ func (o *Object) carryChange(c change, old *schema.Layout) {
 }
 
 func (m *Migration) migrate(o *Object) {
+	if own, ok := o.self.(Migrating); ok {
+		own.BeforeMigrate()
+	}
 	old, unsent := o.record.Layout(), o.dirty
 	o.shape, o.dirty = o.class.shape, schema.Mask{}
 	if !unsent.IsEmpty() {

@@ -38,6 +38,7 @@ func declareGameMode() {
 			engine.ClassSetting("SpectatorClass", PawnClass, nil, true),
 			engine.ClassSetting("HUDClass", HUDClass, HUDClass, true),
 			engine.ClassSetting("BotControllerClass", AIControllerClass, AIControllerClass, false),
+			playerSaveSetting(),
 		},
 		Methods: map[string]engine.Method{
 			"StartPlay": engine.Notify((*GameMode).StartPlay),
@@ -49,11 +50,13 @@ func declareGameMode() {
 			"PlayerCanRestart": withController(func(m *GameMode, c *Controller) (any, error) {
 				return !c.isSpectator() || classSetting(&m.Object, "SpectatorClass") != nil, nil
 			}),
-			"RestartPlayer":     withController(func(m *GameMode, c *Controller) (any, error) { return nil, m.RestartPlayer(c) }),
-			"ChoosePlayerStart": withController((*GameMode).choosePlayerStart),
-			"ReadyToStartMatch": engine.Func(func(*GameMode, []any) (any, error) { return true, nil }),
+			"RestartPlayer":      withController(func(m *GameMode, c *Controller) (any, error) { return nil, m.RestartPlayer(c) }),
+			"ChoosePlayerStart":  withController((*GameMode).choosePlayerStart),
+			"OnPlayerSaveFailed": withController(kickForSave),
+			"ReadyToStartMatch":  engine.Func(func(*GameMode, []any) (any, error) { return true, nil }),
 		},
 		Always: map[string]engine.Method{
+			"OnReload": engine.Notify((*GameMode).followSaveClass),
 			"Destroyed": engine.Func(func(m *GameMode, _ []any) (any, error) {
 				if m.game != nil && !m.World().IsEnding() {
 					return nil, errors.New("the GameMode was destroyed in the middle of its match; end a match with EndMatch, or travel")

@@ -37,6 +37,7 @@ type Player struct {
 	controller *PlayerController
 	// luggage holds the PlayerState's values between two worlds.
 	luggage engine.Values
+	save    playerSave
 	// load is the last load of an experience that the player's client has finished.
 	load int
 	// startedLoad is the last load for which the player was offered a pawn.
@@ -152,8 +153,9 @@ func (p *Player) logIn() (refusal string) {
 	if p.left {
 		return p.leftBecause
 	}
+	p.loadSave()
 	mode.startIfReady(p)
-	return ""
+	return p.leftBecause
 }
 
 // pack keeps what travels, and lets go of the world's actors.
@@ -163,11 +165,11 @@ func (p *Player) pack() {
 			p.luggage = state.travellingValues()
 		}
 	}
-	p.controller, p.started = nil, false
+	p.controller, p.started, p.save.isSettled = nil, false, false
 }
 
 func (p *Player) isReady() bool {
-	return p.game.load != 0 && (p.local != nil || p.load == p.game.load)
+	return p.game.load != 0 && p.save.isSettled && (p.local != nil || p.load == p.game.load)
 }
 
 // Viewer returns the player's controller in the current world, or nil.
@@ -227,6 +229,7 @@ func (p *Player) Leave() {
 		pc.destroyWithPawn()
 		p.controller = nil
 	}
+	p.save.release()
 	if p.local != nil {
 		g.engine.GameInstance().RemoveLocalPlayer(p.local)
 	}

@@ -108,7 +108,8 @@ func (pc *PlayerController) LocalPlayer() *engine.LocalPlayer {
 	return nil
 }
 
-// HasLoaded reports, on the server, whether both it and the player's client have loaded the experience.
+// HasLoaded reports, on the server, whether both it and the player's client have loaded the experience,
+// and the player's save has come.
 func (pc *PlayerController) HasLoaded() bool { return pc.player != nil && pc.player.isReady() }
 
 // Kick logs the player out, and tells its client why.

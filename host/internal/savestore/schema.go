@@ -1,0 +1,99 @@
+package savestore
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/gamehost/gamehost/runtime/save"
+)
+
+// migrations[n] takes a store from version n to the next, in SQL that both databases read.
+// Add to the end, and never edit one that has been released.
+var migrations = []string{`
+	CREATE TABLE gamehost_schema (version INTEGER NOT NULL);
+	INSERT INTO gamehost_schema (version) VALUES (0);
+	CREATE TABLE gamehost_saves (
+		name     TEXT    NOT NULL,
+		slot     TEXT    NOT NULL,
+		revision BIGINT  NOT NULL,
+		version  INTEGER NOT NULL,
+		data     TEXT    NOT NULL,
+		saved_at BIGINT  NOT NULL,
+		PRIMARY KEY (name, slot)
+	)`,
+}
+
+type querier interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// ready reports whether the tables are there and current. It migrates older ones, and makes them only for a writer.
+func (s *Store) ready(ctx context.Context, forWriter bool) (isReady bool, err error) {
+	select {
+	case isReady = <-s.setUp:
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+	defer func() { s.setUp <- isReady }()
+	if isReady {
+		return true, nil
+	}
+	exists, err := s.dialect.exists()
+	version := 0
+	if exists {
+		version, err = s.versionIfAny(ctx, s.db)
+	}
+	if err != nil || version == 0 && !forWriter {
+		return false, err
+	}
+	if err = s.dialect.prepare(ctx, s.db); err == nil && version < len(s.migrations) {
+		err = s.transact(ctx, func(tx *sql.Tx) error { return s.migrate(ctx, tx) })
+	}
+	return err == nil, err
+}
+
+func (s *Store) migrate(ctx context.Context, tx *sql.Tx) error {
+	if err := s.dialect.lockSchema(ctx, tx); err != nil {
+		return err
+	}
+	version, err := s.versionIfAny(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for ; version < len(s.migrations); version++ {
+		if _, err := tx.ExecContext(ctx, s.migrations[version]); err != nil {
+			return fmt.Errorf("bringing its tables to version %d: %w", version+1, err)
+		}
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE gamehost_schema SET version = $1`, version)
+	return err
+}
+
+// versionIfAny is 0 for a database that has none of the tables.
+func (s *Store) versionIfAny(ctx context.Context, from querier) (int, error) {
+	var tables int
+	if err := from.QueryRowContext(ctx, s.dialect.hasTableQuery(), "gamehost_schema").Scan(&tables); err != nil || tables == 0 {
+		return 0, err
+	}
+	return s.version(ctx, from)
+}
+
+// version refuses a newer store.
+func (s *Store) version(ctx context.Context, from querier) (version int, err error) {
+	err = from.QueryRowContext(ctx, `SELECT COALESCE(MAX(version), 0) FROM gamehost_schema`).Scan(&version)
+	switch {
+	case err == nil && version > len(s.migrations):
+		err = fmt.Errorf("%w: a newer gamehost has brought it to version %d, and this one knows up to %d; upgrade gamehost",
+			save.ErrUnusable, version, len(s.migrations))
+	case err == nil && version < 1:
+		err = fmt.Errorf("%w: its table gamehost_schema holds no version", save.ErrUnusable)
+	}
+	return version, err
+}
+
+// requireCurrent is asked with every call, since another server of a fleet may migrate the store at any time.
+func (s *Store) requireCurrent(ctx context.Context, from querier) error {
+	_, err := s.version(ctx, from)
+	return err
+}

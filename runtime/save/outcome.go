@@ -1,0 +1,116 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gamehost/gamehost/runtime/schema"
+)
+
+// receive takes the outcome of one of the save's requests.
+func (g *Game) receive(result outcome) {
+	switch {
+	case !g.IsValid() || result.cursor != g.cursor:
+		return
+	case !result.isWrite && result.theirs == nil && result.request != g.look:
+		return
+	case result.err != nil:
+		g.finishLook(result.err)
+	case !g.isLoaded:
+		g.finishLook(g.finishLoad(result.theirs))
+	case result.theirs != nil:
+		g.takeTheirs(*result.theirs)
+	case result.isWrite:
+		if g.stored = result.record; result.serial == g.written {
+			g.stored = g.sent
+		}
+		g.finishWrites(result.serial, nil)
+	default:
+		g.finishLook(nil)
+	}
+	g.endIfUnused()
+}
+
+func (g *Game) finishLoad(record *Record) error {
+	if record == nil {
+		record = new(Record)
+	}
+	if err := g.adopt(*record); err != nil {
+		return err
+	}
+	g.isLoaded = true
+	g.startAutosave()
+	g.Call("OnLoaded")
+	return nil
+}
+
+// adopt makes a stored record the save's starting point.
+func (g *Game) adopt(record Record) error {
+	if !g.IsTemporary() {
+		g.cursor = &cursor{key: g.key, revision: record.Revision}
+	}
+	from, err := snapshotOf(record)
+	if err == nil {
+		err = g.apply(from)
+	}
+	if err != nil {
+		g.stored, g.sent, g.unapplied = record, record, from
+		return err
+	}
+	g.stored, g.misfit, g.unapplied = g.current(record.Revision), nil, snapshot{}
+	g.sent = g.stored
+	return nil
+}
+
+// takeTheirs lets another writer's record win, and has OnConflict put back what this room had changed.
+func (g *Game) takeTheirs(theirs Record) {
+	mine, base, now := g.values().Clone(), g.stored, g.current(0)
+	hadChanges := g.misfit == nil && !now.hasSameContent(base)
+	wasDeleting := g.answered < g.written && g.sent.Revision == 0 && now.hasSameContent(g.sent)
+	wasSuspended, waiters := g.misfit != nil, g.writeWaiters
+	g.writeWaiters, g.answered = nil, g.written
+
+	misfit := g.adopt(theirs)
+	var err error
+	switch {
+	case misfit != nil:
+		g.suspend(misfit)
+		err = g.misfit
+	case wasSuspended:
+		err = ErrConflict
+	case wasDeleting:
+		err = g.Delete(nil)
+	case hadChanges:
+		if err = g.merge(mine, base, theirs); err != nil {
+			g.Engine().Log().Warn(err.Error(), "category", "save")
+		}
+	}
+	for _, w := range waiters {
+		if err != nil {
+			w.done(err)
+		} else {
+			g.awaitWrites(w.done)
+		}
+	}
+	g.finishLook(misfit)
+}
+
+func (g *Game) merge(mine schema.Value, base, theirs Record) error {
+	lost := fmt.Errorf("%w %s first, so this room's changes were dropped", ErrConflict, g.key)
+	if !g.HasMethod("OnConflict") {
+		return fmt.Errorf("%w; write %s:OnConflict(mine, base) to merge them", lost, g.Class().Name())
+	}
+	before, err := g.declaredValuesOf(base)
+	if err != nil {
+		return errors.Join(lost, err)
+	}
+	if _, ok := g.Call("OnConflict", mine, before); !ok {
+		return errors.Join(fmt.Errorf("%w: OnConflict failed", lost), g.adopt(theirs))
+	}
+	return g.write(false)
+}
+
+func (g *Game) suspend(why error) {
+	g.misfit = fmt.Errorf("the save %s is left as it is stored, and takes no more changes: %w", g.key, why)
+	g.Engine().Report(&g.Object, "Save", g.misfit)
+}

@@ -1,0 +1,229 @@
+package save
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+)
+
+// MaxOpen bounds the saves that one room has loaded and not closed.
+const MaxOpen = 10_000
+
+// endingWait is how long a room that ends stays for its last writes, in case one needs OnConflict.
+// The Queue keeps those that take longer.
+const endingWait = 2 * time.Second
+
+// Subsystem loads and stores the saves of one room.
+type Subsystem struct {
+	engine.Subsystem
+	queue *Queue
+	inbox *inbox
+	open  map[identity]*Game
+	// awaited counts the requests whose outcomes have not been taken; due holds answers that needed no request.
+	awaited   int
+	due       []func()
+	isPolling bool
+}
+
+type identity struct {
+	class *engine.Class
+	slot  string
+}
+
+// SubsystemClass is SaveGameSubsystem.
+var SubsystemClass = engine.MustClass(engine.ClassSpec{
+	Name: "SaveGameSubsystem", Parent: engine.EngineSubsystemClass, New: func() engine.Instance { return new(Subsystem) },
+	Always: map[string]engine.Method{"Deinitialize": engine.Notify((*Subsystem).end)},
+})
+
+// Attach gives a server's engine its Subsystem. Call it before any other subsystem starts: it then ends
+// last, and stores what Logout, EndPlay and Deinitialize have changed.
+func Attach(e *engine.Engine, queue *Queue) *Subsystem {
+	e.AddSubsystems([]*engine.Class{SubsystemClass})
+	s := Of(e)
+	s.queue, s.inbox, s.open = queue, newInbox(), map[identity]*Game{}
+	return s
+}
+
+// Of returns the engine's Subsystem, or nil if it has none, as on a client.
+func Of(e *engine.Engine) *Subsystem {
+	found, _ := e.Subsystem(SubsystemClass) // it depends on none, so there is no cycle
+	s, _ := engine.As[*Subsystem](found)
+	return s
+}
+
+func checkKeyPart(text string) error {
+	if text == "" || len(text) > MaxKeyBytes || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return fmt.Errorf("expected 1 to %d bytes of UTF-8 text with no control characters, got %.60q", MaxKeyBytes, text)
+	}
+	return nil
+}
+
+// Load starts to load a slot, and later gives done the save, or why there is none. A slot that was never
+// written gives the class's defaults, and one that this room has open gives the same object.
+// Each save that done gets needs a Close. Load's own error says why it could not start.
+func (s *Subsystem) Load(class *engine.Class, slot string, done func(*Game, error)) error {
+	if err := checkKeyPart(slot); err != nil {
+		return fmt.Errorf("the slot's name: %w", err)
+	}
+	g := s.open[identity{class, slot}]
+	if g == nil {
+		var err error
+		if g, err = s.openSlot(class, slot); err != nil {
+			return err
+		}
+	}
+	g.users++
+	deliver := func(err error) {
+		if err = cmp.Or(err, g.misfit); err != nil {
+			g.release()
+			done(nil, err)
+		} else {
+			done(g, nil)
+		}
+	}
+	if g.isLoaded {
+		s.later(deliver, nil)
+	} else {
+		g.startLook(deliver)
+	}
+	return nil
+}
+
+func (s *Subsystem) openSlot(class *engine.Class, slot string) (*Game, error) {
+	if len(s.open) >= MaxOpen {
+		return nil, fmt.Errorf("this room has %d saves open; call Close on those that it is done with", MaxOpen)
+	}
+	g, err := s.newGame(class)
+	if err != nil {
+		return nil, err
+	}
+	g.key = Key{cmp.Or(class.SettingValue(nameSetting).(string), class.Name()), slot}
+	g.cursor = &cursor{key: g.key}
+	s.open[identity{class, slot}] = g
+	g.Own(func() {
+		g.abandonLook()
+		delete(s.open, identity{class, slot})
+	})
+	return g, nil
+}
+
+// Temporary makes a save with the class's defaults that is never stored. It needs a Close.
+func (s *Subsystem) Temporary(class *engine.Class) (*Game, error) {
+	g, err := s.newGame(class)
+	if err != nil {
+		return nil, err
+	}
+	g.users = 1
+	return g, g.finishLoad(nil)
+}
+
+func (s *Subsystem) newGame(class *engine.Class) (*Game, error) {
+	if s.queue == nil {
+		return nil, errors.New("saves are for the server alone, whose SaveGameSubsystem always runs; do not list or extend it")
+	}
+	if err := CheckClass(class); err != nil {
+		return nil, err
+	}
+	instance, life, err := s.Engine().NewObject(class, &s.Object, nil)
+	if err != nil {
+		return nil, err
+	}
+	g, _ := engine.As[*Game](instance)
+	g.saves, g.life = s, life
+	return g, nil
+}
+
+func (s *Subsystem) add(r *request) {
+	if r.inbox = s.inbox; s.queue.add(r) {
+		s.awaited++
+		s.keepPolling()
+	}
+}
+
+func (s *Subsystem) withdraw(r *request) {
+	if s.queue.withdraw(r) {
+		s.awaited--
+	}
+}
+
+func (s *Subsystem) later(done func(error), err error) {
+	if done != nil {
+		s.due = append(s.due, func() { done(err) })
+		s.keepPolling()
+	}
+}
+
+// keepPolling costs an idle room nothing.
+func (s *Subsystem) keepPolling() {
+	if s.isPolling || s.awaited == 0 && len(s.due) == 0 {
+		return
+	}
+	s.isPolling = true
+	s.Engine().NextFrame(func() {
+		s.poll()
+		s.isPolling = false
+		s.keepPolling()
+	})
+}
+
+func (s *Subsystem) poll() (answers int) {
+	due := s.due
+	s.due = nil
+	s.queue.takeTurn()
+	outcomes := s.inbox.take()
+	for _, result := range outcomes {
+		s.awaited--
+		result.game.receive(result)
+	}
+	for _, f := range due {
+		f()
+	}
+	return len(outcomes)
+}
+
+func (s *Subsystem) end() {
+	if s.queue == nil {
+		return
+	}
+	for _, g := range slices.SortedFunc(maps.Values(s.open), func(a, b *Game) int { return cmp.Compare(a.Serial(), b.Serial()) }) {
+		g.abandonLook()
+		g.autosave()
+	}
+	s.awaitLastWrites()
+	s.inbox.close()
+	s.poll()
+}
+
+func (s *Subsystem) awaitLastWrites() {
+	deadline := time.NewTimer(endingWait)
+	defer deadline.Stop()
+	for s.isWriting() {
+		if s.queue.config.Deterministic && s.poll() == 0 {
+			return
+		}
+		select {
+		case <-s.inbox.arrived:
+			s.poll()
+		case <-deadline.C:
+			return
+		}
+	}
+}
+
+func (s *Subsystem) isWriting() bool {
+	for _, g := range s.open {
+		if g.answered < g.written {
+			return true
+		}
+	}
+	return false
+}
