@@ -2,6 +2,7 @@ package save
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -63,6 +64,8 @@ type Game struct {
 	look              *request
 	lookDeadline      *engine.Handle
 }
+
+var errTemporary = errors.New("the save is temporary, and is never stored")
 
 type writeWaiter struct {
 	serial int
@@ -196,7 +199,9 @@ func (g *Game) startAutosave() {
 }
 
 func (g *Game) awaitWrites(done func(error)) {
-	if g.answered == g.written {
+	if g.IsTemporary() {
+		g.saves.later(done, errTemporary)
+	} else if g.answered == g.written {
 		g.saves.later(done, nil)
 	} else if done != nil {
 		g.writeWaiters = append(g.writeWaiters, writeWaiter{g.written, done})
