@@ -3,7 +3,7 @@
 
 ---The base of every save. All the properties of a subclass are stored; none may be a `Ref`, or replicate.
 ---@class SaveGame: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Setting. The number of the data's shape. Raise it when an edit needs `Migrate`. A save with a higher one is refused, and left as it is. Default: `1`.
 ---@field Version integer
 ---Setting. The name that its records are stored under; by default the class's. Set it to the old name when you rename the class. Default: `""`.
@@ -52,7 +52,7 @@ function SaveGame:Close() end
 
 ---Loads saves. It always runs on the server, and never on a client.
 ---@class SaveGameSubsystem: EngineSubsystem
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 SaveGameSubsystem = {}
 
 ---Inside a task: returns the save in a slot, or nil and the problem. A slot that was never stored gives the defaults, and one that is open in this room gives the same object.
