@@ -115,12 +115,12 @@ function Actor:GetOwnedActors() end
 
 ---Returns its first component of a class or of a subclass of that.
 ---@param class Component|string
----@return Component?
+---@return (Component|any)?
 function Actor:GetComponent(class) end
 
 ---Returns its components of a class, or all of them, in the order in which they were made.
 ---@param class? Component|string
----@return Component[]
+---@return (Component|any)[]
 function Actor:GetComponents(class) end
 
 ---Adds a component and registers it. With no name it takes its class's. On a client, a class under `server/` gives nil.
@@ -129,13 +129,13 @@ function Actor:GetComponents(class) end
 ---```
 ---@param class Component|ClassWithValues|string
 ---@param name? string
----@return Component
+---@return Component|any
 function Actor:AddComponent(class, name) end
 
 ---Adds a component that waits for its `Register`.
 ---@param class Component|ClassWithValues|string
 ---@param name? string
----@return Component
+---@return Component|any
 function Actor:NewComponent(class, name) end
 
 ---Tells whether this machine decides its state.

@@ -11,23 +11,23 @@ World = {}
 ---```
 ---@param class Actor|string
 ---@param values? table<string, any>
----@return Actor
+---@return Actor|any
 function World:SpawnActor(class, values) end
 
 ---Makes an actor that waits after `PostActorCreated`, until its `FinishSpawning`.
 ---@param class Actor|string
 ---@param values? table<string, any>
----@return Actor
+---@return Actor|any
 function World:SpawnActorDeferred(class, values) end
 
 ---Returns the oldest actor of a class or of a subclass of that.
 ---@param class Actor|string
----@return Actor?
+---@return (Actor|any)?
 function World:GetActorOfClass(class) end
 
 ---Returns the actors of a class and of its subclasses, in spawn order.
 ---@param class Actor|string
----@return Actor[]
+---@return (Actor|any)[]
 function World:GetActorsOfClass(class) end
 
 ---Returns the actor of the level that has a name.
@@ -67,7 +67,7 @@ local PoolMembers = {}
 
 ---Spawns an actor from the pool, which grows if it is empty.
 ---@param values? table<string, any>
----@return Actor
+---@return Actor|any
 function PoolMembers:Acquire(values) end
 
 ---Ends an actor of this pool with the reason `RemovedFromWorld`. Doing so twice is harmless, and `Destroy` gives one back too.

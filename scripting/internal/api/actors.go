@@ -60,21 +60,21 @@ func declareActorState(actor *bind.Base[*engine.Actor]) {
 }
 
 func declareActorComponents(actor *bind.Base[*engine.Actor]) {
-	class := bind.SubclassIfHere(engine.ComponentClass)
+	class, ofClass := bind.SubclassIfHere(engine.ComponentClass), bind.Component.As("Component|any")
 	actor.Property("RootComponent", "Its main component.", bind.Component.Optional())
 	actor.Method("GetComponent", "Returns its first component of a class or of a subclass of that.",
-		bind.Fn1(class.Named("class"), bind.Component.Optional(), func(a *engine.Actor, class *engine.Class) *engine.Component {
+		bind.Fn1(class.Named("class"), ofClass.Optional(), func(a *engine.Actor, class *engine.Class) *engine.Component {
 			if class == nil {
 				return nil
 			}
 			return a.ComponentOfClass(class)
 		}))
 	actor.Method("GetComponents", "Returns its components of a class, or all of them, in the order in which they were made.",
-		bind.Fn1(class.Or(engine.ComponentClass).Named("class"), bind.List(bind.Component), func(a *engine.Actor, class *engine.Class) []*engine.Component {
+		bind.Fn1(class.Or(engine.ComponentClass).Named("class"), bind.List(ofClass), func(a *engine.Actor, class *engine.Class) []*engine.Component {
 			return slices.DeleteFunc(slices.Clone(a.Components()), func(c *engine.Component) bool { return class == nil || !c.IsA(class) })
 		}))
 	adding := func(add func(*engine.Actor, engine.ComponentSpec) (*engine.Component, error)) bind.Body[*engine.Actor] {
-		return bind.TryFn2(bind.ComponentSpec.Named("class"), bind.String.Optional().Named("name"), bind.Component,
+		return bind.TryFn2(bind.ComponentSpec.Named("class"), bind.String.Optional().Named("name"), ofClass,
 			func(a *engine.Actor, spec engine.ComponentSpec, name string) (*engine.Component, error) {
 				if spec.Name = name; spec.Class == nil {
 					return nil, nil

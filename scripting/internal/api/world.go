@@ -16,14 +16,16 @@ func init() {
 var worldKind = bind.NewSingleton("World", bind.Call.World)
 
 var (
-	actorClass  = bind.Subclass(engine.ActorClass).Named("class")
-	spawnValues = bind.Values.Optional().Named("values")
+	actorClass = bind.Subclass(engine.ActorClass).Named("class")
+	// actorOfClass has an editor complete an Actor's members, and accept it where its real class is wanted.
+	actorOfClass = bind.Actor.As("Actor|any")
+	spawnValues  = bind.Values.Optional().Named("values")
 )
 
 func declareWorld(t *bind.Topic) {
 	world := worldKind.In(t, "The world that this machine is in now; after travel it means the new one. A module's top level cannot use it.")
 	spawning := func(spawn func(*engine.World, engine.ActorSpec) (*engine.Actor, error)) bind.Body[*engine.World] {
-		return bind.TryFn3(bind.Context, actorClass, spawnValues, bind.Actor,
+		return bind.TryFn3(bind.Context, actorClass, spawnValues, actorOfClass,
 			func(w *engine.World, c bind.Call, class *engine.Class, values engine.Values) (*engine.Actor, error) {
 				if err := c.ResolveValues(class, values); err != nil {
 					return nil, err
@@ -38,14 +40,14 @@ func declareWorld(t *bind.Topic) {
 
 	sought := bind.SubclassIfHere(engine.ActorClass).Named("class")
 	world.Method("GetActorOfClass", "Returns the oldest actor of a class or of a subclass of that.",
-		bind.Fn1(sought, bind.Actor.Optional(), func(w *engine.World, class *engine.Class) *engine.Actor {
+		bind.Fn1(sought, actorOfClass.Optional(), func(w *engine.World, class *engine.Class) *engine.Actor {
 			if class == nil {
 				return nil
 			}
 			return w.FirstActor(class)
 		}))
 	world.Method("GetActorsOfClass", "Returns the actors of a class and of its subclasses, in spawn order.",
-		bind.Fn1(sought, bind.List(bind.Actor), func(w *engine.World, class *engine.Class) []*engine.Actor {
+		bind.Fn1(sought, bind.List(actorOfClass), func(w *engine.World, class *engine.Class) []*engine.Actor {
 			if class == nil {
 				return nil
 			}
@@ -82,7 +84,7 @@ self.bullets:Release(bullet)`)
 	p := poolKind.In(t, "Reuses the memory of actors. Each use is a whole life, from `Construct` to `Destroyed`, so an actor comes out with its "+
 		"defaults and nothing of its last use, and a reference from that use reads as destroyed. An idle one is out of the world.")
 	p.Method("Acquire", "Spawns an actor from the pool, which grows if it is empty.",
-		bind.TryFn2(bind.Context, spawnValues, bind.Actor, func(p pool, c bind.Call, values engine.Values) (*engine.Actor, error) {
+		bind.TryFn2(bind.Context, spawnValues, actorOfClass, func(p pool, c bind.Call, values engine.Values) (*engine.Actor, error) {
 			if err := c.ResolveValues(p.class, values); err != nil {
 				return nil, err
 			}
