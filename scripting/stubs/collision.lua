@@ -66,7 +66,7 @@ Collider = {}
 
 ---Returns the actors that it overlaps, or those of a class, in the order in which they came.
 ---@param class? Actor|string
----@return Actor[]
+---@return (Actor|any)[]
 function Collider:GetOverlappingActors(class) end
 
 ---@class Actor
@@ -78,7 +78,7 @@ local ActorMembers = {}
 
 ---Returns the actors that any of its colliders overlaps, or those of a class.
 ---@param class? Actor|string
----@return Actor[]
+---@return (Actor|any)[]
 function ActorMembers:GetOverlappingActors(class) end
 
 ---What a query or a movement met.

@@ -30,7 +30,7 @@ function PickupSpawner:restock()
   if self.pooled ~= self.Pickup then
     self.pool, self.pooled = World:CreatePool(self.Pickup, 1), self.Pickup
   end
-  self.current = self.pool:Acquire { Location = self.Location } --[[@as std.Pickup]]
+  self.current = self.pool:Acquire { Location = self.Location }
   self.current.OnCollected:Add(self, "coolDown")
 end
 

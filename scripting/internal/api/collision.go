@@ -55,13 +55,13 @@ func declareCollider(t *bind.Topic) {
 
 	sought := bind.SubclassIfHere(engine.ActorClass).Or(engine.ActorClass).Named("class")
 	collider.Method("GetOverlappingActors", "Returns the actors that it overlaps, or those of a class, in the order in which they came.",
-		bind.Fn1(sought, bind.List(bind.Actor), func(c *physics.Collider, class *engine.Class) []*engine.Actor {
+		bind.Fn1(sought, bind.List(actorOfClass), func(c *physics.Collider, class *engine.Class) []*engine.Actor {
 			return ownersOfClass(c.Overlapping(), class)
 		}))
 
 	actor := bind.Class[*engine.Actor](t, engine.ActorClass, "")
 	actor.Method("GetOverlappingActors", "Returns the actors that any of its colliders overlaps, or those of a class.",
-		bind.Fn1(sought, bind.List(bind.Actor), func(a *engine.Actor, class *engine.Class) []*engine.Actor {
+		bind.Fn1(sought, bind.List(actorOfClass), func(a *engine.Actor, class *engine.Class) []*engine.Actor {
 			var others []*physics.Collider
 			for _, part := range a.Components() {
 				if c, ok := engine.As[*physics.Collider](part); ok {
