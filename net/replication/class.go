@@ -114,7 +114,7 @@ func locate(target schema.Referent, idOf func(*engine.Object) uint64) (address c
 		return address
 	}
 	o := instance.Base()
-	if c := o.AsComponent(); c != nil && c.IsDefault() {
+	if c := o.AsComponent(); c != nil && c.IsDefault() && c.Net == nil && !c.Settings().Replicates {
 		o, address.Component = &c.Owner().Object, c.Name()
 	}
 	switch a := o.AsActor(); {

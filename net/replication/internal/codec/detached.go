@@ -11,12 +11,12 @@ import (
 
 // Address names an object on every machine. The zero Address is nothing.
 type Address struct {
-	// ID is the server's serial number of an actor, or of a component that was added in play.
+	// ID is the server's serial number of an actor, or of a component that replicates.
 	ID uint64
 	// Placed, when ID is 0, names an actor that each machine builds from the level:
 	// "#" and its LevelID, or "=" and its name.
 	Placed string
-	// Component, if not empty, names a default component of that actor.
+	// Component, if not empty, names a default component of that actor that does not replicate.
 	Component string
 }
 
