@@ -223,7 +223,7 @@ local GameStateMembers = {}
 
 ---The GameState's component that loads the experience. Each machine passes through the load states by itself.
 ---@class ExperienceManager: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The experience that is loaded or loading. Read-only.
 ---@field CurrentExperience Experience
 ---The name of the server's experience, which a client follows. Replicated. Read-only.

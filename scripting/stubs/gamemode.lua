@@ -9,7 +9,7 @@
 
 ---The rules. An experience names its class. `StartPlay`, `Login`, `HandleStartingNewPlayer`, `PlayerCanRestart`, `RestartPlayer`, `ChoosePlayerStart` and `ReadyToStartMatch` have a default that an override replaces; the other hooks are notifications.
 ---@class GameMode: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Setting. The class of the GameState. Default: `GameState`.
 ---@field GameStateClass GameState|string
 ---Setting. The class of each player's controller. Default: `PlayerController`.
@@ -98,7 +98,7 @@ function GameMode:SetMatchState(state) end
 
 ---What every machine knows of the match. It is always relevant.
 ---@class GameState: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The stage of the match. Replicated. Read-only.
 ---@field MatchState "EnteringMap"|"WaitingToStart"|"InProgress"|"WaitingPostMatch"|"LeavingMap"|"Aborted"
 ---The state of each player and bot, in join order. Read-only.
@@ -119,7 +119,7 @@ function GameState:GetServerTime() end
 
 ---What every machine knows of one player or bot. It is always relevant, and its `Team` is the player's: a new pawn takes it.
 ---@class PlayerState: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The name that the player asked for, cut to 32 characters and without control characters. Replicated.
 ---@field PlayerName string
 ---A number that no other player of this room has had. Replicated. Read-only.
@@ -148,7 +148,7 @@ function PlayerState:SetPawnData(module) end
 
 ---A place for new pawns. One with a `Team` is for that team's players.
 ---@class PlayerStart: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 PlayerStart = {}
 
 ---@class World

@@ -3,7 +3,7 @@
 
 ---An actor that a controller can possess. It replicates.
 ---@class Pawn: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Who possesses it. A client knows only its own controller. Replicated. Read-only.
 ---@field Controller Controller?
 ---The state of the player or bot who possesses it. Replicated. Read-only.
@@ -42,7 +42,7 @@ local LoadedPawnDataMembers = {}
 
 ---The component `PawnExtension` of every pawn. It takes the components that have `CanChangeInitState` or `OnInitStateChanged` through the init states together. None enters `DataAvailable` until the pawn has what it depends on, and none enters a later state until all have reached the one before.
 ---@class PawnExtension: Component
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 PawnExtension = {}
 
 ---Returns the state of a component, or of the pawn as a whole.
@@ -59,7 +59,7 @@ local ComponentMembers = {}
 
 ---The base of PlayerController and AIController. It ticks before its pawn.
 ---@class Controller: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The pawn that it possesses. Replicated. Read-only.
 ---@field Pawn Pawn?
 ---The state of its player or bot. Replicated. Read-only.
@@ -91,7 +91,7 @@ function Controller:GetLocalPlayer() end
 
 ---One player, on the server and on that player's own client.
 ---@class PlayerController: Controller
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Its HUD, on the player's own machine. Read-only.
 ---@field HUD HUD?
 ---How its client learns the GameMode's `HUDClass`. Replicated. Read-only.
@@ -110,17 +110,17 @@ function PlayerController:Kick(reason) end
 
 ---A controller that the server's scripts drive. It does not replicate.
 ---@class AIController: Controller
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 AIController = {}
 
 ---What a player sees over the world. It exists on that player's machine alone, and its `Owner` is the controller.
 ---@class HUD: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 HUD = {}
 
 ---A way to look at the view target. An instance lives while it is wanted or fading out.
 ---@class CameraMode: Object
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---Where the camera stands.
 ---@field Location Vector
 ---Which way it looks.
@@ -141,7 +141,7 @@ CameraMode = {}
 
 ---Blends a stack of camera modes into a local player's view, which is its own `Location`, `Rotation` and `FieldOfView`. The wanted mode is the last one pushed, or else that of the viewed pawn's PawnData.
 ---@class PlayerCameraManager: Actor
----@overload fun(values: table<string, any>): ClassWithValues
+---@operator call(table): ClassWithValues
 ---The blended field of view. Read-only.
 ---@field FieldOfView number
 PlayerCameraManager = {}
