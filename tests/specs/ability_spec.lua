@@ -143,16 +143,13 @@ describe("attributes", function()
   end)
 
   it("may destroy their actor from a listener", function()
-    local game = start(
-      {
-        ["scripts/hero.lua"] = [[
+    local game = start({
+      ["scripts/hero.lua"] = [[
       local Hero = Class("Hero", Pawn)
       function Hero:OnAttributeChanged(name, value) if name == "Health" and value == 0 then self:Destroy() end end
       return Hero
     ]],
-      },
-      "Standalone"
-    )
+    }, "Standalone")
     apply(game, "Burning", { Magnitude = 20 })
     game:Step(0.8)
     call(game, "TryActivate", "fireball")
@@ -316,7 +313,61 @@ describe("an ability", function()
   end)
 end)
 
+describe("over a bad network", function()
+  it("the owner ends with the server's values, through a drop too", function()
+    local game, owner = start(other("RepeatWhileHeld = true, Cooldown = 0.1, Cost = { Mana = 1 }", ""))
+    game:SetNet { Latency = 0.15, Jitter = 0.05, Loss = 0.2, Duplicate = 0.1 }
+    for round = 1, 12 do
+      apply(game, round % 2 == 0 and "Haste" or "Burning")
+      press(game, owner, "Use")
+    end
+    game:SetNet {}
+    owner:Drop()
+    apply(game, "Boots")
+    game:Step(1)
+    assert.is_true((owner:Reconnect()))
+    game:Step(6)
+    local function state()
+      local system = World.GameState.PlayerArray[1].Pawn.AbilitySystem
+      return { system.Attributes, system.Tags, system:GetEffects(), system:GetAbilities() }
+    end
+    assert.is_true(get(game, "Mana") < 50 and get(game, "Health") < 100)
+    assert.same(game:Eval(state), owner:Eval(state))
+  end)
+end)
+
 describe("an ability set", function()
+  it("starts afresh on an actor that a pool hands out again", function()
+    local game = start({
+      ["experiences/test.lua"] = [[
+        return Experience{ Actions = { Action.AddAbilities{ To = "crate", AbilitySets = { "set" } } } }
+      ]],
+      ["scripts/crate.lua"] = [[return Class("Crate", Actor, { Components = { AbilitySystem = AbilitySystem } })]],
+    })
+    local function useOnce()
+      World.GameState.pool = World.GameState.pool or World:CreatePool("crate", 1)
+      local crate = World.GameState.pool:Acquire()
+      local system = crate.AbilitySystem
+      local seen = { system:GetAttribute("Mana"), system:HasTag("Status"), (system:TryActivate("fireball")) }
+      system:ApplyEffect(require("effects").Burning)
+      crate:Destroy()
+      return seen
+    end
+    for _ = 1, 3 do
+      assert.same({ 50, false, true }, game:Eval(useOnce))
+      game:Step(0.1)
+    end
+  end)
+
+  it("warns of a misspelt input action or attribute", function()
+    local game = start({
+      ["scripts/set.lua"] = SET:gsub('"Fire"', '"Fier"'),
+      ["scripts/effects.lua"] = EFFECTS:gsub("Health = %-10", "Helth = -10"),
+    })
+    apply(game, "Hit")
+    assert.matches('did you mean "Fire".*did you mean "Health"', table.concat(game:Warnings()))
+  end)
+
   it("from an action reaches existing and future actors, and is taken back whole", function()
     local game, owner = start({
       ["experiences/test.lua"] = [[return Experience{ PawnData = PawnData{ PawnClass = "hero" } }]],
@@ -401,7 +452,7 @@ describe("a hot reload", function()
     local game = start({ ["scripts/extra.lua"] = "return AbilitySet{ Attributes = { Gold = 1, Luck = 1 } }" })
     game:Eval(function() World.GameState.PlayerArray[1].Pawn.AbilitySystem:GiveAbilitySet("extra") end)
     call(game, "SetBaseAttribute", "Gold", 7)
-    assert.is_true((game:Edit{ ["scripts/extra.lua"] = "return AbilitySet{ Attributes = { Gold = 2, Luck = 2 } }" }))
+    assert.is_true((game:Edit { ["scripts/extra.lua"] = "return AbilitySet{ Attributes = { Gold = 2, Luck = 2 } }" }))
     assert.same({ 7, 2 }, { get(game, "Gold"), get(game, "Luck") })
   end)
 
