@@ -1,6 +1,9 @@
 package ability
 
 import (
+	"context"
+	"errors"
+
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -16,6 +19,7 @@ type Ability struct {
 
 // Task is a Method that may finish in a later frame. An ability whose Activate is one lasts until
 // it calls done; any other lasts until Activate returns. The task must stop when self ends.
+// An error cancels the ability, and is reported unless it is context.Canceled.
 type Task interface {
 	StartTask(self engine.Instance, args []any, done func(error))
 }
@@ -55,7 +59,7 @@ func (a *Ability) run(args []any) {
 	activate := a.Class().Method("Activate")
 	if task, canWait := activate.(Task); canWait {
 		task.StartTask(a.Self(), args, func(err error) {
-			if err != nil {
+			if err != nil && !errors.Is(err, context.Canceled) {
 				a.Engine().Report(&a.Object, "Activate", err)
 			}
 			a.finish(err != nil)

@@ -291,6 +291,15 @@ describe("an ability", function()
     assert.same({ "true", "false" }, game:Output())
   end)
 
+  it("ends without an error when what it waits for is destroyed", function()
+    local files = other("", [[WaitFor(World:SpawnActor("mark", { LifeSpan = 0.1 }).OnHit) print("hit")]])
+    files["scripts/mark.lua"] = [[return Class("Mark", Actor, { Events = { "OnHit" } })]]
+    local game = start(files)
+    assert.is_true(call(game, "TryActivate", "server.other"))
+    game:Step(0.5)
+    assert.same({ false, {} }, { call(game, "IsAbilityActive", "server.other"), game:Output() })
+  end)
+
   it("can activate when it is granted", function()
     local game = start(other("ActivateOnGrant = true", "print(self.Owner:HasBegunPlay())"))
     assert.same({ "true" }, game:Output())

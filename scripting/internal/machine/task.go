@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
@@ -149,11 +151,13 @@ func (m *Machine) WaitFor(L *lua.LState, event *Event) {
 	})
 }
 
+var errSourceDestroyed = errors.New("which was destroyed")
+
 func (t *task) abandon(source *object) {
 	switch {
 	case t.watch == nil: // the wait ended in the usual way
 	case t.done != nil:
-		t.finish(fmt.Errorf("the task waited for an event of %s, which was destroyed", source.name()))
+		t.finish(fmt.Errorf("the task waited for an event of %s, %w", source.name(), errSourceDestroyed))
 	default:
 		t.handle.Cancel()
 	}
@@ -161,5 +165,10 @@ func (t *task) abandon(source *object) {
 
 // StartTask runs the function as a task of self, for a Go class that lets one of its methods wait.
 func (f Function) StartTask(self engine.Instance, args []any, done func(error)) {
-	f.m.StartTask(self.Base(), f, done, args...)
+	f.m.StartTask(self.Base(), f, func(err error) {
+		if errors.Is(err, errSourceDestroyed) {
+			err = context.Canceled // the end of what it waited for is no fault of the script's
+		}
+		done(err)
+	}, args...)
 }
