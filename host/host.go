@@ -18,6 +18,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/host/internal/savestore"
 	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting"
@@ -88,8 +89,14 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 const shutdownReason = "The server is shutting down"
 
 // Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
-// game failed, or a port could not be opened. Call it once.
-func (h *Host) Run(ctx context.Context) error {
+// game failed, a port or the save store could not be opened, or a save could not be flushed. Call it once.
+func (h *Host) Run(ctx context.Context) (err error) {
+	saves, flushSaves, err := savestore.Open(h.settings.Saves, h.game.Root(), h.log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, flushSaves(context.Background())) }()
+	h.server.Saves = saves
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()

@@ -1,6 +1,9 @@
 package scripting
 
-import "github.com/gamehost/gamehost/runtime/engine"
+import (
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/save"
+)
 
 // Rig is the whole boundary between a spec's Test global and the host, which builds the machines.
 type Rig interface {
@@ -22,6 +25,8 @@ type RigStart struct {
 	MaxPlayers     int
 	Replication    string
 	BytesPerSecond int
+	// Saves is shared by the games of one test. It may be nil.
+	Saves *save.Queue
 }
 
 // RigNet describes a network: one-way seconds, and shares from 0 to 1.

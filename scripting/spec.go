@@ -3,6 +3,7 @@ package scripting
 import (
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/save"
 	"github.com/gamehost/gamehost/scripting/internal/spec"
 )
 
@@ -25,7 +26,7 @@ func RunSpec(s Spec) []SpecResult {
 	return spec.Run(s.Path, s.Source, spec.Options{
 		VM: r.machine.VM, Filter: s.Filter,
 		Setup: func(runner *spec.Runner) {
-			r.machine.Host = &specHost{s.Rig, runner}
+			r.machine.Host = &specHost{rig: s.Rig, runner: runner}
 			for _, global := range specAPI().Installed.Globals {
 				runner.VM().Globals().RawSetString(global.Name, global.Value)
 			}
@@ -36,4 +37,17 @@ func RunSpec(s Spec) []SpecResult {
 type specHost struct {
 	rig    Rig
 	runner *spec.Runner
+	saves  *save.Queue
+}
+
+// testSaves returns the store that the games of the running test share.
+func (h *specHost) testSaves() *save.Queue {
+	if h.saves == nil {
+		h.saves = save.NewQueue(save.QueueConfig{Deterministic: true})
+		h.runner.Cleanup(func() error {
+			h.saves = nil
+			return nil
+		})
+	}
+	return h.saves
 }

@@ -83,6 +83,7 @@ var joinType = bind.Struct("TestJoin",
 
 func startGame(c bind.Call, start RigStart) (game RigGame, err error) {
 	host := c.Host.(*specHost)
+	start.Saves = host.testSaves()
 	c.VM.Unwatched(func() { game, err = host.rig.Start(start) })
 	if err != nil {
 		return nil, fromOtherMachine(err)

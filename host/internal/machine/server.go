@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/save"
 	"github.com/gamehost/gamehost/scripting"
 )
 
@@ -21,6 +22,8 @@ type ServerConfig struct {
 	Options     map[string]any
 	MaxPlayers  int
 	Replication replication.ServerConfig
+	// Saves is shared by the rooms of a process. Without it the server has a store of its own, in memory.
+	Saves *save.Queue
 	// Listen, if set, opens the host's ports when a standalone game starts to listen.
 	Listen func() error
 	// Joined, if set, is told of each player whom the GameMode has admitted.
@@ -58,6 +61,10 @@ var netModes = map[config.Mode]engine.NetMode{
 func NewServer(settings ServerConfig) (*Server, error) {
 	s := &Server{settings: settings}
 	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
+	if settings.Saves == nil {
+		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
+	}
+	save.Attach(s.engine, settings.Saves)
 	s.startScripts(settings.Program, settings.Options)
 	s.director.Game().MaxPlayers = settings.MaxPlayers
 	if settings.Mode != config.ModeStandalone {

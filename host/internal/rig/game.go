@@ -79,6 +79,7 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 	settings := machine.ServerSettings(r.Settings)
 	settings.Config = g.probe.machineConfig(r, start.Seed)
 	settings.Mode, settings.Experience, settings.Joined = modes[start.Mode], start.Experience, g.joined
+	settings.Saves = start.Saves
 	settings.Program = scripting.Compile(files, r.Settings.Lua)
 	settings.Production, settings.MaxPlayers = start.Production, cmp.Or(start.MaxPlayers, settings.MaxPlayers)
 	if start.Replication != "" {
