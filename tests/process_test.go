@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/gamehost/gamehost/internal/testpostgres"
 )
 
 // A process that has not said what it should by now never will. This is no speed target.
@@ -20,6 +22,7 @@ var binaryFolder string
 
 func TestMain(m *testing.M) {
 	code := m.Run()
+	testpostgres.Stop()
 	if binaryFolder != "" {
 		_ = os.RemoveAll(binaryFolder)
 	}
