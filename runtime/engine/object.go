@@ -229,10 +229,16 @@ func As[T Instance](value any) (found T, ok bool) {
 	if found, ok = any(o.actor).(T); ok {
 		return found, o.actor != nil
 	}
+	if found, ok = any(o.component).(T); ok {
+		return found, o.component != nil
+	}
 	if found, ok = any(o).(T); ok {
 		return found, true
 	}
 	for part := reflect.ValueOf(o.self).Elem().Field(0); part.Kind() == reflect.Struct; part = part.Field(0) {
+		if !part.CanInterface() {
+			continue // an unexported struct between two classes
+		}
 		if found, ok = part.Addr().Interface().(T); ok {
 			return found, true
 		}
