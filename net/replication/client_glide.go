@@ -59,6 +59,8 @@ type path struct {
 	// latest is the server's last word, and deferred says that a parent has kept the proxy from going there.
 	latest           geom.Transform
 	deferred, listed bool
+	// predicted says that the actor has been moving itself, so it may be where the server never had it.
+	predicted bool
 }
 
 type waypoint struct {
@@ -79,12 +81,16 @@ func (c *Client) follow(p *proxy, source *mirror.Actor, wasAttached bool) {
 	if moved {
 		p.path.latest = source.Pose.Transform()
 	}
+	wasPredicted := p.path.predicted
+	p.path.predicted = source.Autonomous && predictsMovement(a)
 	switch {
 	case a.AttachParent() != nil:
 		p.path.deferred = p.path.deferred || moved || len(p.path.points) > 0
 		p.path.points = p.path.points[:0]
-	case source.Autonomous && predictsMovement(a):
+	case p.path.predicted:
 		p.path.points = p.path.points[:0]
+	case wasPredicted:
+		c.moveProxy(p, p.path.latest)
 	case wasAttached && !moved:
 		p.land()
 	case !moved:
