@@ -263,11 +263,11 @@ func TestARewoundRayMeetsAPawnWhereTheShooterSawIt(t *testing.T) {
 	expect("just after it set off", seen(0.25, shooter), 0)
 	s.hold(runner, vec(0, 1, 0), 55)
 	expect("not rewound", seen(0.25, nil), 12)
-	expect("a third of a second ago", seen(0.233, shooter), 10)
+	expect("a third of a second ago", seen(0.2, shooter), 10)
 	expect("at the cap", seen(5, shooter), 9)
 	s.must(runner.Owner().SetLocation(vec(10, 50, 0)))
 	s.step(3)
-	expect("in the frame of a teleport", seen(frame/2-0.1+2*frame, shooter), 12)
+	expect("in the frame of a teleport", seen(1.5*frame-0.1, shooter), 12)
 	s.step(30)
 	expect("long after", seen(0.25, shooter), 50)
 }

@@ -46,6 +46,7 @@ func (s *Space) noteMovement(c *Collider) {
 // extendTrails records what this frame sends to the clients.
 func (s *Space) extendTrails(dt float64) {
 	now := s.world.Time()
+	s.frameTime = dt
 	s.trailing.each(func(c *Collider) {
 		t := c.trail
 		if t.moved {
@@ -95,7 +96,8 @@ func (s *Space) lagOf(shooter *engine.Actor) float64 {
 	if shooter == nil || e.NetMode() == engine.Client || shooter.NetConnection() == nil {
 		return 0
 	}
-	lag := shooter.NetConnection().RoundTrip()
+	// A player acts on the frame that was drawn before the one which takes the input.
+	lag := shooter.NetConnection().RoundTrip() + s.frameTime
 	if driver, ok := e.NetDriver().(interface{ InterpolationDelay() float64 }); ok {
 		lag += driver.InterpolationDelay()
 	}

@@ -17,7 +17,8 @@ type Space struct {
 	projectiles roster[ProjectileMovement]
 	characters  roster[CharacterMovement]
 	// trailing colliders have moved lately, and remember where they were.
-	trailing roster[Collider]
+	trailing  roster[Collider]
+	frameTime float64
 
 	terrains []*terrain
 	planner  planner
