@@ -34,3 +34,20 @@ func TestScriptsShootAndQuery(t *testing.T) {
 	g.fails(`World:Sweep(Vector(0, 0, 0), Vector(1, 0, 0), { Radius = -1 })`, "not negative")
 	g.fails(`Collider{ Responses = { Pawn = "Overlaps" } }`, `did you mean "Overlap"`)
 }
+
+func TestScriptsSendAPawnRoundAWall(t *testing.T) {
+	g := startBare(t, physicsModules)
+	g.fails(`World:SpawnActor("brain"):MoveTo(Vector(1, 0, 0))`, "has no pawn")
+	g.fails(`local ai = World:SpawnActor("brain") ai:Possess(World:SpawnActor(Pawn)) ai:MoveTo(Vector(1, 0, 0))`, "CharacterMovement")
+	g.run(`
+		World:SpawnActor("wall", { Location = Vector(5, 0, 0) })
+		local other = World:SpawnActor("brain")
+		other:Possess(World:SpawnActor("hero", { Location = Vector(0, 20, 0) }))
+		other:MoveTo(Vector(1, 20, 0))
+		local ai = World:SpawnActor(AIController)
+		ai:Possess(World:SpawnActor("hero"))
+		ai:MoveTo(Vector(10, 0, 0))
+		print(ai:IsMoving(), #World:FindPath(Vector(0, 0, 0), Vector(10, 0, 0)) > 1)
+		ai:StartTask(function() print("event", WaitFor(ai.OnMoveCompleted), ai.Pawn.Location.X > 9.7) end)`, "true true")
+	g.step(40, "method Arrived", "event Arrived true")
+}
