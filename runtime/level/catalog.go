@@ -17,7 +17,7 @@ type Catalog struct {
 	Files   *gamefiles.Files
 	// Module is experience.Source's.
 	Module func(name string) (any, error)
-	// Warn is told of a class that was probably misspelt.
+	// Warn is told of a class that was probably meant to be found.
 	Warn func(message string)
 }
 
@@ -71,7 +71,9 @@ func (f *finder) class(name, where string) (*engine.Class, error) {
 	if strings.Contains(name, ".") {
 		class, err = f.byFullName(name, where)
 	} else {
-		class, err = f.byShortName(name)
+		if class, err = f.byShortName(name); class == nil && err == nil {
+			f.warnOfMissingReturn(name, where)
+		}
 	}
 	f.found[name] = class
 	return class, err
@@ -119,6 +121,14 @@ func (f *finder) byShortName(name string) (*engine.Class, error) {
 		}
 	}
 	return f.onlyClassOf(name, others)
+}
+
+func (f *finder) warnOfMissingReturn(name, where string) {
+	for _, module := range f.byLastPart[fold(name)] {
+		if value, _ := f.Module(module); value == nil || value == true {
+			f.Warn(fmt.Sprintf("%s: the class %q gives a plain Actor, since module %q returns nothing; is its last line a return?", where, name, module))
+		}
+	}
 }
 
 func (f *finder) onlyClassOf(name string, modules []string) (only *engine.Class, err error) {

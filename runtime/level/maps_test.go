@@ -100,3 +100,22 @@ func FuzzPlacements(f *testing.F) {
 		}
 	})
 }
+
+func TestAClassThatWasNearlyFoundIsWarnedOf(t *testing.T) {
+	files := snapshot(t, nil, "scripts/farm/cow.lua", "", "experiences/a.tmx", `<map tilewidth="1" tileheight="1"><objectgroup>
+		<object type="Cow"/><object type="Cow"/><object type="Enemy.Boss"/>
+		<object type="farm.cwo"/></objectgroup></map>`)
+	m, err := ReadMaps(files, nil).Get(from, "a.tmx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var warnings []string
+	_, err = m.Placements(Catalog{
+		Files: files, Module: func(string) (any, error) { return true, nil },
+		Warn: func(message string) { warnings = append(warnings, message) },
+	})
+	if err != nil || len(warnings) != 2 ||
+		!strings.Contains(warnings[0], `a.tmx:2: the class "Cow" gives a plain Actor`) || !strings.Contains(warnings[1], `did you mean "farm.cow"?`) {
+		t.Errorf("got %q, %v", warnings, err)
+	}
+}
