@@ -27,15 +27,14 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actor() == nil })
 	}
 	m := newMatching(old, specs)
-	m.pair(keyOfActor)
-	if edited {
-		sided := func(spec engine.ActorSpec) string {
-			if spec.Replicates() {
-				return spec.Class.ID() + " sent "
-			}
-			return spec.Class.ID() + " built "
+	m.pair(func(spec engine.ActorSpec) string {
+		if edited && spec.LevelID != "" {
+			return identityOf(spec) // spelling out the values of a large map is slow
 		}
-		m.pair(func(spec engine.ActorSpec) string { return sided(spec) + spec.LevelID + " " + spec.Name })
+		return keyOfActor(spec)
+	})
+	if edited {
+		m.pair(identityOf)
 	}
 	world := d.engine.World()
 	oldLinks := make([]engine.Values, len(old))
@@ -81,6 +80,22 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 		}
 	}
 	return err
+}
+
+// identityOf is what must stay the same for an actor to take an edit.
+func identityOf(spec engine.ActorSpec) string {
+	side := " built "
+	if spec.Replicates() {
+		side = " sent "
+	}
+	return spec.Class.ID() + side + spec.LevelID + " " + spec.Name
+}
+
+func isSameValue(a, b any) bool {
+	if value := engine.ValueOf(a); !value.IsNil() && value.Equal(engine.ValueOf(b)) {
+		return true
+	}
+	return KeyOf(engine.Values{"": a}) == KeyOf(engine.Values{"": b})
 }
 
 // relink sets the references that an edit has pointed elsewhere, and leaves the rest as the game has them.
@@ -132,7 +147,7 @@ func (m *matching) pair(key func(engine.ActorSpec) string) {
 func editedValues(was, now engine.ActorSpec) engine.Values {
 	changes := engine.Values{}
 	for name, value := range now.Values {
-		if old, had := was.Values[name]; !had || KeyOf(engine.Values{name: old}) != KeyOf(engine.Values{name: value}) {
+		if old, had := was.Values[name]; !had || !isSameValue(old, value) {
 			changes[name] = value
 		}
 	}
