@@ -49,6 +49,7 @@ type Engine struct {
 	changes []change
 	faults  faultLog
 	jobs    []job
+	profile *Profile
 	// betweenFrames runs at the start of the next frame, when no game code is on the stack.
 	betweenFrames []func()
 	// cooling holds the pools that took actors back in this frame.
@@ -101,6 +102,20 @@ func (e *Engine) Step(dt float64) {
 		e.driver.Send()
 	}
 	e.recyclePooled()
+}
+
+// StepPaused runs a frame in which no game time passes: the net driver receives and sends, and loads land.
+func (e *Engine) StepPaused(dt float64) {
+	if e.driver != nil {
+		e.driver.Receive(dt)
+	}
+	e.finishJobs()
+	if e.world != nil {
+		e.announceChanges()
+	}
+	if e.driver != nil {
+		e.driver.Send()
+	}
 }
 
 // Shutdown ends the world, and then the subsystems from the shortest lived to the longest.

@@ -87,7 +87,12 @@ func (o *Object) HasMethod(name string) bool { return len(o.shape.chains[name]) 
 
 // Invoke runs m for this object. An error is reported under the label, and ok is false.
 func (o *Object) Invoke(label string, m Method, args ...any) (result any, ok bool) {
-	result, err := m.Call(o.self, args)
+	var err error
+	if profile := o.engine.profile; profile == nil {
+		result, err = m.Call(o.self, args)
+	} else {
+		result, err = profile.call(o, label, m, args)
+	}
 	if err != nil {
 		if name, named := m.(Named); named {
 			label = string(name)

@@ -39,6 +39,8 @@ type Director struct {
 
 	state LoadState
 	plan  *plan
+	// timeline has the states of the latest load.
+	timeline []StateChange
 	// load numbers the loads. A client takes the server's numbers.
 	load int
 	// attempt rises whenever a load is overtaken, so that what is left of it does nothing.

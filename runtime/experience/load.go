@@ -57,8 +57,20 @@ func (d *Director) later(f func()) {
 	})
 }
 
+// StateChange says when a load reached a state, in the engine's seconds.
+type StateChange struct {
+	State LoadState
+	Time  float64
+}
+
+// Timeline returns the states that the latest load has been through.
+func (d *Director) Timeline() []StateChange { return d.timeline }
+
 func (d *Director) setState(state LoadState) {
-	d.state = state
+	if d.state = state; state == Loading {
+		d.timeline = nil
+	}
+	d.timeline = append(d.timeline, StateChange{state, d.engine.Time()})
 	d.engine.Log().Debug("load state", "category", "experience", "experience", d.Current().Name, "state", state.String())
 	d.broadcast("OnLoadStateChanged", state.String())
 }

@@ -94,6 +94,13 @@ func (m *Machine) Step(dt float64) {
 	}
 }
 
+// StepPaused keeps the machine's connections going for dt seconds, in which no game time passes.
+func (m *Machine) StepPaused(dt float64) {
+	if m.failure == nil && !m.stopped {
+		m.Guard(func() { m.engine.StepPaused(dt) })
+	}
+}
+
 // Guard runs f, and turns a panic into the failure of this machine alone.
 func (m *Machine) Guard(f func()) {
 	defer func() {

@@ -25,6 +25,7 @@ type Room struct {
 	loaded   chan struct{}
 	done     chan struct{}
 	err      error
+	pause    pause
 }
 
 // Commands past this many wait, or are refused.
@@ -73,7 +74,7 @@ func (r *Room) play(server *machine.Server) string {
 			server.Guard(func() { command(server) })
 		case <-clock.Due():
 			started := time.Now()
-			server.Step(clock.Advance(started))
+			r.pause.step(server, clock.Advance(started))
 			r.afterFrame(server, time.Since(started))
 			if announce != nil && server.IsLoaded() {
 				close(announce)
