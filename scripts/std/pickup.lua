@@ -31,6 +31,7 @@ end
 ---@private
 function Pickup:offerAround()
   for _, pawn in ipairs(self:GetOverlappingActors(Pawn)) do
+    ---@cast pawn Pawn
     if self:offerTo(pawn) then return end
   end
 end

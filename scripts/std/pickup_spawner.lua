@@ -4,7 +4,7 @@
 ---@field Cooldown number
 ---@field private pool Pool?
 ---@field private pooled string? The module that the pool was made for.
----@field private current std.Pickup?
+---@field private current Actor?
 local PickupSpawner = Class("PickupSpawner", Actor, {
   Properties = { Pickup = Type.String, Cooldown = Type.Float { Default = 10, Min = 0 } },
   Components = { Pad = Visual { Shape = "Ring", Size = Vector(1.2, 1.2, 0), Color = "gray", Layer = -1 } },

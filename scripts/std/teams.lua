@@ -21,6 +21,7 @@ end
 function Teams:EndPlay()
   if not self:HasAuthority() then return end
   for _, player in ipairs(World:GetActorsOfClass(PlayerState)) do
+    ---@cast player PlayerState
     self:Assign(player, 0)
   end
 end

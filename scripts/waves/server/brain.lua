@@ -5,7 +5,7 @@ local REACH = 1.1
 
 --- Chases the nearest hero and bites it. The engine finds the way, so a brain thinks about once a second.
 ---@class waves.Brain: AIController
----@field private prey arena.Hero?
+---@field private prey Actor?
 local Brain = Class("Brain", AIController)
 
 function Brain:OnPossess() self:StartTask("Hunt") end
@@ -25,7 +25,7 @@ function Brain:Hunt()
   end
 end
 
----@return arena.Hero?, number
+---@return Actor?, number
 function Brain:FindNearestHero()
   local here, nearest, least = self.Pawn.Location, nil, math.huge
   for _, hero in ipairs(World:GetActorsOfClass(Hero)) do
