@@ -15,7 +15,7 @@ local Coin = Class("Coin", Actor, {
 function Coin:OnBeginOverlap(runner)
   if not self:HasAuthority() then return end
   World.GameState.Scoring:Add(runner.PlayerState, 1)
-  self.Location = Rotator(0, math.random(360), 0):Forward() * math.random(3, 7)
+  self.Location = Rotator(0, math.random(60, 300), 0):Rotate(self.Location)
 end
 
 return Experience {

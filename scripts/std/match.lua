@@ -33,7 +33,11 @@ end
 
 ---@return boolean
 function Match:ReadyToStartMatch()
-  if #self:GetContestants() < option("MinPlayers", 1) then
+  local present = 0
+  for _, player in ipairs(self:GetContestants()) do
+    if player.IsBot or player.Owner:HasLoaded() then present = present + 1 end
+  end
+  if present < option("MinPlayers", 1) then
     self.phase.EndsAt = 0
   elseif self.phase.EndsAt == 0 then
     self.phase.EndsAt = World:GetTime() + option("WarmupTime", 3)

@@ -79,6 +79,7 @@ end
 ---@private
 ---@param score number
 function Scoring:endAtLimit(score)
+  self.Limit = option("ScoreLimit", 0) -- it may have been edited in mid-match
   if self.Limit > 0 and score >= self.Limit then World.GameMode:EndMatch() end
 end
 

@@ -159,6 +159,43 @@ describe("std.pickup_spawner", function()
   end)
 end)
 
+describe("std.waves", function()
+  local FILES = {
+    ["experiences/test.lua"] = "return Experience{}",
+    ["scripts/crates.lua"] = [[
+      local Crates = Class("Crates", "std.waves")
+      function Crates:Initialize() Messages.Listen(self, "Waves", function(_, ...) print(...) end) end
+      function Crates:SpawnEnemy() return World:SpawnActor(Pawn, { LifeSpan = 1 }) end
+      return Feature{ Actions = { Action.AddSubsystems{ Subsystems = { Crates } } } }]],
+  }
+
+  local function startInPlay()
+    local options = { Waves = 2, WaveSize = 2, WaveGrowth = 5, WaveBreak = 1, WaveSpawnTime = 0 }
+    local game = Test.Start { Files = FILES, Options = options }
+    game:Eval(function() World.GameState.ExperienceManager:ActivateFeature("crates") end)
+    return game
+  end
+
+  it("sends each wave when the last is gone", function()
+    local game = startInPlay()
+    game:Step(7)
+    assert.same(
+      { "Waves.Started\t1\t2", "Waves.Cleared\t1", "Waves.Started\t2\t7", "Waves.Cleared\t2", "Waves.Finished\t2" },
+      game:Output()
+    )
+  end)
+
+  it("leaves nothing behind", function()
+    local game = startInPlay()
+    game:Step(1.5)
+    assert.equal(2, game:Eval(pawnCount))
+    game:Eval(function() World.GameState.ExperienceManager:DeactivateFeature("crates") end)
+    game:Step(0.2)
+    assert.equal(0, game:Eval(pawnCount))
+    assert.is_false(game:Eval(function() return World.GameState:Has("Wave") end))
+  end)
+end)
+
 describe("std.chat", function()
   local function say(...)
     for _, text in ipairs { ... } do
