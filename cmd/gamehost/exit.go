@@ -23,6 +23,12 @@ const (
 // usageError is wrong usage that a command notices only once it runs.
 type usageError struct{ error }
 
+// roomFault is a panic that a room or a client recovered from.
+type roomFault interface {
+	error
+	GoStack() []byte
+}
+
 // errReported ends a command that has already told the user what failed.
 var errReported = errors.New("already reported")
 
@@ -31,7 +37,7 @@ func execute(root *cobra.Command, args []string) (code int) {
 	stderr := root.ErrOrStderr()
 	defer func() {
 		if fault := recover(); fault != nil {
-			reportFault(stderr, fault)
+			reportFault(stderr, fmt.Errorf("internal error: %v", fault), debug.Stack())
 			code = exitFailed
 		}
 	}()
@@ -44,7 +50,11 @@ func execute(root *cobra.Command, args []string) (code int) {
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
+	fault, isFault := errors.AsType[roomFault](err)
 	switch {
+	case isFault:
+		reportFault(stderr, err, fault.GoStack())
+		return exitFailed
 	case err == nil:
 		return exitFine
 	case errors.Is(err, errReported):
@@ -71,13 +81,13 @@ func printError(w io.Writer, prefix string, err error) {
 }
 
 // reportFault keeps Go's stack trace out of the user's sight, in a file for a bug report.
-func reportFault(w io.Writer, fault any) {
-	printError(w, "gamehost: ", fmt.Errorf("internal error: %v", fault))
+func reportFault(w io.Writer, fault error, stack []byte) {
+	printError(w, "gamehost: ", fault)
 	file, err := os.CreateTemp("", "gamehost-fault-*.txt")
 	if err != nil {
 		return
 	}
 	defer file.Close()
-	fmt.Fprintf(file, "gamehost %s\n%v\n\n%s", version(), fault, debug.Stack())
+	fmt.Fprintf(file, "gamehost %s\n%v\n\n%s", version(), fault, stack)
 	fmt.Fprintf(w, "This is a bug in gamehost. Please report it, with the file %s.\n", file.Name())
 }

@@ -258,7 +258,7 @@ func (a *Actor) startLifeSpan() {
 	if a.relations != nil && a.relations.lifeSpan != nil {
 		a.relations.lifeSpan.Cancel()
 	}
-	if span := a.settings.LifeSpan; span > 0 && !a.proxy {
+	if span := a.settings.LifeSpan; span > 0 && a.checkDestroy() == nil {
 		a.related().lifeSpan = a.After(span, Notify(func(a *Actor) { a.End(Destroyed) }))
 	}
 }

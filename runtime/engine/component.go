@@ -184,8 +184,8 @@ func (c *Component) beginPlay() {
 
 // Destroy ends the component. Doing so twice is harmless. A client cannot destroy a replicated one.
 func (c *Component) Destroy() error {
-	if c.proxy && !c.IsEnding() {
-		return errorAbout(c, "is replicated, so only the server can destroy it")
+	if err := c.checkDestroy(); err != nil {
+		return err
 	}
 	c.End(Destroyed)
 	return nil

@@ -42,6 +42,8 @@ type Object struct {
 	tickDisabled bool
 	// proxy marks a client's copy of something that the server owns.
 	proxy bool
+	// essential keeps Destroy from ending the object.
+	essential bool
 	// networked is set while the net driver knows the object.
 	networked bool
 }
@@ -183,6 +185,21 @@ func (o *Object) IsEnding() bool { return o.state >= stateEnding }
 
 // HasBegunPlay reports whether BeginPlay has started and EndPlay has not.
 func (o *Object) HasBegunPlay() bool { return o.hasBegunPlay }
+
+// MarkEssential makes Destroy an error: the framework relies on the object for as long as its world lasts.
+func (o *Object) MarkEssential() { o.essential = true }
+
+func (o *Object) checkDestroy() error {
+	switch {
+	case o.IsEnding():
+		return nil
+	case o.proxy:
+		return errorAbout(o, "is a proxy on this machine, so only the server can destroy it")
+	case o.essential:
+		return errorAbout(o, "lasts as long as its world; to end a match call EndMatch, or travel")
+	}
+	return nil
+}
 
 // IsA reports whether the object's class is base or a subclass of it.
 func (o *Object) IsA(base *Class) bool { return o.class.IsA(base) }

@@ -247,8 +247,8 @@ func (o *Object) endPlay(reason EndReason) {
 
 // Destroy ends the actor before it returns. Doing so twice is harmless. A client cannot destroy a proxy.
 func (a *Actor) Destroy() error {
-	if a.proxy && !a.IsEnding() {
-		return errorAbout(a, "is a proxy on this machine, so only the server can destroy it")
+	if err := a.checkDestroy(); err != nil {
+		return err
 	}
 	a.End(Destroyed)
 	return nil

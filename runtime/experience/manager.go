@@ -37,6 +37,7 @@ func init() {
 			"Construct": engine.Notify(func(m *Manager) {
 				if d := m.Director(); d != nil && d.manager == nil {
 					d.manager = m
+					m.MarkEssential()
 				}
 			}),
 			"OnRep_ServerLoad":     follow,

@@ -55,15 +55,6 @@ func declareGameMode() {
 			"OnPlayerSaveFailed": withController(kickForSave),
 			"ReadyToStartMatch":  engine.Func(func(*GameMode, []any) (any, error) { return true, nil }),
 		},
-		Always: map[string]engine.Method{
-			"OnReload": engine.Notify((*GameMode).followSaveClass),
-			"Destroyed": engine.Func(func(m *GameMode, _ []any) (any, error) {
-				if m.game != nil && !m.World().IsEnding() {
-					return nil, errors.New("the GameMode was destroyed in the middle of its match; end a match with EndMatch, or travel")
-				}
-				return nil, nil
-			}),
-		},
 	})
 }
 
@@ -83,7 +74,10 @@ func withController(f func(*GameMode, *Controller) (any, error)) engine.Method {
 var errNotTheMode = errors.New("this is not the world's GameMode; name the class in the experience and do not spawn it")
 
 func (g *Game) startMode(w *engine.World, level Level) error {
-	mode, err := spawn(w, engine.ActorSpec{Class: level.Mode}, func(m *GameMode) { m.game, g.mode = g, m })
+	mode, err := spawn(w, engine.ActorSpec{Class: level.Mode}, func(m *GameMode) {
+		m.game, g.mode = g, m
+		m.MarkEssential()
+	})
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ func declareGameState() {
 			"PostInitProperties": engine.Notify(func(s *GameState) {
 				if g := GameOf(s.World()); g != nil && (g.state == nil || !g.state.IsValid()) {
 					g.state = s
+					s.MarkEssential()
 					s.listPlayers()
 				}
 			}),

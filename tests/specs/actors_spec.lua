@@ -1,6 +1,6 @@
 local function start(files, experience)
   files["experiences/test.lua"] = experience or "return Experience{}"
-  return Test.Start{ Files = files }
+  return Test.Start { Files = files }
 end
 
 -- A class that prints each hook that it is given, under its own name.
@@ -20,28 +20,32 @@ local box = [[return Class("Box", Actor, { Properties = { Size = 1, Friend = Typ
 
 describe("spawning", function()
   it("shows Construct the defaults, and PostInitProperties the spawn's values", function()
-    local game = start{ ["scripts/a.lua"] = [[
+    local game = start {
+      ["scripts/a.lua"] = [[
       local A = Class("A", Actor, { Properties = { N = 1 }, Components = { Part = Class("Part", Component) } })
       function A:Construct() print(self.N, self.Part:IsRegistered()) end
       function A:PostInitProperties() print(self.N) end
       function A:PostActorCreated() print(self.Part:IsRegistered()) end
-      return A]] }
+      return A]],
+    }
     game:Eval(function() World:SpawnActor("a", { N = 2 }) end)
     assert.same({ "1\tfalse", "2", "true" }, game:Output())
   end)
 
   it("pauses a deferred spawn after PostActorCreated", function()
-    local game = start{ ["scripts/a.lua"] = talker("A", "Actor", "PostActorCreated OnConstruction BeginPlay") }
+    local game = start { ["scripts/a.lua"] = talker("A", "Actor", "PostActorCreated OnConstruction BeginPlay") }
     game:Eval(function() World:SpawnActorDeferred("a") end)
     game:Step(1)
     assert.same({ "A.PostActorCreated" }, game:Output())
     game:Eval(function() World:GetActorOfClass("a"):FinishSpawning() end)
     assert.same({ "A.OnConstruction", "A.BeginPlay" }, game:Output())
-    assert.has_error(function() game:Eval(function() World:GetActorOfClass("a"):FinishSpawning() end) end)
+    assert.has_error(function()
+      game:Eval(function() World:GetActorOfClass("a"):FinishSpawning() end)
+    end)
   end)
 
   it("registers a parent component before the one attached to it", function()
-    local game = start{
+    local game = start {
       ["scripts/barrel.lua"] = talker("Barrel", "Component", "OnRegister"),
       ["scripts/turret.lua"] = talker("Turret", "Component", "OnRegister"),
       ["scripts/tank.lua"] = [[return Class("Tank", Actor, { Components = {
@@ -52,41 +56,58 @@ describe("spawning", function()
   end)
 
   it("initialises every placed actor before any begins play", function()
-    local game = start({ ["scripts/a.lua"] = talker("A", "Actor", "PostInitializeComponents BeginPlay") },
-      [[return Experience{ Actors = { { Class = "a" }, { Class = "a" } } }]])
-    assert.same({ "A.PostInitializeComponents", "A.PostInitializeComponents", "A.BeginPlay", "A.BeginPlay" }, game:Output())
+    local game = start(
+      { ["scripts/a.lua"] = talker("A", "Actor", "PostInitializeComponents BeginPlay") },
+      [[return Experience{ Actors = { { Class = "a" }, { Class = "a" } } }]]
+    )
+    assert.same(
+      { "A.PostInitializeComponents", "A.PostInitializeComponents", "A.BeginPlay", "A.BeginPlay" },
+      game:Output()
+    )
   end)
 
   it("has a client build the placed actors that do not replicate, and receive the others", function()
-    local game = start({ ["scripts/box.lua"] = box, ["scripts/flag.lua"] = [[return Class("Flag", Actor, { Replicates = true })]] },
-      [[return Experience{ Actors = { { Class = "box", Size = 3 }, { Class = "flag" } } }]])
-    assert.same({ 3, "None", "Authority", 1, "SimulatedProxy" }, game:Join{}:Eval(function()
-      local wall, flags = World:GetActorOfClass("box"), World:GetActorsOfClass("flag")
-      return { wall.Size, wall:GetLocalRole(), wall:GetRemoteRole(), #flags, flags[1]:GetLocalRole() }
-    end))
+    local game = start(
+      { ["scripts/box.lua"] = box, ["scripts/flag.lua"] = [[return Class("Flag", Actor, { Replicates = true })]] },
+      [[return Experience{ Actors = { { Class = "box", Size = 3 }, { Class = "flag" } } }]]
+    )
+    assert.same(
+      { 3, "None", "Authority", 1, "SimulatedProxy" },
+      game:Join {}:Eval(function()
+        local wall, flags = World:GetActorOfClass("box"), World:GetActorsOfClass("flag")
+        return { wall.Size, wall:GetLocalRole(), wall:GetRemoteRole(), #flags, flags[1]:GetLocalRole() }
+      end)
+    )
   end)
 
   it("lets a script call the parent's of every hook", function()
-    local game = start{ ["scripts/a.lua"] = [[
+    local game = start {
+      ["scripts/a.lua"] = [[
       local A = Class("A", Actor)
       for hook in ("Construct PostInitProperties PreRegisterAllComponents PostActorCreated OnConstruction " ..
         "PreInitializeComponents PostInitializeComponents BeginPlay Tick EndPlay Destroyed"):gmatch("%S+") do
         A[hook] = function(self, ...) A.Super[hook](self, ...) self.calls = (self.calls or 0) + 1 end
       end
-      return A]] }
+      return A]],
+    }
     game:Eval(function() World:SpawnActor("a") end)
     game:Step(1 / 30)
-    assert.equal(9, game:Eval(function()
-      local a = World:GetActorOfClass("a")
-      local calls = a.calls
-      a:Destroy()
-      return calls
-    end))
+    assert.equal(
+      9,
+      game:Eval(function()
+        local a = World:GetActorOfClass("a")
+        local calls = a.calls
+        a:Destroy()
+        return calls
+      end)
+    )
   end)
 end)
 
 describe("ending", function()
-  local files = function() return { ["scripts/a.lua"] = talker("A", "Actor", "EndPlay Destroyed"), ["scripts/box.lua"] = box } end
+  local files = function()
+    return { ["scripts/a.lua"] = talker("A", "Actor", "EndPlay Destroyed"), ["scripts/box.lua"] = box }
+  end
 
   it("gives no EndPlay without a BeginPlay", function()
     local game = start(files())
@@ -129,7 +150,10 @@ describe("ending", function()
       local source, listener = World:SpawnActor("box"), World:SpawnActor("box")
       source.OnOpened:Add(listener, function() print("event") end)
       listener:Every(0.1, function() print("timer") end)
-      listener:StartTask(function() Wait(0.1) print("task") end)
+      listener:StartTask(function()
+        Wait(0.1)
+        print("task")
+      end)
       listener:Destroy()
       source.OnOpened:Broadcast()
     end)
@@ -140,18 +164,23 @@ end)
 
 describe("a component", function()
   it("catches up at once when it is registered late, and ends when it is destroyed", function()
-    local game = start{ ["scripts/box.lua"] = box,
-      ["scripts/part.lua"] = talker("P", "Component", "OnRegister InitializeComponent BeginPlay EndPlay OnUnregister") }
+    local game = start {
+      ["scripts/box.lua"] = box,
+      ["scripts/part.lua"] = talker("P", "Component", "OnRegister InitializeComponent BeginPlay EndPlay OnUnregister"),
+    }
     assert.is_nil(game:Eval(function()
       local actor = World:SpawnActor("box")
       actor:AddComponent("part"):Destroy()
       return actor:GetComponent("part")
     end))
-    assert.same({ "P.OnRegister", "P.InitializeComponent", "P.BeginPlay", "P.EndPlay Destroyed", "P.OnUnregister" }, game:Output())
+    assert.same(
+      { "P.OnRegister", "P.InitializeComponent", "P.BeginPlay", "P.EndPlay Destroyed", "P.OnUnregister" },
+      game:Output()
+    )
   end)
 
   it("follows its parent, as an attached actor does", function()
-    local game = start{ ["scripts/box.lua"] = box }
+    local game = start { ["scripts/box.lua"] = box }
     local places = game:Eval(function()
       local ship, rider = World:SpawnActor("box"), World:SpawnActor("box", { Location = Vector(1, 0, 0) })
       local mast, flag = ship:AddComponent(Component), ship:AddComponent(Component)
@@ -162,7 +191,9 @@ describe("a component", function()
       local top = flag:GetWorldLocation()
       return { rider.Location.X, rider.Location.Y, rider.Rotation.Yaw, top.X, top.Y, top.Z }
     end)
-    for i, want in ipairs{ 10, 1, 90, 10, 2, 3 } do assert.near(want, places[i], 1e-9) end
+    for i, want in ipairs { 10, 1, 90, 10, 2, 3 } do
+      assert.near(want, places[i], 1e-9)
+    end
   end)
 end)
 
@@ -173,9 +204,9 @@ describe("ticks", function()
     return T]]
 
   it("run by group, then in spawn order", function()
-    local game = start{ ["scripts/t.lua"] = ticker }
+    local game = start { ["scripts/t.lua"] = ticker }
     game:Eval(function()
-      for _, group in ipairs{ "PostUpdateWork", "PostPhysics", "DuringPhysics", "PrePhysics" } do
+      for _, group in ipairs { "PostUpdateWork", "PostPhysics", "DuringPhysics", "PrePhysics" } do
         World:SpawnActor("t", { Word = group, TickGroup = group })
       end
       World:SpawnActor("t", { Word = "second" }):NextTick(function() print("timer") end)
@@ -185,7 +216,7 @@ describe("ticks", function()
   end)
 
   it("keep an interval, and stop when disabled", function()
-    local game = start{ ["scripts/t.lua"] = ticker }
+    local game = start { ["scripts/t.lua"] = ticker }
     game:Eval(function() World:SpawnActor("t", { TickInterval = 0.5 }) end)
     game:Step(1)
     game:Eval(function() World:GetActorOfClass("t"):SetTickEnabled(false) end)
@@ -194,7 +225,8 @@ describe("ticks", function()
   end)
 
   it("put a controller before its pawn", function()
-    local game = start{ ["scripts/p.lua"] = talker("P", "Pawn", "Tick"), ["scripts/c.lua"] = talker("C", "AIController", "Tick") }
+    local game =
+      start { ["scripts/p.lua"] = talker("P", "Pawn", "Tick"), ["scripts/c.lua"] = talker("C", "AIController", "Tick") }
     game:Eval(function()
       local pawn = World:SpawnActor("p")
       World:SpawnActor("c"):Possess(pawn)
@@ -204,18 +236,21 @@ describe("ticks", function()
   end)
 
   it("refuse a prerequisite cycle at the call that makes it", function()
-    assert.matches("cycle", start{ ["scripts/box.lua"] = box }:Eval(function()
-      local a, b, c = World:SpawnActor("box"), World:SpawnActor("box"), World:SpawnActor("box")
-      a:AddTickPrerequisite(b)
-      b:AddTickPrerequisite(c)
-      return select(2, pcall(c.AddTickPrerequisite, c, a))
-    end))
+    assert.matches(
+      "cycle",
+      start { ["scripts/box.lua"] = box }:Eval(function()
+        local a, b, c = World:SpawnActor("box"), World:SpawnActor("box"), World:SpawnActor("box")
+        a:AddTickPrerequisite(b)
+        b:AddTickPrerequisite(c)
+        return select(2, pcall(c.AddTickPrerequisite, c, a))
+      end)
+    )
   end)
 end)
 
 describe("timers, tasks and events", function()
   it("fire timers that are due together in creation order", function()
-    local game = start{ ["scripts/box.lua"] = box }
+    local game = start { ["scripts/box.lua"] = box }
     game:Eval(function()
       local a = World:SpawnActor("box")
       a:Every(0.1, function() print("every") end)
@@ -227,17 +262,19 @@ describe("timers, tasks and events", function()
   end)
 
   it("never fire NextTick in the frame that set it", function()
-    local game = start{ ["scripts/a.lua"] = [[
+    local game = start {
+      ["scripts/a.lua"] = [[
       local A = Class("A", Actor)
       function A:Tick() print("tick") self:NextTick(function() print("next") end) end
-      return A]] }
+      return A]],
+    }
     game:Eval(function() World:SpawnActor("a") end)
     game:Step(2 / 30)
     assert.same({ "tick", "tick", "next" }, game:Output())
   end)
 
   it("let a task wait for time, a condition and an event", function()
-    local game = start{ ["scripts/box.lua"] = box }
+    local game = start { ["scripts/box.lua"] = box }
     game:Eval(function()
       World:SpawnActor("box"):StartTask(function(self)
         Wait(1)
@@ -257,7 +294,7 @@ describe("timers, tasks and events", function()
   end)
 
   it("add a listener once, however often it is added", function()
-    local game = start{ ["scripts/box.lua"] = box }
+    local game = start { ["scripts/box.lua"] = box }
     game:Eval(function()
       local a = World:SpawnActor("box")
       local function heard(_, n) print(n) end
@@ -271,10 +308,13 @@ describe("timers, tasks and events", function()
   end)
 
   it("match an actor's tags by their hierarchy", function()
-    assert.same({ true, true, false }, start{ ["scripts/box.lua"] = box }:Eval(function()
-      local a = World:SpawnActor("box", { Tags = { "Enemy.Boss" } })
-      return { a:HasTag("Enemy"), a:HasTag("Enemy.Boss"), a:HasTag("Ene") }
-    end))
+    assert.same(
+      { true, true, false },
+      start { ["scripts/box.lua"] = box }:Eval(function()
+        local a = World:SpawnActor("box", { Tags = { "Enemy.Boss" } })
+        return { a:HasTag("Enemy"), a:HasTag("Enemy.Boss"), a:HasTag("Ene") }
+      end)
+    )
   end)
 end)
 
@@ -285,10 +325,10 @@ describe("a pool", function()
     return Shot]]
 
   it("hands an actor out with its defaults, and nothing of its last use", function()
-    local game = start{ ["scripts/shot.lua"] = shot }
+    local game = start { ["scripts/shot.lua"] = shot }
     game:Eval(function()
       local pool = World:CreatePool("shot", 1)
-      local first = pool:Acquire{ Damage = 9 }
+      local first = pool:Acquire { Damage = 9 }
       first.note = "old"
       first:Every(0.1, function() print("timer") end)
       pool:Release(first)
@@ -297,23 +337,33 @@ describe("a pool", function()
     end)
     game:Step(1)
     assert.same({}, game:Output())
-    assert.same({ 0, 1, 1, true, false, 0 }, game:Eval(function()
-      local pool, found = World.GameMode.pool, #World:GetActorsOfClass("shot")
-      local idle, again = pool:GetIdleCount(), pool:Acquire()
-      return { found, idle, again.Damage, again.note == nil, IsValid(World.GameMode.first), pool:GetIdleCount() }
-    end))
+    assert.same(
+      { 0, 1, 1, true, false, 0 },
+      game:Eval(function()
+        local pool, found = World.GameMode.pool, #World:GetActorsOfClass("shot")
+        local idle, again = pool:GetIdleCount(), pool:Acquire()
+        return { found, idle, again.Damage, again.note == nil, IsValid(World.GameMode.first), pool:GetIdleCount() }
+      end)
+    )
   end)
 
   it("grows when it is empty, and ends with its world", function()
-    local game = start{ ["scripts/shot.lua"] = shot, ["scripts/keep.lua"] = "return {}" }
-    assert.equal(3, game:Eval(function()
-      local pool = World:CreatePool("shot", 1)
-      for _ = 1, 3 do pool:Acquire() end
-      require("keep").pool = pool
-      World:ServerTravel("test")
-      return pool:GetActiveCount()
-    end))
+    local game = start { ["scripts/shot.lua"] = shot, ["scripts/keep.lua"] = "return {}" }
+    assert.equal(
+      3,
+      game:Eval(function()
+        local pool = World:CreatePool("shot", 1)
+        for _ = 1, 3 do
+          pool:Acquire()
+        end
+        require("keep").pool = pool
+        World:ServerTravel("test")
+        return pool:GetActiveCount()
+      end)
+    )
     game:Step(1)
-    assert.has_error(function() game:Eval(function() require("keep").pool:Acquire() end) end)
+    assert.has_error(function()
+      game:Eval(function() require("keep").pool:Acquire() end)
+    end)
   end)
 end)

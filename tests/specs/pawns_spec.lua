@@ -15,18 +15,21 @@ local hero = [[
 
 local function start(mode, actions, files)
   files = files or {}
-  files["experiences/test.lua"] = [[return Experience{ Actions = { ]] .. (actions or "") .. [[ },
+  files["experiences/test.lua"] = [[return Experience{ Actions = { ]]
+    .. (actions or "")
+    .. [[ },
     PawnData = PawnData{ PawnClass = "hero", InputConfig = "input", CameraMode = "near" } }]]
   files["scripts/hero.lua"], files["scripts/input.lua"] = files["scripts/hero.lua"] or hero, input
   files["scripts/near.lua"] = [[return Class("Near", CameraMode, { Offset = Vector(0, 0, 10), BlendTime = 0 })]]
-  files["scripts/far.lua"] = [[return Class("Far", CameraMode, { Offset = Vector(0, 0, 30), FieldOfView = 50, BlendTime = 1 })]]
-  return Test.Start{ Files = files, Mode = mode }
+  files["scripts/far.lua"] =
+    [[return Class("Far", CameraMode, { Offset = Vector(0, 0, 30), FieldOfView = 50, BlendTime = 1 })]]
+  return Test.Start { Files = files, Mode = mode }
 end
 
 describe("input", function()
   it("runs at once where the player sits, and on the server unless it is local", function()
     local game = start()
-    local client = game:Join{}
+    local client = game:Join {}
     client:Input("Jump", true)
     client:Input("Jump", false)
     client:Input("Map", true)
@@ -37,8 +40,10 @@ describe("input", function()
 
   it("adds up an action's keys, within its range", function()
     local game = start()
-    local client = game:Join{}
-    for _, key in ipairs{ "W", "D", "Q" } do client:Key(key, true) end
+    local client = game:Join {}
+    for _, key in ipairs { "W", "D", "Q" } do
+      client:Key(key, true)
+    end
     game:Step(0.2)
     local move, zoom = game:Eval(function()
       local pawn = World:GetActorOfClass("hero")
@@ -49,7 +54,10 @@ describe("input", function()
   end)
 
   it("gives a key to the config with the highest priority", function()
-    local game = start("Standalone", [[Action.AddInput{ Configs = { InputConfig{ Priority = 1, Actions = { Use = Input.Button{ "Space" } } } } }]])
+    local game = start(
+      "Standalone",
+      [[Action.AddInput{ Configs = { InputConfig{ Priority = 1, Actions = { Use = Input.Button{ "Space" } } } } }]]
+    )
     game:Key("Space", true)
     game:Key("GamepadA", true)
     game:Step(0.1)
@@ -57,8 +65,11 @@ describe("input", function()
   end)
 
   it("releases the game's actions in UI mode, and takes the menu's", function()
-    local game = start(nil, [[Action.AddInput{ Configs = { InputConfig{ Mode = "UI", Actions = { Confirm = Input.Button{ "Space" } } } } }]])
-    local client = game:Join{}
+    local game = start(
+      nil,
+      [[Action.AddInput{ Configs = { InputConfig{ Mode = "UI", Actions = { Confirm = Input.Button{ "Space" } } } } }]]
+    )
+    local client = game:Join {}
     client:Key("Space", true)
     game:Step(0.2)
     game:Eval(function() World:GetPlayerControllers()[1]:SetInputMode("UI") end)
@@ -68,7 +79,7 @@ describe("input", function()
 
   it("is released when the player drops", function()
     local game = start()
-    local client = game:Join{}
+    local client = game:Join {}
     client:Input("Jump", true)
     game:Step(0.2)
     client:Drop()
@@ -79,21 +90,27 @@ describe("input", function()
   it("goes to each player of a split screen apart, and a bot gives it too", function()
     local game = start("Standalone")
     game:Eval(function()
-      World:AddLocalPlayer{ Name = "Two" }:Input("Zoom", 0.5)
+      World:AddLocalPlayer { Name = "Two" }:Input("Zoom", 0.5)
       World.GameMode:AddBot():Input("Zoom", -5)
     end)
     game:Step(0.1)
-    assert.same({ 0, 0.5, -1 }, game:Eval(function()
-      local values = {}
-      for i, pawn in ipairs(World:GetActorsOfClass("hero")) do values[i] = pawn:GetInput("Zoom") end
-      return values
-    end))
+    assert.same(
+      { 0, 0.5, -1 },
+      game:Eval(function()
+        local values = {}
+        for i, pawn in ipairs(World:GetActorsOfClass("hero")) do
+          values[i] = pawn:GetInput("Zoom")
+        end
+        return values
+      end)
+    )
   end)
 
   it("names the nearest action or key for a misspelt one", function()
     local game = start("Standalone")
     assert.matches('did you mean "Jump"', select(2, pcall(game.Input, game, "Jmup", true)))
-    local ok, report = game:Edit{ ["scripts/input.lua"] = [[return InputConfig{ Actions = { Jump = Input.Button{ "Spcae" } } }]] }
+    local ok, report =
+      game:Edit { ["scripts/input.lua"] = [[return InputConfig{ Actions = { Jump = Input.Button{ "Spcae" } } }]] }
     assert.is_false(ok)
     assert.matches('input%.lua:1: .*did you mean "Space"', report)
     game:Errors()
@@ -108,7 +125,7 @@ describe("the camera", function()
 
   it("follows the pawn in its data's mode, blends into a pushed one, and goes back", function()
     local game = start()
-    local client = game:Join{}
+    local client = game:Join {}
     game:Step(0.5)
     assert.same({ 10, 90 }, client:Eval(view))
     client:Eval(function() World:GetLocalPlayerController().PlayerCameraManager:PushCameraMode("far") end)
@@ -140,7 +157,10 @@ describe("init states", function()
     assert.same({ "A Spawned", "B Spawned", "A DataAvailable" }, game:Output())
     game:Eval(function() World:GetActorOfClass("hero").B.Open = true end)
     game:Step(0.1)
-    assert.same({ "B DataAvailable", "A DataInitialized", "B DataInitialized", "A GameplayReady", "B GameplayReady", "ready" }, game:Output())
+    assert.same(
+      { "B DataAvailable", "A DataInitialized", "B DataInitialized", "A GameplayReady", "B GameplayReady", "ready" },
+      game:Output()
+    )
   end)
 end)
 
@@ -150,16 +170,19 @@ describe("PawnData", function()
       ["scripts/scout.lua"] = [[return Class("Scout", Pawn)]],
       ["scripts/scouting.lua"] = [[return PawnData{ PawnClass = "scout", CameraMode = "far" }]],
     })
-    local client = game:Join{}
+    local client = game:Join {}
     game:Eval(function()
       local pc = World:GetPlayerControllers()[1]
       pc.PlayerState:SetPawnData("scouting")
       World.GameMode:RestartPlayer(pc)
     end)
     game:Step(2)
-    assert.same({ true, 1, 30 }, client:Eval(function()
-      local pc = World:GetLocalPlayerController()
-      return { pc.Pawn:IsA("scout"), #World:GetActorsOfClass(Pawn), pc.PlayerCameraManager.Location.Z }
-    end))
+    assert.same(
+      { true, 1, 30 },
+      client:Eval(function()
+        local pc = World:GetLocalPlayerController()
+        return { pc.Pawn:IsA("scout"), #World:GetActorsOfClass(Pawn), pc.PlayerCameraManager.Location.Z }
+      end)
+    )
   end)
 end)

@@ -149,6 +149,9 @@ type Fault struct {
 
 func newFault(cause any) *Fault { return &Fault{cause, debug.Stack()} }
 
+// GoStack returns the calls that led to the panic, for a bug report.
+func (f *Fault) GoStack() []byte { return f.Stack }
+
 func (f *Fault) Error() string { return fmt.Sprintf("internal error: %v", f.Cause) }
 
 var errStopped = errors.New("the game has stopped")
