@@ -13,6 +13,8 @@ type class struct {
 	*account
 	layout      *schema.Layout
 	description string
+	// builtIn lists the default components. A client makes those by itself, so it must hear which of them exist.
+	builtIn string
 	// fields are the replicated properties, but for an actor's Location and Rotation.
 	fields []field
 	// position gives a property's place in fields.
@@ -65,6 +67,9 @@ func (s *Server) classOf(o *engine.Object) *class {
 	}
 	for ancestor := o.Class(); ancestor != nil; ancestor = ancestor.Parent() {
 		lineage = append(lineage, ancestor.ID())
+	}
+	for _, spec := range o.Class().Components() {
+		c.builtIn += spec.Name + " " + spec.Class.ID() + "\n"
 	}
 	c.rationed = !s.config.Generic && slices.Contains(lineage, "PlayerState")
 	c.properties, c.description = counters, codec.Describe(lineage, keys, c.layout.RPCs)

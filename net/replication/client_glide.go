@@ -61,6 +61,8 @@ type path struct {
 	deferred, listed bool
 	// predicted says that the actor has been moving itself, so it may be where the server never had it.
 	predicted bool
+	// heardAt is the server's time of the last pose, and gap how long after the one before it that was.
+	heardAt, gap float64
 }
 
 type waypoint struct {
@@ -98,7 +100,7 @@ func (c *Client) follow(p *proxy, source *mirror.Actor, wasAttached bool) {
 		p.path.points = p.path.points[:0]
 		c.moveProxy(p, p.path.latest)
 	default:
-		c.extendPath(p, source.Stamp.Time)
+		c.extendPath(p, source.Stamp.Time, source.Leapt)
 	}
 }
 
@@ -109,14 +111,16 @@ func predictsMovement(a *engine.Actor) bool {
 	})
 }
 
-func (c *Client) extendPath(p *proxy, time float64) {
+func (c *Client) extendPath(p *proxy, time float64, leapt bool) {
 	a, path, shown := p.object.AsActor(), &p.path, c.shown()
 	if len(path.points) == 0 {
 		path.points = append(path.points, waypoint{shown - c.dt, a.Transform()})
 	}
 	// An actor that is sent seldom is shown further behind, so that it does not stop between updates.
-	if frequency := a.Settings().NetUpdateFrequency; frequency > 0 {
-		time += max(0, 1/frequency-interpolationDelay)
+	// It takes two long gaps in a row, since one may be a pause or a loss.
+	gap, gapBefore := time-path.heardAt, path.gap
+	if path.heardAt, path.gap = time, gap; leapt && max(gap, gapBefore) <= maxGlide {
+		time += max(0, min(gap, gapBefore)-interpolationDelay)
 	}
 	if len(path.points) == maxWaypoints {
 		path.points = slices.Delete(path.points, 1, 2)

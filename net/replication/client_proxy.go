@@ -75,7 +75,7 @@ func (c *Client) presentArrivals() {
 	hosts := slices.Concat(news.Spawned, news.Updated)
 	var added []*proxy
 	for _, a := range hosts {
-		for _, p := range c.matchStructure(a, fresh[&a.Object]) {
+		for _, p := range c.matchStructure(a) {
 			fresh[p.source], added = true, append(added, p)
 		}
 	}
@@ -139,7 +139,7 @@ func (c *Client) warnUnmade(o *mirror.Object, err error) {
 }
 
 // matchStructure gives an actor its role, and returns the components that are new to it.
-func (c *Client) matchStructure(source *mirror.Actor, isNew bool) (added []*proxy) {
+func (c *Client) matchStructure(source *mirror.Actor) (added []*proxy) {
 	host := proxyOf(&source.Object)
 	if !host.isLive() {
 		return nil
@@ -162,7 +162,7 @@ func (c *Client) matchStructure(source *mirror.Actor, isNew bool) (added []*prox
 		}
 	}
 	for _, component := range a.Components() {
-		if isNew && component.IsProxy() && component.Net == nil { // the server has destroyed its own
+		if component.IsProxy() && component.Net == nil { // the server has destroyed its own
 			component.End(engine.Destroyed)
 		}
 	}

@@ -250,7 +250,7 @@ func (s *Server) rebind(p *part) {
 	}
 	old, e := p.class, p.entity
 	now := s.classOf(p.object)
-	if now.description == old.description || e.copies == 0 && p.past == nil {
+	if now.description == old.description && now.builtIn == old.builtIn || e.copies == 0 && p.past == nil {
 		if p.class = now; p.past != nil && !p.past.muted.IsEmpty() {
 			p.past.logs = nil
 		}

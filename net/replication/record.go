@@ -156,7 +156,7 @@ const maxUnreliableRecord = 900 * 8
 // sendRecord gives a view its spawn, or a record of its own, and returns how many bits that took.
 func (c *connection) sendRecord(v *view) (bits int) {
 	s, e, slot := c.server, v.entity, int(v.slot)
-	out, before := &s.out, s.out.batch.Len()
+	out := &s.out
 	newRole := v.rights.meets(schema.AutonomousOnly) != v.granted.meets(schema.AutonomousOnly)
 	r := ownRecord{fieldWriter: fieldWriter{Encoder: &s.encoder}, view: v, now: s.frame}
 	r.writeFields()
@@ -166,6 +166,10 @@ func (c *connection) sendRecord(v *view) (bits int) {
 		v.privateAt = s.frame
 	}
 	if r.reliable || !v.spawned || newRole || reshaped || v.mustBeReliable || fields.Len > maxUnreliableRecord {
+		for p := range e.parts {
+			c.describe(&out.batch, p.class)
+		}
+		before := out.batch.Len()
 		c.writeHeading(v, reshaped)
 		record.Write(&out.batch, fields)
 		bits = out.batch.Len() - before
@@ -196,11 +200,6 @@ func (c *connection) canRejoin(v *view) bool {
 func (c *connection) writeHeading(v *view, reshaped bool) {
 	w, e := &c.server.out.batch, v.entity
 	withStructure := reshaped || !v.spawned
-	if withStructure {
-		for p := range e.parts {
-			c.describe(w, p.class)
-		}
-	}
 	autonomous := v.rights.meets(schema.AutonomousOnly)
 	if v.spawned {
 		w.Bits(codec.ItemUpdate, codec.ItemBits)

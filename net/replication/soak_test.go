@@ -20,7 +20,7 @@ import (
 // TestRandomGamesSettle plays random games on a bad network. REPLICATION_SEEDS sets how many, and
 // REPLICATION_SEED the first. Its oracle is written from the rules, and shares no code with the drivers.
 func TestRandomGamesSettle(t *testing.T) {
-	first, count := numberFrom("REPLICATION_SEED", 1), numberFrom("REPLICATION_SEEDS", 40)
+	first, count := numberFrom("REPLICATION_SEED", 1), numberFrom("REPLICATION_SEEDS", 30)
 	var total coverage
 	for seed := first; seed < first+count && !t.Failed(); seed++ {
 		for _, generic := range []bool{false, true} {

@@ -49,6 +49,8 @@ type Actor struct {
 	Stamp codec.Stamp
 	// Moved and Teleported stay set until the reader clears them.
 	Moved, Teleported bool
+	// Leapt says that the last pose came whole, as it does when the server has skipped some.
+	Leapt bool
 	// Replaces is, in the frame of its spawn, the copy of the same actor that came before, if that leaves in this frame too.
 	Replaces  *Object
 	IsRemoved bool

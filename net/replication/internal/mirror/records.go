@@ -51,7 +51,7 @@ func (m *Mirror) ReadState(stamp codec.Stamp, r *bitio.Reader) error {
 func (m *Mirror) apply(r *bitio.Reader, a *Actor, rec *record) {
 	if rec.Motion != codec.Still {
 		rec.Move(&a.Pose)
-		a.Moved = true
+		a.Moved, a.Leapt = true, rec.Motion == codec.Whole
 		a.Teleported = a.Teleported || rec.Motion == codec.Teleport && rec.stamp.Frame-codec.Frame(rec.TeleportAge) > a.Stamp.Frame
 	}
 	a.Stamp = rec.stamp
