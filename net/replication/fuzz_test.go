@@ -6,6 +6,7 @@ import (
 
 	"github.com/gamehost/gamehost/net/replication/internal/bitio"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
+	"github.com/gamehost/gamehost/net/replication/internal/mirror"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -133,6 +134,48 @@ func FuzzClient(f *testing.F) {
 		}
 		if why := c.driver.Closed(); why != nil && why.Reason == "" {
 			t.Fatal("the client closed without a reason")
+		}
+	})
+}
+
+// FuzzMirror is FuzzClient without a network or an engine, and so much faster. Its first batch makes the actors.
+func FuzzMirror(f *testing.F) {
+	g := start(f, ServerConfig{}, soakClasses)
+	c := g.join()
+	overhear := func() (heard eavesdropper) {
+		g.stepServer()
+		c.conn.Receive(duration(c.driver.now), &heard)
+		return heard
+	}
+	a := g.spawn("Thing", engine.Values{"Pile": []any{1, 2, 3}})
+	b := g.spawn("Pebble", engine.Values{"Owner": a})
+	first := overhear().reliable[0]
+	g.set(a, "Pile", []any{2, 3, 4})
+	g.set(a, "Cards", []any{map[string]any{"Who": a}})
+	g.must(a.Component("Built").Destroy())
+	g.call(a, "Shout", 1)
+	g.set(b, "Count", 2)
+	g.must(b.SetLocation(at(0.5)))
+	second := overhear()
+	f.Add(first, second.unreliable, second.reliable[0])
+	f.Fuzz(func(t *testing.T, first, state, second []byte) {
+		m := mirror.New(nil)
+		for i, message := range [][]byte{first, state, second, state} {
+			r, read := bitio.NewReader(message), m.ReadBatch
+			if r.Uint(); i%2 == 1 {
+				read = m.ReadState
+			}
+			if read(codec.ReadStamp(&r), &r) != nil {
+				return
+			}
+			m.EndFrame()
+			m.EachActor(func(a *mirror.Actor) {
+				for o := range a.Objects {
+					if len(o.Values) != len(o.Class.Fields) {
+						t.Fatalf("object %d has %d values for %d fields", o.ID, len(o.Values), len(o.Class.Fields))
+					}
+				}
+			})
 		}
 	})
 }

@@ -36,9 +36,9 @@ func (m *Mirror) readClass(r *bitio.Reader) {
 		return
 	}
 	if old := m.classes[number]; old != nil {
-		m.weight -= old.Weight
+		m.release(old)
 	}
-	m.classes[number] = class
+	m.classes[number], m.users[class] = class, 1
 	m.charge(r, class.Weight)
 }
 

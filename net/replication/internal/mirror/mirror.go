@@ -92,6 +92,8 @@ type Mirror struct {
 
 	onText  func(string)
 	classes map[int]*codec.Class
+	// users counts what keeps each class in memory: its number, and its objects.
+	users   map[*codec.Class]int
 	slots   []slot
 	objects map[uint64]*Object
 	early   earlyRecords
@@ -108,7 +110,7 @@ type slot struct {
 
 // New returns an empty mirror. OnText, which may be nil, sees each string that is decoded.
 func New(onText func(string)) *Mirror {
-	return &Mirror{onText: onText, classes: map[int]*codec.Class{}, objects: map[uint64]*Object{}}
+	return &Mirror{onText: onText, classes: map[int]*codec.Class{}, users: map[*codec.Class]int{}, objects: map[uint64]*Object{}}
 }
 
 // Find returns the object with an ID, or nil.
@@ -138,23 +140,14 @@ func (m *Mirror) EndFrame() {
 		}
 	}
 	for _, a := range m.Spawned {
-		if a.Replaces != nil {
-			m.reinstate(a)
-		}
-	}
-	m.News = News{emptied(m.Spawned), emptied(m.Updated), emptied(m.Changed), emptied(m.Calls), emptied(m.Retired), emptied(m.Removed)}
-}
-
-// reinstate gives an ID to whichever of two copies of an actor has stayed.
-func (m *Mirror) reinstate(a *Actor) {
-	a.Replaces = nil
-	for _, other := range m.Spawned {
-		if other.ID == a.ID && !other.IsRemoved {
-			for o := range other.Objects {
+		// Of two copies of an actor, the ID goes to the one that has stayed.
+		if a.Replaces = nil; !a.IsRemoved {
+			for o := range a.Objects {
 				m.objects[o.ID] = o
 			}
 		}
 	}
+	m.News = News{emptied(m.Spawned), emptied(m.Updated), emptied(m.Changed), emptied(m.Calls), emptied(m.Retired), emptied(m.Removed)}
 }
 
 func emptied[T any](items []T) []T {
@@ -167,6 +160,14 @@ func (m *Mirror) forget(o *Object) {
 		delete(m.objects, o.ID)
 	}
 	m.weight -= o.weight()
+	m.release(o.Class)
+}
+
+func (m *Mirror) release(class *codec.Class) {
+	if m.users[class]--; m.users[class] == 0 {
+		m.weight -= class.Weight
+		delete(m.users, class)
+	}
 }
 
 func (o *Object) weight() int {
@@ -200,7 +201,9 @@ func (m *Mirror) setClass(r *bitio.Reader, o *Object, class *codec.Class) {
 	if old.Class != nil {
 		oldFields = old.Class.Fields
 		m.weight -= old.weight()
+		m.release(old.Class)
 	}
+	m.users[class]++
 	o.Class, o.Values, o.Dirty = class, make([]schema.Value, len(class.Fields)), schema.Mask{}
 	for i, field := range class.Fields {
 		at := slices.IndexFunc(oldFields, func(f codec.Field) bool { return f.Key == field.Key })
