@@ -241,6 +241,12 @@ func (c *Client) writeValues(p *proxy) bool {
 			p.refers = true
 			return c.find(address)
 		})
+		if o.StartsAlikeEverywhere() && !source.Given.Has(i) {
+			if !o.Written().Has(property.Index) {
+				continue
+			}
+			v = o.AsComponent().StartingValue(property) // only this machine's construction wrote it
+		}
 		due := func(n notice) bool { return n.object == o && n.property == property }
 		if o.WantsNotice(property) && (!p.stuck || !slices.ContainsFunc(c.notices, due)) {
 			c.notices = append(c.notices, notice{o, property, o.Read(property).Clone()})

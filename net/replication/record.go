@@ -32,6 +32,8 @@ type ownRecord struct {
 	now  frame
 	// reliable is set if the record must not be lost, or be overtaken by a later one.
 	reliable bool
+	// runsScripts is set for a client that has the classes, and so the values that they set.
+	runsScripts bool
 }
 
 func (r *ownRecord) writeFields() {
@@ -64,7 +66,12 @@ func (p *part) active(mask schema.Mask) schema.Mask {
 func (r *ownRecord) writeFirstValues(p *part) {
 	for index := range p.active(r.view.rights.allowed(p).Or(p.class.initial)).All() {
 		f, before := p.class.field(index), r.Len()
-		if v := r.current(p, f); !isDefault(f, v) {
+		v := r.current(p, f)
+		needed := !isDefault(f, v)
+		if r.runsScripts && p.object.StartsAlikeEverywhere() {
+			needed = p.object.Written().Has(index)
+		}
+		if needed {
 			r.value(int(p.class.position[index]), f, v)
 			*f.bits += uint64(r.Len() - before)
 		}
@@ -158,7 +165,7 @@ func (c *connection) sendRecord(v *view) (bits int) {
 	s, e, slot := c.server, v.entity, int(v.slot)
 	out := &s.out
 	newRole := v.rights.meets(schema.AutonomousOnly) != v.granted.meets(schema.AutonomousOnly)
-	r := ownRecord{fieldWriter: fieldWriter{Encoder: &s.encoder}, view: v, now: s.frame}
+	r := ownRecord{fieldWriter: fieldWriter{Encoder: &s.encoder}, view: v, now: s.frame, runsScripts: !c.request.DeclinesScripts}
 	r.writeFields()
 	record, fields := r.motion(), r.Block()
 	reshaped := e.reshapedAt() > v.reliableAt

@@ -141,6 +141,18 @@ func (c *Component) takeSpec(spec ComponentSpec) {
 	}
 }
 
+// StartingValue returns what p holds on a default component until it is written.
+func (c *Component) StartingValue(p *schema.Property) schema.Value {
+	if value, given := c.values[p.Name]; given {
+		return ValueOf(value)
+	}
+	specs := c.owner.shape.components
+	if at := componentIndex(specs, c.name); at >= 0 && p.Index == componentAttachParent.Index && specs[at].AttachTo != "" {
+		return ValueOf(c.owner.Component(specs[at].AttachTo))
+	}
+	return p.Default()
+}
+
 // Register brings the component into the world, and catches it up with its actor at once.
 func (c *Component) Register() {
 	if c.registered || c.IsEnding() || c.owner.IsEnding() {

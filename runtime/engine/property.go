@@ -63,6 +63,12 @@ func (o *Object) Read(p *schema.Property) schema.Value { return o.record.Get(p) 
 // gives them by itself: the class's default, or the value in a default component's spec.
 func (o *Object) Written() schema.Mask { return o.record.Written() }
 
+// StartsAlikeEverywhere reports whether only the Written values need sending to a machine that has
+// the classes: the object is a default component that follows its actor.
+func (o *Object) StartsAlikeEverywhere() bool {
+	return o.component != nil && o.component.isDefault && o.shape.followsActor
+}
+
 // Assign writes p as a script does: it refuses a read-only property, and a replicated one on a proxy.
 func (o *Object) Assign(p *schema.Property, v schema.Value) error {
 	if err := (*recordOwner)(o).CheckWrite(p); err != nil {

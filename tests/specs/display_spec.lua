@@ -76,7 +76,7 @@ describe("a Visual", function()
     assert.equal("None", game:Eval(function() return World:GetActorOfClass("wall"):GetRemoteRole() end))
   end)
 
-  pending("sends none of the values that its class sets", function()
+  it("sends none of the values that its class sets", function()
     local game = start({
       ["scripts/lamp.lua"] = [[
       return Class("Lamp", Actor, { Replicates = true, Components = { Look = Visual{ Label = ("la"):rep(9) } } })
@@ -85,6 +85,24 @@ describe("a Visual", function()
     local client = game:Join {}
     assert.equal(("la"):rep(9), visuals(client, "Lamp")[1].Label)
     assert.is_nil(client:Received():find(("la"):rep(9), 1, true))
+  end)
+
+  it("holds the server's values whatever a client's construction wrote, and after edits", function()
+    local lamp = [[
+      local Lamp = Class("Lamp", Actor, { Replicates = true, Components = { Look = Visual{ Label = "one", Layer = 1 } } })
+      function Lamp:Construct()
+        if not self:HasAuthority() then self.Look.Label, self.Look.Sprite = "mine", "mine" end
+      end
+      return Lamp
+    ]]
+    local game = start({ ["scripts/lamp.lua"] = lamp })
+    local client = game:Join {}
+    local look = visuals(client, "Lamp")[1]
+    assert.same({ "one", "", 1 }, { look.Label, look.Sprite, look.Layer })
+    assert.is_true((game:Edit { ["scripts/lamp.lua"] = lamp:gsub('"one", Layer = 1', '"two"') }))
+    game:Step(0.5)
+    look = visuals(client, "Lamp")[1]
+    assert.same({ "two", "", 0 }, { look.Label, look.Sprite, look.Layer })
   end)
 
   it("sends what the server writes, to those who join later too", function()

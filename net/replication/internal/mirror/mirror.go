@@ -31,6 +31,8 @@ type Object struct {
 	Values []schema.Value
 	// Dirty holds the fields that were given since the reader last emptied it.
 	Dirty schema.Mask
+	// Given holds the fields that the server has ever sent.
+	Given schema.Mask
 	// Dropped holds the fields that a reload took out of the class, until the reader empties it.
 	Dropped []codec.Field
 	// Local is for the reader's own object.
@@ -205,10 +207,14 @@ func (m *Mirror) setClass(r *bitio.Reader, o *Object, class *codec.Class) {
 	}
 	m.users[class]++
 	o.Class, o.Values, o.Dirty = class, make([]schema.Value, len(class.Fields)), schema.Mask{}
+	o.Given = schema.Mask{}
 	for i, field := range class.Fields {
 		at := slices.IndexFunc(oldFields, func(f codec.Field) bool { return f.Key == field.Key })
 		if o.Values[i] = field.Default; at >= 0 {
 			o.Values[i] = old.Values[at]
+		}
+		if at >= 0 && old.Given.Has(at) {
+			o.Given.Add(i)
 		}
 		if at < 0 || old.Dirty.Has(at) {
 			o.Dirty.Add(i)

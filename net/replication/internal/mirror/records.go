@@ -79,6 +79,7 @@ func (m *Mirror) readFields(d *codec.Decoder, a *Actor) {
 			m.charge(&d.Reader, codec.Weight(v)-codec.Weight(o.Values[at]))
 			o.Values[at] = v
 			o.Dirty.Add(at)
+			o.Given.Add(at)
 		}
 	}
 }
