@@ -3,7 +3,7 @@ return Experience {
   GameMode = "waves.server.mode",
   Map = "maps/keep.tmx",
   PawnData = "arena.pawn_data",
-  Subsystems = { "waves.server.horde" },
+  Subsystems = { "waves.server.horde", "waves.server.progress" },
   Features = { "std.teams", "std.feed", "std.chat", "std.hud", "arena.weapons" },
   Actions = { Action.AddWidgets { Widgets = { Wave = "waves.wave_widget" } } },
   Options = { Bots = 2, Teams = 1, Waves = 5, WaveSize = 6, WaveGrowth = 4, BiteDamage = 10 },

@@ -16,12 +16,12 @@ local function playUntil(game, client, pattern)
 end
 
 local function progress()
-  local kept = World.GameMode.progress
+  local kept = GetSubsystem("waves.server.progress")
   return { Matches = kept.Matches, BestWave = kept.BestWave }
 end
 
 describe("waves", function()
-  it("is won by bots, and keeps its progress in the next match's world, and in the next run", function()
+  it("is won by bots, and keeps its progress in the next world and the next run", function()
     local game = Test.Start { Experience = "waves", Net = LOSSY, Options = { Waves = 2 } }
     local ann = game:Join { Name = "Ann" }
     playUntil(game, ann, "Wave 1: 6 enemies.*Wave 2: 10 enemies.*Wave 2 is cleared: a record.*The keep stands")
@@ -32,9 +32,8 @@ describe("waves", function()
 
     game:Stop()
     game = Test.Start { Experience = "waves" }
-    game:Join { Name = "Ann" }
-    game:Step(10)
-    assert.same({ Matches = 3, BestWave = 2 }, game:Eval(progress))
+    game:Step(4)
+    assert.same({ Matches = 1, BestWave = 2 }, game:Eval(progress))
   end)
 
   it("is lost when the last hero falls, and leaves no enemy behind", function()

@@ -2,7 +2,6 @@ local Hero = require("arena.hero")
 local Progress = require("waves.server.progress")
 
 ---@class waves.Mode: std.Match
----@field private progress waves.Progress?
 local Mode = Class("Mode", "std.match", { BotControllerClass = "arena.server.bot" })
 
 function Mode:BeginPlay()
@@ -14,18 +13,7 @@ end
 
 function Mode:HandleMatchHasStarted()
   Mode.Super.HandleMatchHasStarted(self)
-  self:StartTask("CountMatch")
-end
-
-function Mode:EndPlay()
-  if self.progress then self.progress:Close() end
-end
-
---- The match does not wait for the store, and goes on without its records if that is away.
-function Mode:CountMatch()
-  local progress, problem = GetSubsystem(SaveGameSubsystem):Load(Progress, "all")
-  if not progress then return print(problem) end
-  self.progress = progress
+  local progress = GetSubsystem(Progress)
   progress:CountMatch()
   Messages.Broadcast("Feed", ("Match %d. The best so far is wave %d"):format(progress.Matches, progress.BestWave))
 end
@@ -36,7 +24,7 @@ function Mode:AnnounceWave(_, wave, size) Messages.Broadcast("Feed", ("Wave %d: 
 
 ---@param wave integer
 function Mode:ReviveFallen(_, wave)
-  local isRecord = self.progress and self.progress:CountWave(wave)
+  local isRecord = GetSubsystem(Progress):CountWave(wave)
   Messages.Broadcast("Feed", ("Wave %d is cleared%s"):format(wave, isRecord and ": a record" or ""))
   for _, player in ipairs(self:GetContestants()) do
     if not player.Pawn then
