@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -26,6 +27,8 @@ type Files struct {
 	// linked lists the paths that are private only because of a symlink. Public keeps the
 	// names, since a client could not otherwise tell which modules to skip.
 	linked []string
+	// packs holds what Pack has made, by the Digest of since: one for each generation that a room still runs.
+	packs sync.Map
 }
 
 type file struct {

@@ -35,7 +35,23 @@ var ErrWrongBase = errors.New("the update was made for other game files than the
 
 // Pack encodes what a client needs in order to hold f.Public(): all of it if since is nil,
 // else its difference from since.Public(). Private files never enter a pack.
+// The result is kept and shared, so a host can compress ahead of the frame that sends it. Do not change it.
 func (f *Files) Pack(since *Files) []byte {
+	if f == nil {
+		return f.pack(since)
+	}
+	var key any
+	if since != nil {
+		key = since.Digest()
+	}
+	packed, made := f.packs.Load(key)
+	if !made {
+		packed, _ = f.packs.LoadOrStore(key, f.pack(since))
+	}
+	return packed.([]byte)
+}
+
+func (f *Files) pack(since *Files) []byte {
 	f = f.Public()
 	pack := bytes.NewBuffer([]byte{packFormat, kindWhole})
 	if since != nil {

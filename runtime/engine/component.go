@@ -103,7 +103,6 @@ func (a *Actor) makeComponent(instance Instance, spec ComponentSpec) *Component 
 	c := instance.(interface{ componentPart() *Component }).componentPart()
 	a.engine.initObject(instance, spec.Class, a.world)
 	c.component, c.owner, c.name = c, a, spec.Name
-	c.extra().name = spec.Name
 	c.placed, _ = instance.(Placed)
 	c.watch, _ = instance.(Watchful)
 	// A copy on each change lets a hook add or remove components while the engine walks the old slice.

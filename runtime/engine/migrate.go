@@ -127,10 +127,23 @@ func (m *Migration) migrate(o *Object) {
 			m.Warnings = append(m.Warnings, warning)
 		}
 	}
-	x := o.extras
-	if x == nil {
-		return
+	if o.extras != nil {
+		o.migrateExtras(old)
 	}
+	if c := o.component; c != nil && c.isDefault {
+		c.retakeSpec()
+	} else if c != nil {
+		c.takeSpec(ComponentSpec{Values: c.values})
+	}
+	if c := o.component; c != nil {
+		for _, p := range o.shape.layout.Properties {
+			c.propertyChanged(p)
+		}
+	}
+}
+
+func (o *Object) migrateExtras(old *schema.Layout) {
+	x := o.extras
 	muted := x.muted
 	x.muted = schema.Mask{}
 	for _, p := range o.shape.layout.Properties {
@@ -142,16 +155,6 @@ func (m *Migration) migrate(o *Object) {
 		if !slices.Contains(o.shape.events, name) {
 			event.Clear()
 			delete(x.events, name)
-		}
-	}
-	if c := o.component; c != nil && c.isDefault {
-		c.retakeSpec()
-	} else if c != nil {
-		c.takeSpec(ComponentSpec{Values: c.values})
-	}
-	if c := o.component; c != nil {
-		for _, p := range o.shape.layout.Properties {
-			c.propertyChanged(p)
 		}
 	}
 }

@@ -206,6 +206,9 @@ func (o *Object) IsA(base *Class) bool { return o.class.IsA(base) }
 
 // Name returns the given name, or else the class's with a number.
 func (o *Object) Name() string {
+	if o.component != nil {
+		return o.component.name
+	}
 	if o.extras != nil && o.extras.name != "" {
 		return o.extras.name
 	}

@@ -3,6 +3,7 @@ package machine
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"time"
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/net/replication"
@@ -117,6 +118,7 @@ func (s *Server) Reload(program *scripting.Program) (report scripting.Report) {
 	if s.stopped {
 		return scripting.Report{Err: errStopped}
 	}
+	started := time.Now()
 	s.Guard(func() {
 		if report = s.reload(program); report.Err == nil && s.driver != nil {
 			s.driver.SetScripts(program.Files())
@@ -128,7 +130,7 @@ func (s *Server) Reload(program *scripting.Program) (report scripting.Report) {
 	if log := s.config.Log.With("category", "reload"); report.Err != nil {
 		log.Error(report.String())
 	} else {
-		log.Info(report.String())
+		log.Info(report.String(), "took", time.Since(started).Round(10*time.Microsecond))
 	}
 	return report
 }
