@@ -9,6 +9,9 @@ import (
 func (h *Host) adminRoutes() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /reload", h.serveReload)
+	if h.desk != nil {
+		h.desk.Mount(routes)
+	}
 	return routes
 }
 

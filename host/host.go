@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/desk"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
@@ -62,6 +63,7 @@ type Host struct {
 	ports    ports
 	room     *room.Room
 	ready    chan struct{}
+	desk     *desk.Desk
 
 	// reloading makes one reload wait for another, and guards server.Program.
 	reloading sync.Mutex
@@ -83,6 +85,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
 	h := &Host{game: game, settings: settings, log: server.Log, playlist: playlist, server: server, ready: make(chan struct{})}
 	h.ports.conditioner.Set(options.Conditions)
+	h.setUpDesk()
 	return h, nil
 }
 
@@ -102,6 +105,7 @@ func (h *Host) Run(ctx context.Context) (err error) {
 	defer background.Wait()
 	defer cancel()
 	defer h.ports.close()
+	defer h.closeDesk()
 	if err := h.openPorts(); err != nil {
 		return err
 	}
@@ -124,6 +128,7 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		}
 		h.serve(ctx, &background)
 		h.announce()
+		h.announceDesk()
 		close(h.ready)
 	case <-h.room.Done():
 	case <-ctx.Done():

@@ -1,0 +1,68 @@
+package host
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"strings"
+
+	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/net/transport"
+)
+
+// setUpDesk makes Play and the dashboard, except in production. It must come before anything keeps h.log.
+func (h *Host) setUpDesk() {
+	if h.settings.Production || h.settings.Admin == "" {
+		return
+	}
+	journal := &desk.Journal{}
+	h.desk = desk.New(desk.Config{
+		Rooms: h.deskRooms, Dial: h.dialSelf, Client: h.server.Config, TickRate: h.settings.TickRate,
+		Conditioner: &h.ports.conditioner, Journal: journal,
+	})
+	h.server.Config = journal.Tap(h.server.Config, "")
+	h.log = h.server.Log
+}
+
+func (h *Host) deskRooms() []desk.Room {
+	return []desk.Room{{Name: h.playlist.Experience, Room: h.room}}
+}
+
+func (h *Host) announceDesk() {
+	address := onThisMachine(strings.TrimPrefix(h.Addresses().Admin, "http://"))
+	if parsed, err := netip.ParseAddrPort(address); h.desk != nil && err == nil && parsed.Addr().IsLoopback() {
+		h.log.Info("play and inspect in a browser: "+h.desk.Link("http://"+address), "category", "host")
+	}
+}
+
+func (h *Host) closeDesk() {
+	if h.desk != nil {
+		h.desk.Close()
+	}
+}
+
+// dialSelf connects through the players' port, so that a tab meets the same network as they do.
+func (h *Host) dialSelf(request replication.Request) (conn *session.Conn, err error) {
+	var dial transport.DialConfig
+	dial.Timeout = h.settings.Net.Timeout
+	if dial.Hello, err = request.Encode(); err != nil {
+		return nil, err
+	}
+	switch addresses := h.Addresses(); {
+	case addresses.UDP != "":
+		return transport.Dial(onThisMachine(addresses.UDP), dial)
+	case addresses.WebSocket != "":
+		return transport.Dial("ws://"+onThisMachine(strings.TrimPrefix(addresses.WebSocket, "ws://")), dial)
+	}
+	return nil, errors.New("this game has no port open for more players; run it with --mode listen or --mode dedicated")
+}
+
+// onThisMachine turns an address that stands for every interface into one that can be dialled.
+func onThisMachine(address string) string {
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return address
+}

@@ -1,0 +1,120 @@
+package desk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/net/transport"
+)
+
+const maxCommandBytes = 1 << 20
+
+// commands are posted to /desk/NAME as JSON. A refusal is plain text.
+func (d *Desk) commands() map[string]http.Handler {
+	return map[string]http.Handler{
+		"state": command(d.state), "console": command(d.console), "set": command(d.setProperty),
+		"experience": command(d.switchExperience), "pause": command(d.pause), "network": command(d.setNetwork),
+	}
+}
+
+func command[Request, Reply any](run func(context.Context, Request) (Reply, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCommandBytes))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&request); err != nil {
+			http.Error(w, "cannot read the request: "+err.Error(), http.StatusBadRequest)
+			return
+		}
+		reply, err := run(r.Context(), request)
+		var body []byte
+		if err == nil {
+			body, err = json.Marshal(reply)
+		}
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(body) // the page has gone
+	})
+}
+
+type done struct{}
+
+func askAt[T any](ctx context.Context, d *Desk, at address, f func(*machine.Machine) (T, error)) (result T, err error) {
+	t, err := d.target(at)
+	if err != nil {
+		return result, err
+	}
+	return ask(ctx, t, f)
+}
+
+type consoleRequest struct {
+	address
+	Input string
+}
+
+func (d *Desk) console(ctx context.Context, r consoleRequest) ([]string, error) {
+	return askAt(ctx, d, r.address, func(m *machine.Machine) ([]string, error) {
+		results, err := m.Scripts().Console(r.Input)
+		return append([]string{}, results...), err
+	})
+}
+
+type experienceRequest struct {
+	address
+	Name string
+}
+
+func (d *Desk) switchExperience(ctx context.Context, r experienceRequest) (done, error) {
+	return askAt(ctx, d, address{Room: r.Room}, func(m *machine.Machine) (done, error) {
+		return done{}, m.Director().SetExperience(r.Name)
+	})
+}
+
+type pauseRequest struct {
+	address
+	Paused, Step bool
+}
+
+func (d *Desk) pause(_ context.Context, r pauseRequest) (done, error) {
+	room, err := d.room(r.Room)
+	switch {
+	case err != nil:
+	case r.Step:
+		room.StepOnce()
+	default:
+		room.SetPaused(r.Paused)
+	}
+	return done{}, err
+}
+
+// network is in one-way seconds, and a share from 0 to 1.
+type network struct{ Latency, Jitter, Loss float64 }
+
+type networkRequest struct {
+	address
+	network
+}
+
+const maxDelay = 5
+
+func (d *Desk) setNetwork(_ context.Context, r networkRequest) (done, error) {
+	if min(r.Latency, r.Jitter) < 0 || max(r.Latency, r.Jitter) > maxDelay {
+		return done{}, fmt.Errorf("a delay is from 0 to %d seconds", maxDelay)
+	}
+	if r.Loss < 0 || r.Loss > 1 {
+		return done{}, errors.New("loss is a share from 0 to 1")
+	}
+	seconds := func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+	d.config.Conditioner.Set(transport.Conditions{
+		Latency: seconds(r.Latency), Jitter: seconds(r.Jitter), Loss: r.Loss, Duplicate: d.config.Conditioner.Get().Duplicate,
+	})
+	return done{}, nil
+}

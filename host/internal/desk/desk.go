@@ -1,0 +1,110 @@
+// Package desk serves the designer's pages: Play, where each tab is a player, and the dashboard.
+// The dashboard runs code, so every request passes the checks in guard.go.
+package desk
+
+import (
+	"context"
+	"crypto/rand"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/net/transport"
+)
+
+//go:embed web
+var web embed.FS
+
+// Room is a running match, under the name by which a client asks for it.
+type Room struct {
+	Name string
+	*room.Room
+}
+
+// Config is what a desk needs of its host.
+type Config struct {
+	// Rooms returns the running rooms. The first is the default.
+	Rooms func() []Room
+	// Dial connects a tab's client to the host, as any player would.
+	Dial func(replication.Request) (*session.Conn, error)
+	// Client sets up each tab's machine. Its Log and Print do not go through Journal.
+	Client   machine.Config
+	TickRate int
+	// Conditioner is the one on the host's ports.
+	Conditioner *transport.Conditioner
+	Journal     *Journal
+}
+
+// Desk is the handler of the pages and of all that they ask for.
+type Desk struct {
+	config Config
+	token  string
+	routes *http.ServeMux
+
+	// closing ends the tabs, and playing waits for them.
+	closing context.Context
+	cancel  context.CancelFunc
+	playing sync.WaitGroup
+
+	mutex    sync.Mutex
+	tabs     []*tab
+	lastTab  int
+	profiles map[target]*profileLease
+}
+
+// New returns a desk with a fresh token.
+func New(config Config) *Desk {
+	d := &Desk{config: config, token: rand.Text(), routes: http.NewServeMux(), profiles: map[target]*profileLease{}}
+	d.closing, d.cancel = context.WithCancel(context.Background())
+	files, _ := fs.Sub(web, "web") // the name is valid
+	page := func(name string) http.Handler {
+		return d.withToken(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) }))
+	}
+	d.routes.Handle("GET /{$}", page("play.html"))
+	d.routes.Handle("GET /dashboard", page("dashboard.html"))
+	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
+	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))
+	for name, handler := range d.commands() {
+		d.routes.Handle("POST /desk/"+name, d.withToken(handler))
+	}
+	return d
+}
+
+// Mount adds the desk's paths to the admin address's routes.
+func (d *Desk) Mount(routes *http.ServeMux) {
+	for _, pattern := range []string{"/{$}", "/dashboard", "/desk/"} {
+		routes.Handle(pattern, localOnly(d.routes))
+	}
+}
+
+// Link returns the address of Play, with the token, under a base such as http://127.0.0.1:7781.
+func (d *Desk) Link(base string) string { return base + "/?token=" + d.token }
+
+// Close has every tab's player leave, and waits for that.
+func (d *Desk) Close() {
+	d.mutex.Lock()
+	d.cancel()
+	d.mutex.Unlock()
+	d.playing.Wait()
+}
+
+// room finds a room by name, or the default for "".
+func (d *Desk) room(name string) (Room, error) {
+	rooms := d.config.Rooms()
+	if len(rooms) == 0 {
+		return Room{}, errors.New("no room is running")
+	}
+	at := slices.IndexFunc(rooms, func(r Room) bool { return name == "" || r.Name == name })
+	if at < 0 {
+		return Room{}, fmt.Errorf("there is no room %.80q", name)
+	}
+	return rooms[at], nil
+}

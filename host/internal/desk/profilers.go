@@ -1,0 +1,91 @@
+package desk
+
+import (
+	"context"
+	"time"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/runtime/engine"
+)
+
+// trafficView has totals since the machine started. The page works out the rates.
+type trafficView struct {
+	BytesSent, BytesReceived          uint64
+	Connections                       []connectionView
+	Classes, Properties, DroppedCalls map[string]uint64
+	RPCs                              map[string]engine.RPCStats
+}
+
+type connectionView struct {
+	Name, Address            string
+	RoundTrip, Loss          float64
+	BytesSent, BytesReceived uint64
+	Actors                   int
+}
+
+func viewTraffic(m *machine.Machine) trafficView {
+	counters, counts := m.Engine().NetDriver().(engine.NetCounters)
+	if !counts {
+		return trafficView{}
+	}
+	names := map[engine.Connection]string{}
+	for _, pc := range m.Director().Game().PlayerControllers() {
+		names[pc.Connection()] = playerName(pc)
+	}
+	stats := counters.Stats()
+	view := trafficView{stats.BytesSent, stats.BytesReceived, nil, stats.Classes, stats.Properties, stats.DroppedCalls, stats.RPCs}
+	for _, c := range stats.Connections {
+		view.Connections = append(view.Connections, connectionView{
+			names[c.Connection], c.Connection.Address(), c.Connection.RoundTrip(), c.Loss, c.BytesSent, c.BytesReceived, c.Actors,
+		})
+	}
+	return view
+}
+
+// profileView has totals since the profiler was switched on.
+type profileView struct {
+	Frames    uint64
+	Callbacks []callbackView
+}
+
+type callbackView struct {
+	Class, Name string
+	Calls       int
+	Seconds     float64
+}
+
+// A machine is profiled until no page has asked for this long.
+const profileLinger = 2 * time.Second
+
+type profileLease struct {
+	profile    *engine.Profile
+	firstFrame uint64
+	expiry     *time.Timer
+}
+
+// profile runs on the goroutine of e, which is t's engine.
+func (d *Desk) profile(t target, e *engine.Engine) profileView {
+	d.mutex.Lock()
+	lease := d.profiles[t]
+	if lease == nil {
+		started := time.Now()
+		lease = &profileLease{profile: engine.NewProfile(func() time.Duration { return time.Since(started) }), firstFrame: e.Frame()}
+		lease.expiry = time.AfterFunc(profileLinger, func() { d.stopProfiling(t) })
+		d.profiles[t] = lease
+	}
+	d.mutex.Unlock()
+	lease.expiry.Reset(profileLinger)
+	e.SetProfile(lease.profile)
+	view := profileView{Frames: e.Frame() - lease.firstFrame}
+	for callback, cost := range lease.profile.Costs {
+		view.Callbacks = append(view.Callbacks, callbackView{callback.Class.ID(), callback.Name, cost.Calls, cost.Time.Seconds()})
+	}
+	return view
+}
+
+func (d *Desk) stopProfiling(t target) {
+	d.mutex.Lock()
+	delete(d.profiles, t)
+	d.mutex.Unlock()
+	_ = t.do(context.Background(), func(m *machine.Machine) { m.Engine().SetProfile(nil) }) // it fails if the machine has gone
+}

@@ -1,0 +1,82 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
+)
+
+// target is a machine that the dashboard can look into: a room's server, or a tab's client.
+type target interface {
+	// do runs f between two of the machine's frames, and waits for it.
+	do(ctx context.Context, f func(*machine.Machine)) error
+}
+
+var errTabClosed = errors.New("that player's tab has closed")
+
+type serverOf struct{ room *room.Room }
+
+func (s serverOf) do(ctx context.Context, f func(*machine.Machine)) error {
+	return s.room.Do(ctx, func(server *machine.Server) { f(&server.Machine) })
+}
+
+func (t *tab) do(ctx context.Context, f func(*machine.Machine)) error {
+	ran := make(chan struct{})
+	select {
+	case t.commands <- func(m *machine.Machine) {
+		defer close(ran)
+		f(m)
+	}:
+		<-ran
+		return nil
+	case <-t.done:
+		return errTabClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// ask returns what f makes of a machine that has a world.
+func ask[T any](ctx context.Context, t target, f func(*machine.Machine) (T, error)) (T, error) {
+	var result, none T
+	failure := errors.New("the machine has no world at the moment")
+	err := t.do(ctx, func(m *machine.Machine) {
+		if m.Director() != nil && m.Engine().World() != nil {
+			result, failure = f(m)
+		}
+	})
+	if err != nil {
+		return none, err // f may still run, so result is not ours to read
+	}
+	return result, failure
+}
+
+// address is the part of every command that says where it goes.
+type address struct {
+	Room string
+	// Machine is the ID of a tab, or 0 for the server.
+	Machine int
+}
+
+func (d *Desk) target(a address) (target, error) {
+	r, err := d.room(a.Room)
+	if err != nil || a.Machine == 0 {
+		return serverOf{r.Room}, err
+	}
+	for _, t := range d.clients(r) {
+		if t.id == a.Machine {
+			return t, nil
+		}
+	}
+	return nil, errTabClosed
+}
+
+// clients returns the tabs of a room that have a machine of their own.
+func (d *Desk) clients(r Room) []*tab {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return slices.DeleteFunc(slices.Clone(d.tabs), func(t *tab) bool { return t.room != r || t.seat != noSeat })
+}

@@ -1,0 +1,128 @@
+/** @import { Actor, Vector, World } from "../types.js" */
+import { find, setText } from "../dom.js";
+import { radiusOf, Scene, teamColor } from "../scene.js";
+
+/** In pixels: how near a click must be to an actor, and how far a press may move and still be a click. */
+const PICK_REACH = 8;
+const DRAG_START = 4;
+
+export class WorldMap {
+  /** @type {World | undefined} */
+  #world;
+  #view = { Selected: 0, ViewAs: 0 };
+  /** The map frames the whole world until the designer moves it. */
+  #fits = true;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {(id: number) => void} select
+   */
+  constructor(canvas, select) {
+    const scene = (this.scene = new Scene(canvas));
+    canvas.onpointerdown = (press) => {
+      const grabbed = scene.placeOf(press);
+      let dragged = false;
+      canvas.setPointerCapture(press.pointerId);
+      canvas.onpointermove = (move) => {
+        dragged ||= Math.hypot(move.clientX - press.clientX, move.clientY - press.clientY) > DRAG_START;
+        if (dragged) this.#hold(grabbed, move);
+      };
+      canvas.onpointerup = canvas.onpointercancel = () => {
+        canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = null;
+        if (!dragged) select(this.#actorAt(grabbed)?.ID ?? 0);
+      };
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      const under = scene.placeOf(event);
+      scene.scale = Math.max(0.02, Math.min(300, scene.scale * Math.exp(-event.deltaY / 600)));
+      this.#hold(under, event);
+    };
+  }
+
+  /**
+   * @param {World} world
+   * @param {{Selected: number, ViewAs: number}} view
+   */
+  show(world, view) {
+    [this.#world, this.#view] = [world, view];
+    this.#draw();
+  }
+
+  fit() {
+    this.#fits = true;
+  }
+
+  /**
+   * Moves the map so that a place is under the pointer.
+   * @param {Vector} place
+   * @param {MouseEvent} pointer
+   */
+  #hold(place, pointer) {
+    const under = this.scene.placeOf(pointer);
+    this.scene.x += place.X - under.X;
+    this.scene.y += place.Y - under.Y;
+    this.#fits = false;
+    this.#draw();
+  }
+
+  /**
+   * Returns the smallest actor at a place, so that a floor does not hide what stands on it.
+   * @param {Vector} place
+   */
+  #actorAt(place) {
+    const slack = PICK_REACH / this.scene.scale;
+    /** @param {Actor} actor */
+    const covers = (actor) =>
+      actor.Visuals?.some(({ Location, Size, Yaw }) => {
+        const [x, y, cos, sin] = [place.X - Location.X, place.Y - Location.Y, Math.cos((Yaw * Math.PI) / 180), Math.sin((Yaw * Math.PI) / 180)];
+        return Math.abs(x * cos + y * sin) < Size.X / 2 + slack && Math.abs(y * cos - x * sin) < Size.Y / 2 + slack;
+      }) || Math.hypot(place.X - actor.Location.X, place.Y - actor.Location.Y) < slack;
+    return this.#world?.Actors.filter((actor) => isPlaced(actor) && covers(actor)).sort((a, b) => radiusOf(a) - radiusOf(b))[0];
+  }
+
+  /** @param {Actor[]} actors */
+  #frame(actors) {
+    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const { Location, Visuals } of actors) {
+      const [x, y] = [(Visuals?.[0]?.Size.X ?? 0) / 2, (Visuals?.[0]?.Size.Y ?? 0) / 2];
+      [left, right] = [Math.min(left, Location.X - x), Math.max(right, Location.X + x)];
+      [top, bottom] = [Math.min(top, Location.Y - y), Math.max(bottom, Location.Y + y)];
+    }
+    if (left > right) return;
+    const { scene } = this;
+    [scene.x, scene.y] = [(left + right) / 2, (top + bottom) / 2];
+    scene.scale = Math.max(0.02, 0.86 * Math.min(scene.width / Math.max(20, right - left), scene.height / Math.max(20, bottom - top)));
+  }
+
+  #draw() {
+    if (!this.#world) return;
+    const { scene } = this;
+    const { Actors, Players } = this.#world;
+    const placed = Actors.filter(isPlaced);
+    if (this.#fits) this.#frame(placed);
+    scene.begin();
+    scene.drawActors(placed.filter((actor) => actor.Withheld), 0.2);
+    scene.drawActors(placed.filter((actor) => !actor.Withheld));
+    for (const actor of placed) if (!actor.Visuals?.length) scene.ring(actor.Location, 3 / scene.scale, `${teamColor(actor.Team)}a0`);
+
+    const selected = Actors.find((actor) => actor.ID === this.#view.Selected);
+    if (selected && isPlaced(selected)) scene.ring(selected.Location, radiusOf(selected) + 6 / scene.scale, "#ffffff", { width: 2 });
+    if (selected?.Range) {
+      scene.ring(selected.Location, selected.Range, "#ffc857", { dashed: true });
+      return setText(find("span", "legend"), `Dashed: ${selected.Name} is sent to players within ${selected.Range} m`);
+    }
+    const ranges = [...new Set(placed.flatMap((actor) => actor.Range ?? []))].sort((a, b) => a - b).slice(0, 4);
+    const eyes = Players.filter(({ ID }) => !this.#view.ViewAs || ID === this.#view.ViewAs).flatMap(({ ViewTarget }) => placed.find(({ ID }) => ID === ViewTarget) ?? []);
+    for (const eye of eyes) for (const range of ranges) scene.ring(eye.Location, range, `${teamColor(eye.Team)}90`, { dashed: true });
+    setText(find("span", "legend"), eyes.length && ranges.length ? `Dashed: relevancy around players, at ${ranges.join(" m, ")} m` : "Drag to move, scroll to zoom, click to inspect");
+  }
+}
+
+/**
+ * GameModes, controllers and the like have nothing to draw and stay at the origin.
+ * @param {Actor} actor
+ */
+function isPlaced({ Visuals, Location }) {
+  return Boolean(Visuals?.length || Location.X || Location.Y);
+}

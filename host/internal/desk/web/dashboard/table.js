@@ -1,0 +1,18 @@
+import { make } from "../dom.js";
+
+/** @typedef {{weight: number, cells: string[]}} Row */
+
+/**
+ * Makes a table whose first column has a bar behind it, as long as the row's weight.
+ * @param {string[]} headings
+ * @param {Row[]} rows
+ */
+export function table(headings, rows) {
+  const heaviest = rows.reduce((most, row) => Math.max(most, row.weight), 0) || 1;
+  const lines = rows.map(({ weight, cells }) => {
+    const line = make("tr", {}, ...cells.map((cell) => make("td", { title: cell }, cell)));
+    line.style.setProperty("--share", `${(100 * weight) / heaviest}%`);
+    return line;
+  });
+  return make("table", {}, make("tr", {}, ...headings.map((text) => make("th", { className: text.length > 8 ? "wide" : "" }, text))), ...lines);
+}

@@ -1,0 +1,63 @@
+/** @import { Actor, World } from "../types.js" */
+import { arrange, fill, find, make, setText } from "../dom.js";
+import { teamColor } from "../scene.js";
+
+/** @type {Map<number, HTMLButtonElement>} */
+let rows = new Map();
+let revealed = 0;
+
+/**
+ * Lists each actor under its owner. What a map placed and never sends comes last.
+ * @param {World} world
+ * @param {number} selected
+ * @param {(id: number) => void} select
+ */
+export function showTree({ Actors, ActorCount }, selected, select) {
+  const listed = new Set(Actors.map((actor) => actor.ID));
+  /** @type {Map<number, Actor[]>} */
+  const owned = new Map();
+  for (const actor of Actors) {
+    const owner = listed.has(actor.Owner) ? actor.Owner : 0;
+    if (!owned.get(owner)?.push(actor)) owned.set(owner, [actor]);
+  }
+  const old = rows;
+  rows = new Map();
+  /** @type {(actor: Actor, depth: number) => void} */
+  const list = (actor, depth) => {
+    const row = old.get(actor.ID) ?? make("button", { onclick: () => select(actor.ID) });
+    rows.set(actor.ID, row);
+    update(row, actor, depth, actor.ID === selected);
+    for (const child of owned.get(actor.ID) ?? []) list(child, depth + 1);
+  };
+  /** @param {Actor} actor */
+  const isScenery = (actor) => Number(roleWord(actor) === "local" && Boolean(actor.Location.X || actor.Location.Y));
+  for (const root of (owned.get(0) ?? []).sort((a, b) => isScenery(a) - isScenery(b))) list(root, 0);
+  arrange(find("div", "tree"), [...rows.values()]);
+  setText(find("span", "count"), ActorCount > Actors.length ? `first ${Actors.length} of ${ActorCount}` : String(ActorCount));
+  if (revealed !== selected) rows.get((revealed = selected))?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {HTMLButtonElement} row
+ * @param {Actor} actor
+ * @param {number} depth
+ * @param {boolean} isSelected
+ */
+function update(row, actor, depth, isSelected) {
+  fill(row, [actor.Name, actor.Team, actor.Withheld, roleWord(actor), depth, isSelected], () => {
+    Object.assign(row, { className: actor.Withheld ? "row withheld" : "row", ariaPressed: String(isSelected), title: actor.Class });
+    row.style.paddingLeft = `${10 + 13 * Math.min(depth, 8)}px`;
+    const dot = make("span", { className: "dot" });
+    dot.style.background = teamColor(actor.Team);
+    return [dot, make("span", { className: "name" }, actor.Name), make("span", { className: "dim" }, roleWord(actor))];
+  });
+}
+
+/**
+ * Returns the role that an actor has on a client, or "local" for one that does not replicate.
+ * @param {Actor} actor
+ */
+function roleWord({ Role, RemoteRole }) {
+  const role = Role.endsWith("Proxy") ? Role : RemoteRole;
+  return role.endsWith("Proxy") ? role.replace("Proxy", "").toLowerCase() : "local";
+}

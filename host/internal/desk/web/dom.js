@@ -1,0 +1,84 @@
+// Everything reaches the page through these, as text nodes: nothing from a game is ever read as markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} id
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function find(tag, id) {
+  const element = document.querySelector(`${tag}#${id}`);
+  if (!element) throw new Error(`the page has no ${tag}#${id}`);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/** @type {WeakMap<Element, string>} */
+const shown = new WeakMap();
+
+/**
+ * Rebuilds an element only when its data has changed, so that a selection or an open menu survives.
+ * @param {Element} element
+ * @param {unknown} data
+ * @param {() => (Node | string)[]} build
+ */
+export function fill(element, data, build) {
+  const key = JSON.stringify(data);
+  if (shown.get(element) === key) return;
+  shown.set(element, key);
+  element.replaceChildren(...build());
+}
+
+/**
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Gives parent these children. One that is already in place is not touched, and so keeps the focus.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/**
+ * Makes each file:line in a message stand out.
+ * @param {string} text
+ */
+export function withPlaces(text) {
+  return text.split(/([\w./-]{1,200}\.(?:lua|tmx|json|toml):\d+)/).map((part, i) => (i % 2 ? make("span", { className: "place" }, part) : part));
+}
+
+/** The query of this page's link. */
+export const link = new URLSearchParams(location.search);
+
+/**
+ * @param {string} path
+ * @param {string} [room]
+ */
+export function linkTo(path, room = link.get("room") ?? "") {
+  return `${path}?${new URLSearchParams({ token: link.get("token") ?? "", ...(room && { room }) })}`;
+}
