@@ -111,7 +111,8 @@ func (p *Player) loadSave() {
 // failSave gives the player a save that is never stored, so that a game which lets it play overwrites nothing.
 func (p *Player) failSave(class *engine.Class, why error) {
 	e := p.game.engine
-	e.Report(&p.game.mode.Object, "PlayerSaveClass", why)
+	// Not a fault: an outage gives each player an error of its own, which would crowd out those of scripts.
+	e.Log().Error(why.Error(), "category", "save", "player", p.login.Name)
 	var standIn *save.Game
 	if saves := save.Of(e); saves != nil {
 		standIn, _ = saves.Temporary(class) // it can fail only as the load did

@@ -14,7 +14,7 @@ const (
 	versionSetting  = "Version"
 	nameSetting     = "SaveName"
 	intervalSetting = "AutosaveInterval"
-	maxVersion      = 1_000_000
+	maxVersion      = 100_000
 )
 
 // GameClass is SaveGame, the base of every save.

@@ -40,9 +40,6 @@ func CheckClass(class *engine.Class) error {
 		if holdsRef(p.Type) {
 			return fmt.Errorf("%s.%s holds a Ref, and an actor does not outlive its world; save a name or a number", class.Name(), p.Name)
 		}
-		if p.Replicate != schema.NotReplicated {
-			return fmt.Errorf("%s.%s cannot replicate, since a save stays on the server; copy it to the PlayerState", class.Name(), p.Name)
-		}
 	}
 	return nil
 }
