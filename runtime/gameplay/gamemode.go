@@ -55,6 +55,7 @@ func declareGameMode() {
 			"OnPlayerSaveFailed": withController(kickForSave),
 			"ReadyToStartMatch":  engine.Func(func(*GameMode, []any) (any, error) { return true, nil }),
 		},
+		Always: map[string]engine.Method{"OnReload": engine.Notify((*GameMode).followSaveClass)},
 	})
 }
 
