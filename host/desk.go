@@ -26,8 +26,11 @@ func (h *Host) setUpDesk() {
 	h.log = h.server.Log
 }
 
-func (h *Host) deskRooms() []desk.Room {
-	return []desk.Room{{Name: h.playlist.Experience, Room: h.room}}
+func (h *Host) deskRooms() (rooms []desk.Room) {
+	for _, match := range h.lobby.Matches() {
+		rooms = append(rooms, desk.Room{Name: match.Code, Room: match.Room})
+	}
+	return rooms
 }
 
 func (h *Host) announceDesk() {

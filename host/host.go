@@ -16,9 +16,9 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
-	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/savestore"
 	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -35,6 +35,9 @@ type Options struct {
 	Log *slog.Logger
 	// Conditions make the network worse, for testing.
 	Conditions transport.Conditions
+	// AfterFrame runs on each room's goroutine after each of its frames, with the time that the frame
+	// and its sends took. Rooms call it at the same time, each with its own engine.
+	AfterFrame func(e *engine.Engine, took time.Duration)
 }
 
 // machineConfig fills in what options and settings give to any machine.
@@ -61,12 +64,15 @@ type Host struct {
 	playlist config.Playlist
 	server   machine.ServerConfig
 	ports    ports
-	room     *room.Room
-	ready    chan struct{}
 	desk     *desk.Desk
+	// lobby may be read once ready is closed.
+	lobby *lobby.Lobby
+	ready chan struct{}
 
-	// reloading makes one reload wait for another, and guards server.Program.
-	reloading sync.Mutex
+	afterFrame func(*engine.Engine, time.Duration)
+	// drained ends when Drain is called.
+	drained context.Context
+	drain   context.CancelFunc
 }
 
 // New reads and compiles a game. It opens no port and runs no script.
@@ -84,12 +90,14 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	server.Program = scripting.Compile(files, settings.Lua)
 	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
 	h := &Host{game: game, settings: settings, log: server.Log, playlist: playlist, server: server, ready: make(chan struct{})}
+	h.afterFrame = options.AfterFrame
+	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
 	h.setUpDesk()
 	return h, nil
 }
 
-const shutdownReason = "The server is shutting down"
+const shutdownReason = lobby.ShutdownReason
 
 // Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
 // game failed, a port or the save store could not be opened, or a save could not be flushed. Call it once.
@@ -117,12 +125,9 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		}
 		return err
 	}
-	h.room = room.Open(room.Config{
-		Server: server, TickRate: h.settings.TickRate,
-		AfterFrame: func(*machine.Server, time.Duration) { h.ports.flush() },
-	})
+	first := h.openLobby(server)
 	select {
-	case <-h.room.Loaded():
+	case <-first.Loaded():
 		if h.game.embedded == nil && !h.settings.Production {
 			h.watch(ctx, &background)
 		}
@@ -130,15 +135,45 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		h.announce()
 		h.announceDesk()
 		close(h.ready)
-	case <-h.room.Done():
+	case <-first.Done():
+	case <-h.drained.Done():
 	case <-ctx.Done():
 	}
+	h.awaitEnd(ctx)
+	return h.lobby.Close()
+}
+
+// awaitEnd returns when the rooms that are left should be closed.
+func (h *Host) awaitEnd(ctx context.Context) {
+	var deadline <-chan time.Time
+	for drain := h.drained.Done(); ; drain = nil {
+		select {
+		case <-drain:
+			h.lobby.Drain()
+			deadline = time.After(h.settings.Rooms.DrainTimeout)
+			h.log.Info("shutting down once the matches have ended; no more players can join", "category", "host", "deadline", h.settings.Rooms.DrainTimeout)
+			continue
+		case <-deadline:
+			h.log.Info("the deadline has passed; ending the matches that are left", "category", "host")
+		case <-ctx.Done():
+			h.log.Info("shutting down", "category", "host")
+		case <-h.lobby.Done():
+		}
+		return
+	}
+}
+
+// Drain refuses new players, and has Run return once every room is empty or has ended its match,
+// or after the settings' drain timeout. Dropped players can still resume. It does not wait.
+func (h *Host) Drain() { h.drain() }
+
+func (h *Host) isReady() bool {
 	select {
-	case <-h.room.Done():
-	case <-ctx.Done():
-		h.log.Info("shutting down", "category", "host")
+	case <-h.ready:
+		return true
+	default:
+		return false
 	}
-	return h.room.Close(shutdownReason)
 }
 
 // Ready is closed when the experience has loaded and players can join.

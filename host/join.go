@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/net/replication"
@@ -25,6 +26,9 @@ type JoinRequest struct {
 	// Address is a host:port for UDP, or a ws:// or wss:// URL.
 	Address string
 	Name    string
+	// Room is a playlist's name, a room's code, or "new:" and a playlist's name for a private room.
+	// Empty means the playlist that the server was started with.
+	Room string
 	// Options go to the GameMode's PreLogin.
 	Options map[string]string
 	// ServerKey, if set, is the only public key that the server may have.
@@ -78,7 +82,7 @@ type guest struct {
 }
 
 func (g guest) play(ctx context.Context) (err error) {
-	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Credential: rand.Text()}
+	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: rand.Text()}
 	if g.dial.Hello, err = hello.Encode(); err != nil {
 		return err
 	}
@@ -109,7 +113,8 @@ func (g guest) play(ctx context.Context) (err error) {
 			return fmt.Errorf("could not join %s: %s", g.request.Address, closed.Reason)
 		case !joined && client.IsLoaded() && client.Controller() != nil && client.Controller().PlayerState() != nil:
 			joined = true
-			g.config.Log.Info("joined "+client.Director().Current().Name, "category", "host", "name", client.Controller().PlayerState().PlayerName())
+			g.config.Log.Info("joined "+client.Director().Current().Name, "category", "host", "name", client.Controller().PlayerState().PlayerName(),
+				"room", lobby.CodeOf(client.Driver().Token()))
 		}
 	}
 }

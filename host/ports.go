@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -98,7 +97,10 @@ func (h *Host) openPlayerPorts() error {
 			return err
 		}
 		p.addresses.WebSocket = "ws://" + web.Addr().String()
-		p.serveHTTP(web, players, h.log)
+		routes := http.NewServeMux()
+		routes.Handle("/", players)
+		routes.HandleFunc("GET /rooms", h.serveRooms)
+		p.serveHTTP(web, routes, h.log)
 	}
 	if h.settings.Listen != "" {
 		p.addresses.UDP = players.Addr().String()
@@ -130,7 +132,7 @@ func (p *ports) serveHTTP(l net.Listener, handler http.Handler, log *slog.Logger
 	go func() { _ = server.Serve(l) }() // it ends only at close
 }
 
-// serve starts to answer the admin address, and to hand new connections to the room.
+// serve starts to answer the admin address, and to hand new connections to the rooms.
 func (h *Host) serve(ctx context.Context, background *sync.WaitGroup) {
 	p := &h.ports
 	p.mutex.Lock()
@@ -160,10 +162,12 @@ func (h *Host) serve(ctx context.Context, background *sync.WaitGroup) {
 
 func (h *Host) route(conn *session.Conn) {
 	request, err := replication.DecodeRequest(conn.Hello())
+	if err == nil {
+		err = h.lobby.Route(conn, request)
+	}
 	if err != nil {
+		h.log.Info("a client was refused", "category", "net", "address", conn.RemoteAddr().String(), "reason", err.Error())
 		conn.Close(err.Error())
-	} else if !h.room.Post(func(server *machine.Server) { server.Add(conn, request) }) {
-		conn.Close("The server is busy; try again")
 	}
 }
 

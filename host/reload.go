@@ -5,18 +5,16 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/watch"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/scripting"
 )
 
 // Reload reads the game's files again and hot reloads what changed, in production too. It returns
-// the report, which it also logs. With an error, nothing has changed.
+// the report, which it also logs. With an error nothing has changed, unless the error names
+// rooms: those alone keep their old code.
 func (h *Host) Reload(ctx context.Context) (report string, err error) {
-	select {
-	case <-h.ready:
-	default:
+	if !h.isReady() {
 		return "", errors.New("the game is not running yet")
 	}
 	files, err := h.game.read(nil)
@@ -28,18 +26,7 @@ func (h *Host) reloadWith(ctx context.Context, files *gamefiles.Files, readErr e
 		h.log.Error("reload failed, and nothing changed: "+readErr.Error(), "category", "reload")
 		return readErr.Error(), readErr
 	}
-	h.reloading.Lock()
-	defer h.reloading.Unlock()
-	program := scripting.Compile(files, h.settings.Lua)
-	reports := make(chan scripting.Report, 1)
-	if err := h.room.Do(ctx, func(server *machine.Server) { reports <- server.Reload(program) }); err != nil {
-		return err.Error(), err
-	}
-	report := <-reports
-	if report.Err == nil {
-		h.server.Program = program
-	}
-	return report.String(), report.Err
+	return h.lobby.Reload(ctx, scripting.Compile(files, h.settings.Lua))
 }
 
 func (h *Host) watch(ctx context.Context, background *sync.WaitGroup) {

@@ -26,6 +26,7 @@ type Config struct {
 	// MaxPlayers is for each room; 0 is no limit.
 	MaxPlayers int
 
+	Rooms Rooms
 	Net   Net
 	Log   Log
 	Lua   scripting.Limits
@@ -53,6 +54,16 @@ const (
 	ReplicationGraph   Replication = "graph"
 	ReplicationGeneric Replication = "generic"
 )
+
+// Rooms is the [rooms] table.
+type Rooms struct {
+	// Max is how many may be open at once; 0 is no limit.
+	Max int
+	// EmptyTimeout is how long a room stays open with no player. The oldest room always does.
+	EmptyTimeout time.Duration
+	// DrainTimeout is how long a host that drains lets matches go on.
+	DrainTimeout time.Duration
+}
 
 // Net is the [net] table. For each count, 0 is no limit.
 type Net struct {
@@ -110,6 +121,7 @@ func Default() Config {
 		Mode:        ModeDedicated,
 		TickRate:    30,
 		Replication: ReplicationGraph,
+		Rooms:       Rooms{Max: 256, EmptyTimeout: 10 * time.Second, DrainTimeout: 20 * time.Second},
 		Net: Net{
 			Timeout:                  10 * time.Second,
 			ReconnectGrace:           30 * time.Second,

@@ -15,7 +15,7 @@ import (
 // inherited marks a playlist that leaves max_players to the host.
 const inherited = -1
 
-var tables = []string{"net", "log", "lua", "saves", "options", "playlist"}
+var tables = []string{"rooms", "net", "log", "lua", "saves", "options", "playlist"}
 
 // fileReader lays a parsed file over a Config.
 type fileReader struct {

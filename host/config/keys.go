@@ -52,6 +52,10 @@ func (c *Config) keys() []key {
 		bind("server_key", &c.ServerKey, text),
 		bind("max_players", &c.MaxPlayers, optionalCount),
 
+		bind("rooms.max", &c.Rooms.Max, optionalCount),
+		bind("rooms.empty_timeout", &c.Rooms.EmptyTimeout, duration(0, 24*time.Hour)),
+		bind("rooms.drain_timeout", &c.Rooms.DrainTimeout, duration(0, 24*time.Hour)),
+
 		bind("net.timeout", &c.Net.Timeout, duration(time.Second, time.Hour)),
 		bind("net.reconnect_grace", &c.Net.ReconnectGrace, duration(0, 24*time.Hour)),
 		bind("net.bytes_per_second", &c.Net.BytesPerSecond, orUnlimited(0, size[int](2*kib, gib))),

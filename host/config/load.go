@@ -125,10 +125,13 @@ func nearestVariable(name string, known []string) string {
 	short := strings.TrimPrefix(name, variablePrefix)
 	var shorts []string
 	for _, other := range known {
-		if strings.HasSuffix(other, "_"+short) {
+		if _, inTable, _ := strings.Cut(strings.TrimPrefix(other, variablePrefix), "_"); inTable == short {
 			return other
 		}
 		shorts = append(shorts, strings.TrimPrefix(other, variablePrefix))
+	}
+	if at := slices.IndexFunc(known, func(other string) bool { return strings.HasSuffix(other, "_"+short) }); at >= 0 {
+		return known[at]
 	}
 	if nearest := suggest.Nearest(short, shorts); nearest != "" {
 		return variablePrefix + nearest

@@ -43,6 +43,8 @@ type ServerConfig struct {
 	BytesPerSecond int
 	// ConnectionsPerFrame caps how many connections are sent state in one frame. They take turns.
 	ConnectionsPerFrame int
+	// TokenPrefix starts each resume token, so that a host with many servers can tell whose it is.
+	TokenPrefix string
 }
 
 // ClientGame is what a Client needs of the game.

@@ -69,7 +69,7 @@ func (s *Server) join(c *connection) {
 		s.refuse(c, refusal)
 		return
 	}
-	c.seat = &seat{player: player, name: c.request.Name, token: rand.Text(), connection: c}
+	c.seat = &seat{player: player, name: c.request.Name, token: s.config.TokenPrefix + rand.Text(), connection: c}
 	s.seats = append(s.seats, c.seat)
 	if s.closed { // by the login itself
 		s.vacate(c.seat)

@@ -154,7 +154,8 @@ func (f *Fault) GoStack() []byte { return f.Stack }
 
 func (f *Fault) Error() string { return fmt.Sprintf("internal error: %v", f.Cause) }
 
-var errStopped = errors.New("the game has stopped")
+// ErrStopped is the answer of a machine that has stopped.
+var ErrStopped = errors.New("the game has stopped")
 
 // ReasonForClients says why a match cannot go on. In production it leaves out the error, which may quote a private script.
 func ReasonForClients(err error, production bool) string {

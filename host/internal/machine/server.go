@@ -116,7 +116,7 @@ func (s *Server) Add(conn *session.Conn, request replication.Request) {
 // Reload runs another generation of code, here and then on the clients, or changes nothing. It logs its report.
 func (s *Server) Reload(program *scripting.Program) (report scripting.Report) {
 	if s.stopped {
-		return scripting.Report{Err: errStopped}
+		return scripting.Report{Err: ErrStopped}
 	}
 	started := time.Now()
 	s.Guard(func() {

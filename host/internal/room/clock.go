@@ -21,13 +21,23 @@ func NewClock(framesPerSecond int) *Clock {
 	}
 }
 
+var epoch = time.Now()
+
+// NewSharedClock is NewClock on a beat that all shared clocks keep, so that a process with many rooms
+// wakes once for all their frames.
+func NewSharedClock(framesPerSecond int) *Clock {
+	c := NewClock(framesPerSecond)
+	c.next = epoch.Add(c.next.Sub(epoch).Truncate(c.interval))
+	return c
+}
+
 // Due receives when it is time for a frame.
 func (c *Clock) Due() <-chan time.Time { return c.timer.C }
 
 // Advance schedules the next frame, and returns the length of this one in seconds.
 func (c *Clock) Advance(now time.Time) float64 {
 	if c.next = c.next.Add(c.interval); now.Sub(c.next) > maxCatchUp {
-		c.next = now
+		c.next = c.next.Add(now.Sub(c.next).Truncate(c.interval))
 	}
 	c.timer.Reset(c.next.Sub(now))
 	return c.dt

@@ -13,7 +13,10 @@ import (
 type Config struct {
 	Server   machine.ServerConfig
 	TickRate int
-	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took.
+	// BeforeFrame, if set, runs on the room's goroutine before each frame.
+	BeforeFrame func(*machine.Server)
+	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took,
+	// and with 0 when the server has stopped.
 	AfterFrame func(*machine.Server, time.Duration)
 }
 
@@ -63,7 +66,7 @@ func (r *Room) run() error {
 
 // play returns the reason that clients are given.
 func (r *Room) play(server *machine.Server) string {
-	clock := NewClock(r.config.TickRate)
+	clock := NewSharedClock(r.config.TickRate)
 	defer clock.Stop()
 	announce := r.loaded
 	for server.Err() == nil {
@@ -74,8 +77,11 @@ func (r *Room) play(server *machine.Server) string {
 			server.Guard(func() { command(server) })
 		case <-clock.Due():
 			started := time.Now()
+			if r.config.BeforeFrame != nil {
+				r.config.BeforeFrame(server)
+			}
 			r.pause.step(server, clock.Advance(started))
-			r.afterFrame(server, time.Since(started))
+			r.afterFrame(server, max(time.Since(started), 1)) // a coarse clock may give 0
 			if announce != nil && server.IsLoaded() {
 				close(announce)
 				announce = nil
@@ -87,7 +93,7 @@ func (r *Room) play(server *machine.Server) string {
 
 func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
 	if r.config.AfterFrame != nil {
-		r.config.AfterFrame(server, took)
+		server.Guard(func() { r.config.AfterFrame(server, took) })
 	}
 }
 
@@ -133,12 +139,17 @@ func (r *Room) Loaded() <-chan struct{} { return r.loaded }
 // Done is closed when the room has ended.
 func (r *Room) Done() <-chan struct{} { return r.done }
 
-// Close ends the match in order, tells its clients the reason, and waits. It returns why the room failed, if it did.
-func (r *Room) Close(reason string) error {
+// Stop asks the room to end the match in order, and to tell its clients the reason.
+func (r *Room) Stop(reason string) {
 	select {
 	case r.stop <- reason:
 	default:
 	}
+}
+
+// Close stops the room, and waits. It returns why the room failed, if it did.
+func (r *Room) Close(reason string) error {
+	r.Stop(reason)
 	<-r.done
 	return r.err
 }

@@ -1,0 +1,100 @@
+package host
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/lobby"
+	"github.com/gamehost/gamehost/host/internal/machine"
+)
+
+// RoomList is what a host offers. GET /rooms on the players' address returns it as JSON.
+type RoomList struct {
+	Playlists []PlaylistInfo `json:"playlists"`
+	// Rooms leaves out the private ones. The oldest is first.
+	Rooms []RoomInfo `json:"rooms"`
+}
+
+// PlaylistInfo describes a playlist that a client may ask for.
+type PlaylistInfo struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// MaxPlayers is for each room; 0 is no limit.
+	MaxPlayers int `json:"max_players"`
+}
+
+// RoomInfo describes an open room.
+type RoomInfo struct {
+	Code     string `json:"code"`
+	Playlist string `json:"playlist"`
+	// Players counts those who are on their way in, and those who have dropped and may yet resume.
+	Players    int `json:"players"`
+	MaxPlayers int `json:"max_players"`
+}
+
+// Rooms lists the playlists and the open rooms.
+func (h *Host) Rooms() RoomList {
+	list := RoomList{Rooms: []RoomInfo{}}
+	for _, playlist := range h.playlists() {
+		list.Playlists = append(list.Playlists, PlaylistInfo{playlist.Name, playlist.Title, playlist.MaxPlayers})
+	}
+	if !h.isReady() {
+		return list
+	}
+	for _, room := range h.lobby.Statuses() {
+		if room.Listed {
+			list.Rooms = append(list.Rooms, RoomInfo{room.Code, room.Playlist.Name, room.Players, room.Playlist.MaxPlayers})
+		}
+	}
+	return list
+}
+
+// playlists starts with the one that the host was told to run.
+func (h *Host) playlists() []config.Playlist {
+	others := slices.DeleteFunc(slices.Clone(h.settings.Playlists), func(p config.Playlist) bool { return p.Name == h.playlist.Name })
+	return slices.Insert(others, 0, h.playlist)
+}
+
+func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
+	rooms := h.settings.Rooms
+	if h.settings.Mode != config.ModeDedicated {
+		rooms.Max = 1 // the host's own player can be in only one
+	}
+	h.lobby, first = lobby.Open(lobby.Config{
+		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms,
+		Observe: h.observeRoom, Flush: h.ports.flush,
+	})
+	return first
+}
+
+func (h *Host) observeRoom() func(*machine.Server, time.Duration) {
+	return func(server *machine.Server, took time.Duration) {
+		started := time.Now()
+		h.ports.flush()
+		if h.afterFrame != nil && took > 0 {
+			server.Guard(func() { h.afterFrame(server.Engine(), took+time.Since(started)) })
+		}
+	}
+}
+
+func (h *Host) serveRooms(w http.ResponseWriter, r *http.Request) {
+	allowed, origin := h.settings.Net.AllowedOrigins, r.Header.Get("Origin")
+	if origin != "" && (slices.Contains(allowed, "*") || slices.Contains(allowed, strings.ToLower(origin)) || isSameHost(origin, r.Host)) {
+		w.Header().Set("Access-Control-Allow-Origin", origin)
+	}
+	w.Header().Set("Vary", "Origin")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(h.Rooms()) // only a client that has gone makes this fail
+}
+
+// isSameHost ignores the ports, as the check of a WebSocket's origin does.
+func isSameHost(origin, host string) bool {
+	page, err := url.Parse(origin)
+	return err == nil && strings.EqualFold(page.Hostname(), (&url.URL{Host: host}).Hostname())
+}
