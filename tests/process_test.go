@@ -141,7 +141,7 @@ func (p *process) signal(signal os.Signal) {
 	}
 }
 
-func save(t *testing.T, folder string, files map[string]string) {
+func save(t testing.TB, folder string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(folder, name)

@@ -1,0 +1,89 @@
+//go:build unix
+
+// Command bench measures a real server process against a separate client process, on loopback.
+// docs/performance.md gives the method.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type workload struct {
+	// Clients and Actors are for each room.
+	Rooms, Clients, Actors, Moving int
+	// Size is the side of the square in metres, and Hurt the share of actors whose health changes in each tick.
+	Size, Hurt float64
+	// Culled gives each client a moving pawn that sees 150 m. Otherwise every client sees everything.
+	Culled, Scripted bool
+	// Peer names the Colyseus workload to compare with.
+	Peer string
+}
+
+var workloads = map[string]workload{
+	"world":    {Rooms: 1, Clients: 100, Actors: 50_000, Moving: 2000, Size: 2000, Culled: true, Peer: "world"},
+	"arena":    {Rooms: 1, Clients: 64, Actors: 1000, Moving: 1000, Size: 200, Hurt: 0.05, Peer: "arena"},
+	"rooms":    {Rooms: 100, Clients: 4, Actors: 20, Moving: 20, Size: 200, Peer: "rooms"},
+	"scripted": {Rooms: 1, Clients: 64, Actors: 1000, Moving: 1000, Size: 200, Hurt: 0.05, Scripted: true, Peer: "arena"},
+}
+
+const (
+	tickRate   = 30
+	maxSeconds = 600
+)
+
+// run is one measurement. The parent hands it to its two children.
+type run struct {
+	Name string
+	workload
+	Seconds   float64
+	WebSocket bool
+	// Profile is a path for the server's CPU profile.
+	Profile string
+}
+
+func main() {
+	if err := dispatch(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func dispatch() error {
+	if role := os.Getenv(roleVariable); role != "" {
+		return playRole(role)
+	}
+	var r run
+	flag.BoolVar(&r.WebSocket, "ws", false, "connect over WebSocket, and not UDP")
+	flag.StringVar(&r.Profile, "profile", "", "write the server's CPU profile to this `file`")
+	actors := flag.Int("actors", 1, "multiply the count of actors, moving and idle")
+	idle := flag.Int("idle", 1, "multiply the count of actors, adding only idle ones")
+	rounds := flag.Int("rounds", 3, "with compare: how often each side runs each workload")
+	flag.Parse()
+
+	var err error
+	if r.Name, r.Seconds = flag.Arg(0), 10; flag.NArg() > 1 {
+		r.Seconds, err = strconv.ParseFloat(flag.Arg(1), 64)
+	}
+	var known bool
+	r.workload, known = workloads[r.Name]
+	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds) >= 1 && *actors**idle <= 20; {
+	case err != nil || !inRange || !known && r.Name != "compare":
+		return errors.New("usage: bench [-ws] [-actors N] [-idle N] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS]")
+	case !known:
+		return compare(r.Seconds, *rounds)
+	}
+	r.Actors, r.Moving = r.Actors**actors**idle, r.Moving**actors
+	measured, err := measure(r)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(measured)
+}
