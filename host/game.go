@@ -144,3 +144,16 @@ func (g Game) choose(files *gamefiles.Files, settings config.Config) (config.Pla
 	_, err := files.ExperiencePath(name)
 	return config.Playlist{Name: name, Title: name, Experience: name, Options: settings.Options, MaxPlayers: settings.MaxPlayers}, err
 }
+
+// Names returns the sorted names of the game's experiences and playlists, as far as they can be read.
+func (g Game) Names() []string {
+	files, _ := g.read(nil)
+	names := slices.Clone(files.Experiences())
+	if settings, err := config.Load(config.Sources{Root: g.Root()}); err == nil {
+		for _, playlist := range settings.Playlists {
+			names = append(names, playlist.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

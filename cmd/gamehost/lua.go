@@ -15,6 +15,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/scripting"
+	"github.com/gamehost/gamehost/scripts"
 )
 
 func newLuaCommand() *cobra.Command {
@@ -22,8 +23,8 @@ func newLuaCommand() *cobra.Command {
 		Use:   "lua [FILE [ARG...]]",
 		Short: "Run plain Lua in the sandbox, or try it at a prompt",
 		Long: `Runs a Lua file in the sandbox that games run in, with the same limits and no
-game. require finds the modules in the game folder's scripts/. What follows FILE
-goes to the script, as ... and arg; a FILE of - is standard input.
+game. require finds the modules in the game folder's scripts/, and in std. What
+follows FILE goes to the script, as ... and arg; a FILE of - is standard input.
 
 With no file it gives a prompt, which prints the value of an expression.`,
 		Example: `  gamehost lua
@@ -58,7 +59,7 @@ func runLua(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	sandbox := scripting.NewPlain(scripting.PlainOptions{
-		Modules: folderModules(sync.OnceValues(func() (*gamefiles.Files, error) { return gamefiles.Folder{Root: root}.Read(nil) })),
+		Modules: folderModules(sync.OnceValues(func() (*gamefiles.Files, error) { return readWithStd(root) })),
 		Limits:  settings.Lua,
 		Seed:    *cmp.Or(settings.Seed, new(rand.Int64())),
 		Output:  cmd.OutOrStdout(),
@@ -96,6 +97,14 @@ func fileError(name string, err error) error {
 		err = inner.Err
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+func readWithStd(root string) (*gamefiles.Files, error) {
+	std, err := gamefiles.FromFS(scripts.Std, "scripts")
+	if err != nil {
+		return nil, err
+	}
+	return gamefiles.Folder{Root: root, Base: std}.Read(nil)
 }
 
 // folderModules reads the game folder at the first require, so a script without one does not depend on it.

@@ -20,7 +20,8 @@ func newRootCommand() *cobra.Command {
 scripts in the middle of a match.
 
 Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
-		Example: `  gamehost run experiences/arena.lua   serve a game, with hot reload
+		Example: `  gamehost new mygame                  start a game
+  gamehost run experiences/arena.lua   serve a game, with hot reload
   gamehost join 127.0.0.1:7777         join it, without a window
   gamehost test                        run the game's *_spec.lua files
   gamehost lua                         try Lua at a prompt`,
@@ -29,9 +30,12 @@ Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newNewCommand(),
 		newRunCommand(),
 		newJoinCommand(),
+		newCheckCommand(),
 		newTestCommand(),
+		newTypesCommand(),
 		newLuaCommand(),
 	)
 	root.Flags().Bool("version", false, "print the version")

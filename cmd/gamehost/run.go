@@ -31,7 +31,7 @@ built-in arena. Ctrl-C shuts down in order, and a second one stops at once.`,
   gamehost run --ticks 9000 --seed 1`,
 		Args:              cobra.MaximumNArgs(1),
 		RunE:              runRun,
-		ValidArgsFunction: completeLuaFiles,
+		ValidArgsFunction: completeExperiences,
 	}
 	flags := cmd.Flags()
 	flags.String("mode", "dedicated", "run as `MODE`: dedicated, listen or standalone")
@@ -71,7 +71,9 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	h, err := host.New(game, settings, host.Options{Output: cmd.OutOrStdout(), Conditions: conditions})
+	options := host.Options{Output: cmd.OutOrStdout(), Conditions: conditions}
+	console := host.NewConsole(settings, &options)
+	h, err := host.New(game, settings, options)
 	if err != nil {
 		return err
 	}
@@ -80,6 +82,8 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if flags.Changed("ticks") {
 		return h.RunFrames(ctx, ticks)
 	}
+	restoreTerminal := console.Serve(ctx, h, stop)
+	defer restoreTerminal()
 	go reloadOnHangUp(ctx, h)
 	return h.Run(ctx)
 }

@@ -23,10 +23,29 @@ a real server and real clients over a simulated network, on simulated time.`,
 	}
 	cmd.Flags().String("filter", "", "run only the tests whose name holds `TEXT`")
 	cmd.Flags().String("junit", "", "also write the results to `FILE` as JUnit XML")
+	cmd.Flags().Bool("watch", false, "run again whenever a script, a spec or a map is saved")
 	return cmd
 }
 
 func runTest(cmd *cobra.Command, args []string) error {
+	if watch, _ := cmd.Flags().GetBool("watch"); !watch {
+		return runSpecs(cmd, args)
+	}
+	game, err := host.GameAt(append(args, ".")[0])
+	if err != nil {
+		return err
+	}
+	// Nothing needs an orderly end, so Ctrl-C is left to stop the process, in the middle of a test too.
+	game.Watch(cmd.Context(), func() {
+		if err := runSpecs(cmd, args); err != nil && !errors.Is(err, errReported) {
+			printError(cmd.ErrOrStderr(), "gamehost: ", err)
+		}
+		cmd.PrintErrln("Waiting for a save. Ctrl-C stops.")
+	})
+	return nil
+}
+
+func runSpecs(cmd *cobra.Command, args []string) error {
 	request := host.SpecRequest{Paths: args}
 	request.Filter, _ = cmd.Flags().GetString("filter")
 	results, err := host.RunSpecs(cmd.Context(), request, host.Options{Output: cmd.OutOrStdout()})

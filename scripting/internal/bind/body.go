@@ -37,7 +37,7 @@ func (c Call) badArgument(number int, name string, err error) {
 	if placed, ok := errors.AsType[*lua51.Error](err); ok && placed.File != "" {
 		lua51.Throw(c.L, err)
 	}
-	lua51.Raise(c.L, "bad argument %d (%s) to %s: %s", number, name, c.entry.title(), err)
+	lua51.Raise(c.L, "bad argument %d (%s) to %s: %s%s", number, name, c.entry.title(), err, lua51.UndefinedArgumentHint(c.L, c.index))
 }
 
 // Rest is a last parameter that takes all the remaining arguments.

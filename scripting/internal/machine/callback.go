@@ -147,6 +147,8 @@ type Event struct {
 	*engine.Event
 	// source is nil for an event that belongs to no object.
 	source *object
+	// name is the source's name for it, once a script has read it from there.
+	name string
 }
 
 // EventKind holds an *Event. The API gives it its members.

@@ -84,6 +84,8 @@ func classIndex(L *lua.LState) int {
 		return push(L, m.ClassValue(c.Parent()))
 	case member.role == roleValue, member.role == roleHook:
 		return push(L, member.code)
+	case member.role == roleEvent:
+		return push(L, c.eventOnClass(name, member))
 	case member.role == roleProperty:
 		return push(L, m.copyOf(member.property.Default()))
 	case member.role == roleSetting:
@@ -95,6 +97,10 @@ func classIndex(L *lua.LState) int {
 	case member.role == roleUnknown:
 		lua51.Raise(L, "the class %s has no method %q%s", c.Name(), name, suggest.Hint(name, append(c.memberNames(), "Super")))
 	}
+	return c.raiseNotOnClass(L, name)
+}
+
+func (c *class) raiseNotOnClass(L *lua.LState, name string) int {
 	lua51.Raise(L, "%s belongs to each %s, not to the class; write self.%[1]s", name, c.Name())
 	return 0
 }

@@ -34,6 +34,7 @@ type member struct {
 	layout   *schema.Layout
 	value    lua.LValue
 	// code is what the class itself gives for the name. It differs from value for an RPC, which value routes.
+	// An event has it if the class has a method of the same name.
 	code    lua.LValue
 	binding *Member
 }
@@ -73,6 +74,11 @@ func (m *member) describe() string {
 	return "a method or a constant, which belongs to the class"
 }
 
+func (m *member) isScriptMethod() bool {
+	fn, isFunction := m.code.(*lua.LFunction)
+	return isFunction && !fn.IsG
+}
+
 // Scripts may make up lower-case names without end.
 const maxCachedMembers = 2048
 
@@ -102,6 +108,8 @@ func (c *class) lookUp(name string) *member {
 	switch {
 	case found != nil && found.role == roleProperty:
 		return &member{role: roleProperty, property: c.Layout().Property(name), layout: c.Layout()}
+	case found != nil && found.isScriptMethod() && slices.Contains(c.Events(), name):
+		return &member{role: roleEvent, code: found.code}
 	case found != nil:
 		return found
 	case c.isHook(name):

@@ -139,7 +139,7 @@ func (h *object) get(L *lua.LState, name string) lua.LValue {
 	case roleComputed:
 		return member.binding.Get(L, &h.userdata)
 	case roleEvent:
-		return m.EventValue(h.Event(name), h.Object)
+		return h.event(name)
 	case roleSetting:
 		if list, isList := h.Setting(name).([]string); isList {
 			return m.fromSchema(engine.ValueOf(list))

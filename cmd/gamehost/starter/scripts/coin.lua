@@ -1,0 +1,18 @@
+---@class Coin: Actor
+local Coin = Class("Coin", Actor, {
+  Properties = { Value = Type.Int { Default = 1, Replicate = "All" } },
+  Components = {
+    Body = Collider { Radius = 0.3, Response = "Overlap" },
+    Look = Visual { Shape = "Circle", Size = Vector(0.6, 0.6, 0.6), Color = "yellow" },
+  },
+})
+
+-- The server decides who gets the coin. The new score and the new place then reach every player.
+---@param hero Hero
+function Coin:OnBeginOverlap(hero)
+  if not self:HasAuthority() or not hero:IsA("hero") then return end
+  World.GameMode:Award(hero.PlayerState, self.Value)
+  self.Location = Rotator(0, math.random(60, 300), 0):Rotate(self.Location)
+end
+
+return Coin

@@ -1,0 +1,15 @@
+-- What each player walks around as. Change the Speed while you play, and save.
+---@class Hero: Pawn
+local Hero = Class("Hero", Pawn, {
+  Components = {
+    Body = Collider { Radius = 0.5 },
+    Movement = CharacterMovement { Speed = 6 },
+    Look = Visual { Shape = "Circle", Color = "cyan" },
+  },
+})
+
+function Hero:OnPawnReady()
+  if self:HasAuthority() then self.Look.Label = self.PlayerState.PlayerName end
+end
+
+return Hero

@@ -1,0 +1,167 @@
+package scripting
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log/slog"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/experience"
+	"github.com/gamehost/gamehost/scripting/internal/api"
+	"github.com/gamehost/gamehost/scripting/internal/program"
+	"github.com/gamehost/gamehost/scripting/internal/survey"
+)
+
+// Problem is a mistake in a game's files.
+type Problem struct {
+	// File is a path in the game folder, and Line is 0 for the file as a whole.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Warning marks what is probably a mistake, but would not stop the game.
+	Warning bool   `json:"warning"`
+	Message string `json:"message"`
+}
+
+// String returns "file:line: message".
+func (p Problem) String() string {
+	if p.Warning {
+		p.Message = "warning: " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, max(p.Line, 1), p.Message)
+}
+
+var placedMessage = regexp.MustCompile(`(?s)^([^:\n]+\.\w+)(?::(\d+))?(?::\d+)?: (.*)`)
+
+// ProblemOf takes the place from the start of an error's text. File stands in if it has none.
+func ProblemOf(err error, file string) Problem { return parseProblem(err.Error(), file) }
+
+func parseProblem(text, file string) Problem {
+	p := Problem{File: file, Message: text}
+	// The innermost place is where the mistake is; the others are what led to it.
+	for {
+		match := placedMessage.FindStringSubmatch(p.Message)
+		if match == nil || match[2] == "" && p.Message != text {
+			return p
+		}
+		p.File, p.Message = match[1], match[3]
+		p.Line, _ = strconv.Atoi(match[2])
+	}
+}
+
+// Inspection is a game whose files have all been loaded, with no world.
+type Inspection struct {
+	runtime  *Runtime
+	director *experience.Director
+	survey   *survey.Survey
+	problems []Problem
+}
+
+// Inspect loads every experience, module and map of config's Program, as a server does and then as a client does.
+// It makes engines of its own. Options are the host's, for experiences.
+func Inspect(config Config, options map[string]any) *Inspection {
+	files := config.Program.Files()
+	server := newInspection(config, engine.DedicatedServer, options)
+	for _, name := range files.Modules() {
+		file, _ := files.ModulePath(name)
+		server.note(file, server.director.CheckModule(name)...)
+	}
+	var sound []string
+	for _, name := range files.Experiences() {
+		if server.checkExperience(name) {
+			sound = append(sound, name)
+		}
+	}
+	server.checkFiles()
+	server.survey = survey.New(server.runtime.machine, api.Game())
+
+	config.Program = Compile(files.Public(), config.Limits)
+	client := newInspection(config, engine.Client, nil)
+	defer client.Close()
+	for _, name := range sound {
+		client.checkExperience(name)
+	}
+	for _, p := range client.problems {
+		if !p.Warning {
+			p.Message += " (on a client, which has no server/ module)"
+			server.problems = append(server.problems, p)
+		}
+	}
+	return server
+}
+
+func newInspection(config Config, mode engine.NetMode, options map[string]any) *Inspection {
+	in := &Inspection{}
+	warn := func(_ []string, a slog.Attr) slog.Attr {
+		if a.Key == slog.MessageKey {
+			p := parseProblem(a.Value.String(), gamefiles.ConfigName)
+			p.Warning = true
+			in.problems = append(in.problems, p)
+		}
+		return a
+	}
+	log := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: warn}))
+	config.Engine, config.Print = engine.New(engine.Config{NetMode: mode, Deterministic: true, Log: log}), func(string) {}
+	in.runtime = New(config)
+	in.director = experience.NewDirector(config.Engine, experience.Config{Source: in.runtime.Source(), Options: options})
+	return in
+}
+
+func (in *Inspection) note(file string, errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			in.problems = append(in.problems, ProblemOf(err, file))
+		}
+	}
+}
+
+func (in *Inspection) checkExperience(name string) (sound bool) {
+	file, _ := in.runtime.Program().Files().ExperiencePath(name)
+	errs := in.director.CheckAll(name)
+	in.note(file, errs...)
+	return len(errs) == 0
+}
+
+// checkFiles covers what nothing loads: specs, and maps that no experience names.
+func (in *Inspection) checkFiles() {
+	p := in.runtime.Program()
+	for _, file := range p.Files().Paths() {
+		switch strings.ToLower(path.Ext(file)) {
+		case ".lua":
+			in.note(file, p.Check(file))
+		case ".tmx", ".tmj":
+			_, err := program.MapsOf(p).Get("", file)
+			in.note(file, err)
+		}
+	}
+}
+
+// Problems returns what the load found, and the undefined globals and unknown members in the source, by place.
+// The source of a file that is as in builtIn is not the game's to mend, and is left out.
+func (in *Inspection) Problems(builtIn *gamefiles.Files) []Problem {
+	problems := slices.Clone(in.problems)
+	for _, found := range in.survey.Findings(specGlobals) {
+		hash, _ := in.runtime.Program().Files().Hash(found.File)
+		if original, has := builtIn.Hash(found.File); has && hash == original {
+			continue
+		}
+		// Where the load tripped over the same name, say it once.
+		problems = slices.DeleteFunc(problems, func(p Problem) bool {
+			return p.File == found.File && p.Line == found.Line && slices.Contains(in.problems, p) && strings.Contains(p.Message, found.Name)
+		})
+		problems = append(problems, Problem{File: found.File, Line: found.Line, Message: found.Message})
+	}
+	slices.SortFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(problems)
+}
+
+// Close releases the Lua state.
+func (in *Inspection) Close() { in.runtime.Close() }
