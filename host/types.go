@@ -17,6 +17,7 @@ const (
   "runtime.pathStrict": true,
   "runtime.builtin": { "io": "disable" },
   "workspace.library": ["` + typesFolder + `"],
+  "workspace.ignoreDir": [".gamehost"],
   "workspace.checkThirdParty": "Disable",
   "diagnostics.libraryFiles": "Disable",
   "diagnostics.globals": ["bit", "utf8"],

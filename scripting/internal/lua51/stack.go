@@ -19,6 +19,15 @@ func Where(L *lua.LState) (file string, line int) {
 	return "", 0
 }
 
+// RaiseInCaller is Raise at the line that called the running Lua function, as error(message, 2) is.
+func RaiseInCaller(L *lua.LState, message string) {
+	failure := &Error{Message: message}
+	if frame := threadOf(L).luaFrame(); frame != nil && frame.Caller != nil && !frame.Caller.Fn.IsG {
+		failure.File, failure.Line = frame.Caller.Fn.Proto.SourceName, currentLine(frame.Caller)
+	}
+	Throw(L, failure)
+}
+
 // Traceback lists the calls in progress on L, as debug.traceback does.
 func Traceback(L *lua.LState) string { return threadOf(L).traceback(0) }
 

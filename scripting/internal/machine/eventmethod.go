@@ -27,19 +27,15 @@ func (h *object) event(name string) lua.LValue {
 	return value
 }
 
-func methodOfEvent(_ *lua.LState, event lua.LValue) lua.LValue {
+func methodOfEvent(L *lua.LState, event lua.LValue) lua.LValue {
 	if e := heldBy[Event](event); e.source != nil && e.name != "" {
 		if method := e.source.class.member(e.name).code; method != nil {
 			return method
 		}
 	}
-	return notCallable
+	lua51.RaiseInCaller(L, "an event cannot be called; use its Broadcast(...), or listen with its Add(owner, f)")
+	return lua.LNil
 }
-
-var notCallable = NewFunction(func(L *lua.LState) int {
-	lua51.Raise(L, "an event cannot be called; use its Broadcast(...), or listen with its Add(owner, f)")
-	return 0
-})
 
 func (c *class) eventOnClass(name string, event *member) lua.LValue {
 	if event.code != nil {

@@ -56,14 +56,20 @@ func (s *Survey) typeName(class *engine.Class) string {
 }
 
 // The API hands these out as their bases, as in World.GameState, so a base gets the members of the game's subclasses.
-var sharedBases = []*engine.Class{gameplay.GameModeClass, gameplay.GameStateClass, gameplay.PlayerStateClass, gameplay.PlayerControllerClass}
+var sharedBases = []*engine.Class{gameplay.GameModeClass, gameplay.GameStateClass, gameplay.PlayerStateClass, gameplay.PlayerControllerClass, gameplay.PawnClass}
 
 // Stubs describes the game's classes to the Lua language server, which merges that with their annotations.
 // It also returns the classes that it cannot describe, for want of one.
 func (s *Survey) Stubs() (text string, unannotated []Finding) {
 	var out strings.Builder
 	out.WriteString("---@meta _\n-- Written by `gamehost types`. Do not edit.\n")
+	written := map[[2]string]bool{}
 	section := func(header string, fields []string) {
+		fields = slices.DeleteFunc(fields, func(field string) bool {
+			key := [2]string{header, strings.Fields(field)[0]}
+			defer func() { written[key] = true }()
+			return written[key]
+		})
 		if len(fields) > 0 {
 			fmt.Fprintf(&out, "\n---@class %s\n---@field %s\n", header, strings.Join(fields, "\n---@field "))
 		}
@@ -74,7 +80,7 @@ func (s *Survey) Stubs() (text string, unannotated []Finding) {
 		}
 		a, fields := s.annotationOf(class), s.fieldsOf(class)
 		if at := slices.IndexFunc(sharedBases, class.IsA); at >= 0 {
-			section(sharedBases[at].Name(), slices.Concat(fields, s.methodsOf(class, sharedBases[at])))
+			section(sharedBases[at].Name(), s.lentTo(sharedBases[at], class))
 		}
 		if place := s.m.PlaceOf(class); a.name != "" {
 			section(a.name, slices.DeleteFunc(fields, func(field string) bool { return slices.Contains(a.fields, strings.Fields(field)[0]) }))
@@ -123,10 +129,11 @@ func (s *Survey) fieldsOf(class *engine.Class) (fields []string) {
 	return fields
 }
 
-func (s *Survey) methodsOf(class, base *engine.Class) (fields []string) {
-	for name := range class.OwnMethods() {
-		if !s.m.Allows(base, name) && class.Layout().RPC(name) == nil {
-			fields = append(fields, name+" function A method of "+class.Name()+".")
+// lentTo gives no types, since two subclasses may mean different things by one name.
+func (s *Survey) lentTo(base, class *engine.Class) (fields []string) {
+	for _, name := range s.m.MemberNames(class) {
+		if !s.m.Allows(base, name) {
+			fields = append(fields, name+" any Declared by "+class.Name()+".")
 		}
 	}
 	slices.Sort(fields)
