@@ -7,7 +7,6 @@ import (
 	"github.com/gamehost/gamehost/net/internal/ring"
 	"github.com/gamehost/gamehost/net/replication/internal/grid"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/geom"
 )
 
 const (
@@ -189,17 +188,13 @@ func (s *Server) moveEye(c *connection) {
 	case s.now >= c.eyeMovedAt+driftSeconds || c.eye.Sub(c.target).LengthSquared() > driftDistance*driftDistance:
 		before := c.eye
 		c.eye, c.eyeMovedAt = c.target, s.now
-		s.considerAll(c, s.graph.crossed(before, c.eye))
+		s.considerAll(c, s.graph.grid.Crossed(s.graph.borrow(), before, c.eye))
 	}
-}
-
-func (g *graph) crossed(from, to geom.Vector) []*entity {
-	return g.grid.Covering(g.grid.Covering(g.borrow(), to, &from), from, &to)
 }
 
 // survey judges all that a connection holds or might.
 func (s *Server) survey(c *connection) {
-	found := s.graph.grid.Covering(append(s.graph.borrow(), s.graph.global...), c.eye, nil)
+	found := s.graph.grid.Covering(append(s.graph.borrow(), s.graph.global...), c.eye)
 	for _, e := range c.entities {
 		if e != nil {
 			found = append(found, e)

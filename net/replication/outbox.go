@@ -152,6 +152,16 @@ func (o *outbox) packRecords(c *connection) {
 			}
 			word |= 1 << (r.slot & 63)
 		}
+		if steps != 0 && room > 0 && (len(records) == 0 || records[0].slot>>6 != i) {
+			if r := c.server.changes.runOf(c, i, steps); r.bits.Len()+maxGapBits < room {
+				w.Small(i<<6 + bits.TrailingZeros64(steps) - next)
+				w.Append(r.bits.Block())
+				r.takers++
+				o.noteSteps(i, steps)
+				next, room = i<<6+bits.Len64(steps), packetBits-w.Len()
+				continue
+			}
+		}
 		// unnoted are the steps of this word that no earlier packet took.
 		unnoted := steps
 		for ; word != 0; word &= word - 1 {

@@ -31,6 +31,7 @@ type steps struct {
 	totalBits         int
 	shares            []share
 	record            bitio.Writer
+	runs              []run
 }
 
 // share is the bits that one field has in a step.
@@ -240,6 +241,9 @@ func (e *entity) setLively(lively bool) {
 // countSteps adds the frame's steps to the counters, and forgets them.
 func (s *Server) countSteps() {
 	c := &s.changes.steps
+	for i := range c.runs {
+		c.runs[i].end()
+	}
 	for _, share := range c.shares {
 		*share.counter += uint64(share.bits) * uint64(share.entity.step.takers)
 	}

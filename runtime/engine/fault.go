@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"regexp"
 )
 
 // Traced is an error that knows the calls that led to it.
@@ -16,6 +17,9 @@ var ErrDisabled = errors.New("this callback ran past a limit, and is not called 
 
 // Past this many distinct faults, new ones are only counted: a message that holds a frame number never repeats.
 const maxDistinctFaults = 1000
+
+// One mistake in a class is one fault, though each instance puts its own name in the message.
+var instanceNumber = regexp.MustCompile(`_\d+\b`)
 
 type faultLog struct {
 	repeats map[string]*fault
@@ -38,10 +42,11 @@ func (e *Engine) Report(o *Object, callback string, err error) {
 	log := &e.faults
 	log.total++
 	message := err.Error()
-	f := log.repeats[message]
+	key := instanceNumber.ReplaceAllLiteralString(message, "_")
+	f := log.repeats[key]
 	if f == nil && len(log.order) >= maxDistinctFaults {
 		message = fmt.Sprintf("more than %d different script errors; the rest are only counted", maxDistinctFaults)
-		f = log.repeats[message]
+		key, f = message, log.repeats[message]
 	}
 	if f != nil {
 		if f.count++; f.count == f.logged*10 {
@@ -53,7 +58,7 @@ func (e *Engine) Report(o *Object, callback string, err error) {
 		log.repeats = map[string]*fault{}
 	}
 	f = &fault{message: message, count: 1, logged: 1}
-	log.repeats[message], log.order = f, append(log.order, f)
+	log.repeats[key], log.order = f, append(log.order, f)
 
 	attributes := []any{"category", "script"}
 	if o != nil {

@@ -106,7 +106,9 @@ func (c *client) step() {
 		c.conn.Flush(c.now)
 		return
 	}
-	c.engine.Step(secondsPerFrame)
+	if c.engine.Step(secondsPerFrame); c.engine.FaultCount() > 0 {
+		c.conn.Close("a script failed")
+	}
 	if c.director != nil && c.director.State() == experience.Loaded {
 		if c.settled++; c.settled == framesToSettle && !decodes(c.name) {
 			c.engine, c.scripts, c.director = nil, nil, nil

@@ -318,6 +318,25 @@ describe("timers, tasks and events", function()
   end)
 end)
 
+describe("a script error", function()
+  it("is logged once for a class, however many of its actors it names", function()
+    local game = start {
+      ["scripts/a.lua"] = [[
+        local A = Class("A", Actor)
+        function A:Tick() self:FinishSpawning() end
+        return A]],
+    }
+    game:Eval(function()
+      for _ = 1, 50 do
+        World:SpawnActor("a")
+      end
+    end)
+    game:Step(1)
+    assert.equal(1, #game:Errors())
+    assert.matches("repeats=1000", table.remove(game:Warnings()))
+  end)
+end)
+
 describe("a pool", function()
   local shot = [[
     local Shot = Class("Shot", Actor, { Properties = { Damage = 1 } })

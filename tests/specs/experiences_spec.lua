@@ -62,21 +62,18 @@ describe("a load", function()
     })
     local client = game:Join {}
     switch(game, "test")
-    assert.same(
-      {
-        "Loading",
-        "LoadingGameFeatures",
-        "ExecutingActions",
-        "Loaded",
-        "Deactivating",
-        "Unloaded",
-        "Loading",
-        "LoadingGameFeatures",
-        "ExecutingActions",
-        "Loaded",
-      },
-      client:Output()
-    )
+    assert.same({
+      "Loading",
+      "LoadingGameFeatures",
+      "ExecutingActions",
+      "Loaded",
+      "Deactivating",
+      "Unloaded",
+      "Loading",
+      "LoadingGameFeatures",
+      "ExecutingActions",
+      "Loaded",
+    }, client:Output())
   end)
 
   it("tells actors, components and subsystems of each load, and latecomers when they begin", function()
@@ -100,14 +97,11 @@ describe("a load", function()
   end)
 
   it("runs no action when a later one does not validate", function()
-    local game = start(
-      "",
-      {
-        ["experiences/bad.lua"] = "return Experience{ Actions = { "
-          .. custom("first")
-          .. [[, Action.SpawnActors{ Actors = { { Class = Actor, Helth = 1 } } } } }]],
-      }
-    )
+    local game = start("", {
+      ["experiences/bad.lua"] = "return Experience{ Actions = { "
+        .. custom("first")
+        .. [[, Action.SpawnActors{ Actors = { { Class = Actor, Helth = 1 } } } } }]],
+    })
     switch(game, "bad")
     assert.same({}, game:Output())
     assert.matches('bad%.lua:1: Actor has no property "Helth"', game:Errors()[1])
@@ -115,15 +109,12 @@ describe("a load", function()
   end)
 
   it("undoes itself when an action fails, and brings the old experience back", function()
-    local game = start(
-      "Actions = { " .. custom("old") .. " }",
-      {
-        ["experiences/bad.lua"] = "return Experience{ Actions = { " .. custom("new") .. ", " .. custom(
-          "never",
-          [[Wait(0.2) assert(World:GetNetMode() == "Client", "oops") Wait(9)]]
-        ) .. " } }",
-      }
-    )
+    local game = start("Actions = { " .. custom("old") .. " }", {
+      ["experiences/bad.lua"] = "return Experience{ Actions = { " .. custom("new") .. ", " .. custom(
+        "never",
+        [[Wait(0.2) assert(World:GetNetMode() == "Client", "oops") Wait(9)]]
+      ) .. " } }",
+    })
     local client = game:Join {}
     game:Eval(function()
       World.GameState.ExperienceManager.OnExperienceFailed:Add(
@@ -254,14 +245,11 @@ describe("a feature in play", function()
   end
 
   it("is counted by reference, on the server and on clients, late ones too", function()
-    local game = start(
-      "",
-      {
-        ["scripts/a.lua"] = feature("a", '"base"'),
-        ["scripts/b.lua"] = feature("b", '"base"'),
-        ["scripts/base.lua"] = feature("base"),
-      }
-    )
+    local game = start("", {
+      ["scripts/a.lua"] = feature("a", '"base"'),
+      ["scripts/b.lua"] = feature("b", '"base"'),
+      ["scripts/base.lua"] = feature("base"),
+    })
     local early = game:Join {}
     for _, name in ipairs { "a", "b", "b" } do
       call(game, "ActivateFeature", name)
@@ -278,16 +266,13 @@ describe("a feature in play", function()
   end)
 
   it("changes nothing when it is missing, and is undone when it fails", function()
-    local game = start(
-      "",
-      {
-        ["scripts/bad.lua"] = "return Feature{ Actions = { "
-          .. custom("a")
-          .. ", "
-          .. custom("b", 'error("oops")')
-          .. " } }",
-      }
-    )
+    local game = start("", {
+      ["scripts/bad.lua"] = "return Feature{ Actions = { "
+        .. custom("a")
+        .. ", "
+        .. custom("b", 'error("oops")')
+        .. " } }",
+    })
     assert.has_error(function() call(game, "ActivateFeature", "nothing") end)
     call(game, "ActivateFeature", "bad")
     assert.same({ "+a", "-a" }, game:Output())
@@ -385,13 +370,9 @@ describe("each action is undone whole:", function()
   it("AddData", function()
     assert.equal(
       "0/0 7/7 0/0",
-      answers(
-        [[Action.AddData{ Name = "Weapons", Table = "guns" }]],
-        {
-          ["scripts/guns.lua"] = [[return DataTable{ Fields = { Damage = Type.Int }, Rows = { Rifle = { Damage = 7 } } }]],
-        },
-        function() return GetData("Weapons").Rifle and GetData("Weapons").Rifle.Damage or 0 end
-      )
+      answers([[Action.AddData{ Name = "Weapons", Table = "guns" }]], {
+        ["scripts/guns.lua"] = [[return DataTable{ Fields = { Damage = Type.Int }, Rows = { Rifle = { Damage = 7 } } }]],
+      }, function() return GetData("Weapons").Rifle and GetData("Weapons").Rifle.Damage or 0 end)
     )
   end)
 
@@ -413,17 +394,14 @@ describe("data and messages", function()
     [[return DataTable{ Fields = { Damage = Type.Int{ Default = 1 }, Range = 10 }, Rows = { Rifle = { Damage = %s }, Stick = {} } }]]
 
   it("fills a data table's rows with defaults, keeps them read-only, and reloads them", function()
-    local game = start(
-      "",
-      {
-        ["scripts/guns.lua"] = guns:format(7),
-        ["scripts/a.lua"] = [[
+    local game = start("", {
+      ["scripts/guns.lua"] = guns:format(7),
+      ["scripts/a.lua"] = [[
       local Guns = require("guns")
       local A = Class("A", Actor)
       function A:Sum() return Guns.Rifle.Damage + Guns.Stick.Damage + Guns.Stick.Range end
       return A]],
-      }
-    )
+    })
     local function sum() return World:SpawnActor("a"):Sum() end
     assert.equal(18, game:Eval(sum))
     assert.has_error(function()

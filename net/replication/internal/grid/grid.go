@@ -2,6 +2,7 @@
 package grid
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -31,6 +32,23 @@ type cell[T any] struct {
 	layer   *layer[T]
 	key     key
 	entries []entry[T]
+	// These bound what the cell has ever held, so that Crossed can pass over it.
+	low, high         geom.Vector
+	shortest, longest float64
+}
+
+func (c *cell[T]) admit(s Sphere) {
+	c.low = geom.Vector{X: min(c.low.X, s.Centre.X), Y: min(c.low.Y, s.Centre.Y), Z: min(c.low.Z, s.Centre.Z)}
+	c.high = geom.Vector{X: max(c.high.X, s.Centre.X), Y: max(c.high.Y, s.Centre.Y), Z: max(c.high.Z, s.Centre.Z)}
+	c.shortest, c.longest = min(c.shortest, s.Reach), max(c.longest, s.Reach)
+}
+
+// coverage tells whether every item of the cell is sure to reach a point, and whether none can.
+func (c *cell[T]) coverage(point geom.Vector) (all, none bool) {
+	below, above := c.low.Sub(point), point.Sub(c.high)
+	nearest := geom.Vector{X: max(below.X, above.X, 0), Y: max(below.Y, above.Y, 0), Z: max(below.Z, above.Z, 0)}
+	farthest := geom.Vector{X: min(below.X, above.X), Y: min(below.Y, above.Y), Z: min(below.Z, above.Z)}
+	return farthest.LengthSquared() <= c.shortest*c.shortest, nearest.LengthSquared() > c.longest*c.longest
 }
 
 type entry[T any] struct {
@@ -89,6 +107,7 @@ func (g *Grid[T]) Put(spot *Spot[T], sphere Sphere) {
 	if old := spot.Sphere(); old != nil && old.Reach == sphere.Reach &&
 		spot.cell.layer.keyOf(sphere.Centre.X, sphere.Centre.Y) == spot.cell.key {
 		*old = sphere
+		spot.cell.admit(sphere)
 		return
 	}
 	g.Remove(spot)
@@ -96,9 +115,10 @@ func (g *Grid[T]) Put(spot *Spot[T], sphere Sphere) {
 	k := l.keyOf(sphere.Centre.X, sphere.Centre.Y)
 	c := l.cells[k]
 	if c == nil {
-		c = &cell[T]{layer: l, key: k}
+		c = &cell[T]{layer: l, key: k, low: sphere.Centre, high: sphere.Centre, shortest: sphere.Reach}
 		l.cells[k] = c
 	}
+	c.admit(sphere)
 	spot.cell, spot.index = c, len(c.entries)
 	c.entries = append(c.entries, entry[T]{sphere, spot})
 }
@@ -121,22 +141,69 @@ func (g *Grid[T]) Remove(spot *Spot[T]) {
 	}
 }
 
-// Covering appends the items that reach point and, unless except is nil, do not reach that one.
-func (g *Grid[T]) Covering(found []T, point geom.Vector, except *geom.Vector) []T {
-	for _, l := range g.layers {
-		low, high := l.keyOf(point.X-l.reach, point.Y-l.reach), l.keyOf(point.X+l.reach, point.Y+l.reach)
-		for x := low.x; x <= high.x; x++ {
-			for y := low.y; y <= high.y; y++ {
-				c := l.cells[key{x, y}]
-				if c == nil {
-					continue
-				}
-				for i := range c.entries {
-					if e := &c.entries[i]; e.Covers(point) && (except == nil || !e.Covers(*except)) {
-						found = append(found, e.spot.Item)
-					}
+// span is the cells that may hold an item that reaches a point.
+type span struct{ low, high key }
+
+func (l *layer[T]) spanAt(point geom.Vector) span {
+	return span{l.keyOf(point.X-l.reach, point.Y-l.reach), l.keyOf(point.X+l.reach, point.Y+l.reach)}
+}
+
+func (s span) has(k key) bool {
+	return k.x >= s.low.x && k.x <= s.high.x && k.y >= s.low.y && k.y <= s.high.y
+}
+
+func (l *layer[T]) cellsIn(s span) iter.Seq[*cell[T]] {
+	return func(yield func(*cell[T]) bool) {
+		for x := s.low.x; x <= s.high.x; x++ {
+			for y := s.low.y; y <= s.high.y; y++ {
+				if c := l.cells[key{x, y}]; c != nil && !yield(c) {
+					return
 				}
 			}
+		}
+	}
+}
+
+// Covering appends the items that reach point.
+func (g *Grid[T]) Covering(found []T, point geom.Vector) []T {
+	for _, l := range g.layers {
+		for c := range l.cellsIn(l.spanAt(point)) {
+			for i := range c.entries {
+				if e := &c.entries[i]; e.Covers(point) {
+					found = append(found, e.spot.Item)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// Crossed appends the items that reach one of two points and not the other.
+func (g *Grid[T]) Crossed(found []T, from, to geom.Vector) []T {
+	for _, l := range g.layers {
+		first := l.spanAt(to)
+		for c := range l.cellsIn(first) {
+			found = c.crossed(found, from, to)
+		}
+		if second := l.spanAt(from); second != first {
+			for c := range l.cellsIn(second) {
+				if !first.has(c.key) {
+					found = c.crossed(found, from, to)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (c *cell[T]) crossed(found []T, from, to geom.Vector) []T {
+	allFrom, noneFrom := c.coverage(from)
+	if allTo, noneTo := c.coverage(to); allFrom && allTo || noneFrom && noneTo {
+		return found
+	}
+	for i := range c.entries {
+		if e := &c.entries[i]; e.Covers(from) != e.Covers(to) {
+			found = append(found, e.spot.Item)
 		}
 	}
 	return found

@@ -8,6 +8,8 @@ local moves = { Movement = ProjectileMovement { Bounce = 1 } }
 ---@field Size number
 local Scripted = Class("Scripted", Idle, { Properties = { Velocity = Vector(0, 0, 0), Size = 0 } })
 
+function Scripted:BeginPlay() self:SetTickEnabled(self:HasAuthority()) end
+
 ---@param dt number
 function Scripted:Tick(dt)
   local velocity, size = self.Velocity, self.Size

@@ -25,6 +25,7 @@ end
 function Mode:OnExperienceLoaded()
   local options = World.Options
   self.hurtEachTick, self.hurt, self.nextHurt = options.Actors * options.Hurt, {}, 0
+  self:SetTickEnabled(self.hurtEachTick > 0)
   for i = 1, options.Actors do
     local moving = options.Scripted and bodies.Scripted or bodies.Moving
     local body = self:SpawnBody(i <= options.Moving and moving or bodies.Idle)

@@ -1,0 +1,65 @@
+package replication
+
+import (
+	"math/bits"
+
+	"github.com/gamehost/gamehost/net/replication/internal/bitio"
+)
+
+// run is the steps of 64 neighbouring slots, with the gaps between them. Players who see the same
+// actors tend to have them in the same slots, so each copies the run that the one before it made.
+type run struct {
+	steps    uint64
+	entities [64]*entity
+	bits     bitio.Writer
+	takers   int32
+}
+
+// runOf returns the run for one word of a connection's slots. It starts after the gap to its first step.
+func (s *steps) runOf(c *connection, word int, steps uint64) *run {
+	for word >= len(s.runs) {
+		s.runs = append(s.runs, run{})
+	}
+	r, entities := &s.runs[word], (*[64]*entity)(c.entities[word<<6:])
+	if r.steps == steps && r.holds(entities) {
+		return r
+	}
+	r.end()
+	r.steps = steps
+	r.bits.Reset()
+	for next := -1; steps != 0; steps &= steps - 1 {
+		at := bits.TrailingZeros64(steps)
+		if next >= 0 {
+			r.bits.Small(at - next)
+		}
+		r.entities[at], next = entities[at], at+1
+		if st := &entities[at].step; st.length < 64 {
+			r.bits.Bits(st.bits, int(st.length))
+		} else {
+			r.bits.Append(bitio.Block{Words: s.arena[st.bits:], Len: int(st.length)})
+		}
+	}
+	return r
+}
+
+func (r *run) holds(entities *[64]*entity) bool {
+	if r.steps == 1<<64-1 {
+		return r.entities == *entities
+	}
+	for steps := r.steps; steps != 0; steps &= steps - 1 {
+		if at := bits.TrailingZeros64(steps); r.entities[at] != entities[at] {
+			return false
+		}
+	}
+	return true
+}
+
+// end counts the run's takers to its steps, and empties it.
+func (r *run) end() {
+	for ; r.steps != 0; r.steps &= r.steps - 1 {
+		at := bits.TrailingZeros64(r.steps)
+		r.entities[at].step.takers += r.takers
+		r.entities[at] = nil
+	}
+	r.takers = 0
+}
