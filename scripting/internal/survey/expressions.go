@@ -59,20 +59,39 @@ func (r *reader) expression(expression syntax.Expr) shape {
 	return shape{}
 }
 
-// probe reads an expression whose truth is asked. Libraries ask in that way for globals of other Luas, as in
-// `if jit then`, so a global that resembles no known name is let pass there and in the rest of the file.
+// probe reads an expression whose truth is asked. Libraries ask in that way for what other Luas have, as in
+// `if jit then`, so a global that resembles no local and nothing of the API is let pass in the whole file.
 func (r *reader) probe(e syntax.Expr) {
-	tested := e
-	if not, isUnary := e.(*syntax.Unary); isUnary && not.Op == "not" {
-		tested = not.Operand
-	}
-	if global, isGlobal := tested.(*syntax.Global); isGlobal && !slices.Contains(r.known, global.Name) {
-		r.probed[global.Name] = suggest.Nearest(global.Name, slices.Concat(r.known, r.localNames)) == ""
-	}
-	if field, isField := tested.(*syntax.Index); isField {
-		r.probed["."+textOf(field.Key)] = true
+	switch tested := subjectOf(e).(type) {
+	case *syntax.Global:
+		ofAPI := slices.DeleteFunc(slices.Clone(r.known), func(name string) bool { return name >= "a" })
+		if !slices.Contains(r.known, tested.Name) {
+			r.probed[tested.Name] = suggest.Nearest(tested.Name, slices.Concat(ofAPI, r.localNames)) == ""
+		}
+	case *syntax.Index:
+		r.probed["."+textOf(tested.Key)] = true
 	}
 	r.expression(e)
+}
+
+// subjectOf returns the x of `not x`, `x ~= nil` and `type(x) == "table"`.
+func subjectOf(test syntax.Expr) syntax.Expr {
+	switch e := test.(type) {
+	case *syntax.Unary:
+		if e.Op == "not" {
+			return subjectOf(e.Operand)
+		}
+	case *syntax.Binary:
+		if e.Op != "==" && e.Op != "~=" {
+			break
+		}
+		if call, isCall := e.Left.(*syntax.Call); isCall && isGlobal(call.Callee, "type") && len(call.Args) == 1 {
+			return call.Args[0]
+		} else if e.Right == (syntax.Nil{}) {
+			return e.Left
+		}
+	}
+	return test
 }
 
 func (r *reader) global(e *syntax.Global) shape {

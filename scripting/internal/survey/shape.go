@@ -60,7 +60,9 @@ func shapeOfType(t *schema.Type) shape {
 		class, _ := t.Target.(*engine.Class)
 		return shape{instance: class}
 	case schema.KindList:
-		return shape{list: new(shapeOfType(t.Of))}
+		if element := shapeOfType(t.Of); element != (shape{}) {
+			return shape{list: &element}
+		}
 	}
 	return shape{}
 }
