@@ -59,6 +59,8 @@ func (r *reader) expression(expression syntax.Expr) shape {
 	return shape{}
 }
 
+var ofOtherLuas = []string{"_ENV", "arg", "bit32", "ffi", "io", "jit", "love", "ngx"}
+
 // probe reads an expression whose truth is asked. Libraries ask in that way for what other Luas have, as in
 // `if jit then`, so a global that resembles no local and nothing of the API is let pass in the whole file.
 func (r *reader) probe(e syntax.Expr) {
@@ -66,7 +68,7 @@ func (r *reader) probe(e syntax.Expr) {
 	case *syntax.Global:
 		ofAPI := slices.DeleteFunc(slices.Clone(r.known), func(name string) bool { return name >= "a" })
 		if !slices.Contains(r.known, tested.Name) {
-			r.probed[tested.Name] = suggest.Nearest(tested.Name, slices.Concat(ofAPI, r.localNames)) == ""
+			r.probed[tested.Name] = slices.Contains(ofOtherLuas, tested.Name) || suggest.Nearest(tested.Name, slices.Concat(ofAPI, r.localNames)) == ""
 		}
 	case *syntax.Index:
 		r.probed["."+textOf(tested.Key)] = true
