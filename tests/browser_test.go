@@ -1,0 +1,162 @@
+package tests
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+)
+
+var screenshotFolder = flag.String("screenshots", "", "a folder for pictures of the pages that the browser tests open")
+
+// openBrowser starts a headless Chromium, which ends with the test.
+func openBrowser(t *testing.T) context.Context {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip("chromium is not on PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(free)
+	browser, quit := chromedp.NewContext(allocator)
+	t.Cleanup(quit)
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatal(err)
+	}
+	return browser
+}
+
+type browserTab struct {
+	t     *testing.T
+	ctx   context.Context
+	close func()
+}
+
+// openTab opens a window of its own, since a tab in the background draws nothing. Any error in the page fails the test.
+func openTab(t *testing.T, browser context.Context, link string) *browserTab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
+	t.Cleanup(closeTab)
+	tab := &browserTab{t, ctx, closeTab}
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	tab.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
+	tab.eval(`window.thrown = []; addEventListener("error", e => thrown.push(e.message)); addEventListener("unhandledrejection", e => thrown.push(String(e.reason)))`)
+	t.Cleanup(func() {
+		if ctx.Err() == nil {
+			if thrown := tab.eval(`thrown.join("\n")`); thrown != "" {
+				t.Errorf("the page threw:\n%.2000s", thrown)
+			}
+		}
+	})
+	return tab
+}
+
+func (tab *browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+// eval returns the value of JavaScript as text.
+func (tab *browserTab) eval(script string) string {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	defer cancel()
+	text, err := chromedp.Run(ctx, chromedp.Evaluate[string](fmt.Sprintf("Promise.resolve((0, eval)(%q)).then(String)", script), chromedp.EvalAwaitPromise))
+	if err != nil {
+		tab.t.Fatalf("%s: %v", script, err)
+	}
+	return text
+}
+
+func (tab *browserTab) until(condition string, args ...any) {
+	tab.t.Helper()
+	condition = fmt.Sprintf(condition, args...)
+	for deadline := time.Now().Add(patience); tab.eval("Boolean("+condition+")") != "true"; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tab.screenshot("failure")
+			tab.t.Fatalf("this never held: %s\nThe page says:\n%s", condition, tab.eval("document.body.innerText"))
+		}
+	}
+}
+
+func (tab *browserTab) awaitText(selector, text string) {
+	tab.t.Helper()
+	tab.until("document.querySelector(%q)?.innerText.includes(%q)", selector, text)
+}
+
+func (tab *browserTab) click(selector string) {
+	tab.t.Helper()
+	tab.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// enter types a line over what a field holds.
+func (tab *browserTab) enter(selector, text string) {
+	tab.t.Helper()
+	tab.until("document.querySelector(%q)", selector)
+	tab.eval(fmt.Sprintf("document.querySelector(%q).focus(); document.activeElement.select()", selector))
+	tab.do(chromedp.KeyEvent(text + "\r"))
+}
+
+// hold presses a key by its code, such as KeyD, and returns what lets go of it.
+func (tab *browserTab) hold(code string) (release func()) {
+	tab.t.Helper()
+	send := func(kind input.DispatchKeyEventType) {
+		if _, err := chromedp.Call(tab.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code}); err != nil {
+			tab.t.Fatal(err)
+		}
+	}
+	send("rawKeyDown")
+	return func() { send("keyUp") }
+}
+
+func (tab *browserTab) screenshot(name string) {
+	tab.t.Helper()
+	if *screenshotFolder == "" {
+		return
+	}
+	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*screenshotFolder, name+".png"), picture, 0o644)
+	}
+	if err != nil {
+		tab.t.Error(err)
+	}
+}
+
+// deskLink returns the link that `gamehost run` printed, with another path.
+func deskLink(server *process, path string) string {
+	server.t.Helper()
+	return strings.Replace(server.await(`in a browser: (http://\S+)`)[1], "/?", path+"?", 1)
+}
+
+// openPlayer opens Play, and gives scripts shown(), the newest screen, and pawnOf(name).
+func openPlayer(t *testing.T, browser context.Context, server *process, query string) *browserTab {
+	t.Helper()
+	tab := openTab(t, browser, deskLink(server, "/")+query)
+	tab.eval(`import("/desk/web/play/main.js").then(play => {
+		window.scene = play.scene;
+		window.shown = () => play.smoother.screens.at(-1);
+		window.pawnOf = name => shown()?.Actors.find(a => a.Visuals.some(v => v.Label?.startsWith(name)));
+		window.colorAt = ({X, Y}) => scene.pen.getImageData(scene.width / 2 + (X - scene.x) * scene.scale, scene.height / 2 + (Y - scene.y) * scene.scale, 1, 1).data.join();
+	})`)
+	tab.until("shown()")
+	return tab
+}

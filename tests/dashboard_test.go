@@ -1,0 +1,153 @@
+package tests
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+var inspectedGame = map[string]string{
+	"scripts/crate.lua": `
+local Crate = Class("Crate", Actor, {
+  NetCullDistance = 10,
+  Components = { Look = Visual {} },
+  Properties = {
+    Ticks = Type.Int { Replicate = "All" },
+    Gold = Type.Int { Max = 50, Replicate = "All" },
+    Loot = Type.Map { Key = Type.Int, Of = Type.Struct { Fields = { At = Type.Vector, Tags = Type.List { Of = Type.String } } } },
+    Friend = Type.Ref,
+  },
+})
+function Crate:Tick() if self:HasAuthority() then self.Ticks = self.Ticks + 1 end end
+return Crate`,
+	"scripts/extra.lua": `return Feature {}`,
+	"experiences/main.lua": `return Experience { Actors = {
+  { Class = "crate", Name = "Near", Location = Vector(3, 0, 0) }, { Class = "crate", Name = "Far", Location = Vector(30, 0, 0) } } }`,
+	"experiences/other.lua": `return Experience { Features = { "extra" } }`,
+}
+
+func (tab *browserTab) choose(menu, text string) {
+	tab.t.Helper()
+	tab.until(`(option => option && (option.selected = true) && %[1]s.dispatchEvent(new Event("change")))([...%[1]s.options].find(o => o.text === %[2]q))`,
+		"document.querySelector('"+menu+"')", text)
+}
+
+// console runs Lua, and checks its result or its error.
+func (tab *browserTab) console(source, want string) {
+	tab.t.Helper()
+	tab.click("#clear")
+	tab.enter("#input", source)
+	tab.until(`document.querySelector("#log .RESULT, #log .ERROR")`)
+	if got := tab.eval(`document.querySelector("#log .RESULT, #log .ERROR").textContent`); !strings.Contains(got, want) {
+		tab.t.Fatalf("%s gave %q, want %q", source, got, want)
+	}
+}
+
+func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	save(t, folder, inspectedGame)
+	server, _ := serve(t, folder, "main")
+	player, page := openPlayer(t, browser, server, "&name=Ann"), openTab(t, browser, deskLink(server, "/dashboard"))
+	const near = `World:GetActorOfClass("crate")`
+	const row = `[...document.querySelectorAll(".row")].find(r => r.querySelector(".name").textContent === %q)`
+
+	page.console(`print("<b>" .. 6 * 7), 1 + 1`, "2")
+	page.awaitText("#log", "<b>42")
+	page.console("nothing.here", "nothing")
+
+	page.until(row+"?.click() ?? document.querySelector('[name=Gold]')", "Near")
+	page.enter("[name=Gold]", "70")
+	page.until(`document.querySelector("[name=Gold]").value === "50"`)
+	page.enter("[name=Gold]", "1.5")
+	page.awaitText(".notice.error", "Gold")
+	page.enter("[name=Loot]", `{"7": {"At": [1, 2, 3], "Tags": ["a"]}}`)
+	page.enter("[name=Friend]", "Far")
+	page.until(`document.querySelector("[name=Loot]").value === '{"7":{"At":[1,2,3],"Tags":["a"]}}'`)
+	page.console(near+".Loot[7].At.Y .. "+near+".Friend.Name", "2Far")
+
+	page.choose("#viewer", "Ann")
+	page.until(row+".matches('.withheld') && !"+row+".matches('.withheld')", "Far", "Near")
+	page.choose("#machine", "Ann")
+	page.awaitText("#clock", "Client")
+	page.console(near+".Gold .. World:GetNetMode()", "50Client")
+	page.choose("#machine", "Server")
+
+	page.click("#pause")
+	player.until(`!document.querySelector("#paused").hidden`)
+	page.console("(function() paused = "+near+".Ticks return 'noted' end)()", "noted")
+	page.awaitText("#pause", "Resume")
+	before := player.eval("shown().Time")
+	page.click("#step")
+	player.until("shown().Time > %s", before)
+	page.console(near+".Ticks - paused .. ' frame'", "1 frame")
+	page.click("#pause")
+	player.until("shown().Time > %s + 0.5", before)
+
+	page.click("#show-scripts")
+	page.awaitText("#scripts", "Crate: Tick")
+	page.click("#show-network")
+	page.awaitText("#traffic", "Crate.Ticks")
+	page.eval(`(s => { s.value = 150; s.dispatchEvent(new Event("input")) })(document.querySelector("#latency"))`)
+	page.awaitText("#latency-text", "150 ms")
+	player.until(`parseInt(document.querySelector("#ping").textContent) >= 280`)
+
+	page.click("#show-experience")
+	page.click("#experiences [value=other]")
+	page.awaitText("#features", "extra")
+	page.awaitText("#timeline", "LoadingGameFeatures")
+	player.awaitText("#who", "other")
+}
+
+func postToConsole(t *testing.T, link, source string) (status int, body string) {
+	t.Helper()
+	request, _ := json.Marshal(map[string]string{"Input": source})
+	response, err := http.Post(link, "application/json", strings.NewReader(string(request)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(text)
+}
+
+func TestTheConsoleRefusesARequestWithNoToken(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	save(t, folder, inspectedGame)
+	server, _ := serve(t, folder, "main")
+	link, _ := url.Parse(deskLink(server, "/dashboard"))
+
+	page := openTab(t, browser, link.String())
+	const request = `fetch("/desk/console", {method: "POST", headers: %s, body: '{"Input": "ran = true"}'}).then(r => r.status)`
+	for _, headers := range []string{`{}`, `{Authorization: "Bearer "}`, `{Authorization: "Bearer wrong"}`} {
+		if status := page.eval(fmt.Sprintf(request, headers)); status != "403" {
+			t.Errorf("with the headers %s the console answered %s", headers, status)
+		}
+	}
+	page.console("tostring(rawget(_G, 'ran'))", "nil")
+
+	link.RawQuery = ""
+	openTab(t, browser, link.String()).awaitText("body", "Open the link that `gamehost run` printed")
+}
+
+func TestThereIsNoDashboardInProduction(t *testing.T) {
+	folder := t.TempDir()
+	save(t, folder, inspectedGame)
+	development, _ := serve(t, folder, "main")
+	if status, body := postToConsole(t, deskLink(development, "/desk/console"), "6 * 7"); status != http.StatusOK || body != `["42"]` {
+		t.Fatalf("outside production the console answered %d: %s", status, body)
+	}
+	production, _ := serve(t, folder, "main", "--production")
+	admin := production.await(`admin="?(http://[^\s"]+)`)[1]
+	for _, path := range []string{"/", "/dashboard", "/desk/console"} {
+		if status, body := postToConsole(t, admin+path, "6 * 7"); status != http.StatusNotFound {
+			t.Errorf("%s answered %d: %s", path, status, body)
+		}
+	}
+	if strings.Contains(production.text(), "token=") {
+		t.Errorf("production printed a link:\n%s", production.text())
+	}
+}

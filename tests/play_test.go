@@ -1,0 +1,112 @@
+package tests
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+func copyOfArena(t *testing.T) string {
+	t.Helper()
+	folder := t.TempDir()
+	copyIn := func(path string) error {
+		return os.CopyFS(filepath.Join(folder, path), os.DirFS(filepath.Join("..", path)))
+	}
+	if err := errors.Join(copyIn("experiences"), copyIn("scripts/arena"), copyIn("scripts/control")); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestTwoTabsPlayTheArena(t *testing.T) {
+	browser, folder := openBrowser(t), copyOfArena(t)
+	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "TimeLimit=3600", "--seed", "1")
+	const markup = `<img src=x onerror=alert(1)><b>hi</b>`
+	ann, bob := openPlayer(t, browser, server, "&name=Ann"), openPlayer(t, browser, server, "&name=%3Ci%3EBob")
+
+	// Each sees the other move.
+	for name, tabs := range map[string][2]*browserTab{"Ann": {ann, bob}, "<i>Bob": {bob, ann}} {
+		mover, watcher := tabs[0], tabs[1]
+		mover.until("shown().Pawn")
+		watcher.until("pawnOf(%q)", name)
+		from := watcher.eval(`pawnOf("` + name + `").Location.Y`)
+		release := mover.hold("KeyS")
+		watcher.until("pawnOf(%q).Location.Y > %s + 0.3", name, from)
+		release()
+	}
+
+	// Chat and names are text.
+	ann.do(chromedp.KeyEvent("\r"))
+	ann.until(`document.activeElement.matches(".TextInput")`)
+	ann.do(chromedp.KeyEvent(markup + "\r"))
+	bob.awaitText("#hud", markup)
+	ann.awaitText("#hud", "<i>Bob")
+	for _, tab := range []*browserTab{ann, bob} {
+		if count := tab.eval(`document.querySelectorAll("img, b, i").length`); count != "0" {
+			t.Errorf("%s elements were made from what players wrote", count)
+		}
+	}
+
+	// A saved script changes the pixels of the running game.
+	const path = "scripts/arena/hero.lua"
+	source, err := os.ReadFile(filepath.Join(folder, path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	edited := strings.Replace(string(source), "return Hero", `function Hero:Tick() self.Look.Color = "#ff00ff" end return Hero`, 1)
+	save(t, folder, map[string]string{path: edited})
+	bob.awaitText("#notices", "changed: "+path)
+	const ownPawnIsPink = `(at => colorAt({X: at.X - 0.2, Y: at.Y}))(pawnOf("<i>Bob").Location) === "255,0,255,255"`
+	bob.until(ownPawnIsPink)
+
+	// A broken one shows its error, and the game goes on.
+	save(t, folder, map[string]string{path: "\n\nlocal = 1\n" + edited})
+	for _, tab := range []*browserTab{ann, bob} {
+		tab.awaitText(".notice.error", path+":3")
+	}
+	bob.until("shown().Time > %s + 0.2", bob.eval("shown().Time"))
+	bob.until(ownPawnIsPink)
+	bob.screenshot("broken-script")
+	save(t, folder, map[string]string{path: edited + "\n"})
+	bob.until(`!document.querySelector(".notice.error")`)
+
+	ann.close()
+	bob.until(`!pawnOf("Ann")`)
+	server.signal(os.Interrupt)
+	bob.awaitText("#status", "shut")
+	server.awaitExit(0)
+}
+
+var clickerGame = map[string]string{"experiences/main.lua": `
+local Walker = Class("Walker", Pawn, { Components = { Movement = CharacterMovement { AimAction = "Aim" } } })
+local Press = Class("Press", ButtonWidget, { Anchor = "Top", Text = "Press" })
+function Press:OnClick() self.Text = "Pressed on " .. World:GetNetMode() end
+return Experience {
+  PawnData = PawnData { PawnClass = Walker, InputConfig = "std.input.top_down", CameraMode = "std.camera.top_down" },
+  Actions = { Action.AddWidgets { Widgets = { Press = Press } } },
+}`}
+
+func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	save(t, folder, clickerGame)
+	server, _ := serve(t, folder, "--mode", "listen")
+	for _, netMode := range []string{"ListenServer", "Client"} {
+		tab := openPlayer(t, browser, server, "")
+		tab.click(".Button")
+		tab.awaitText(".Button", "Pressed on "+netMode)
+
+		const pawn = "shown().Actors.find(a => a.ID === shown().Pawn)"
+		tab.until(pawn)
+		tab.do(chromedp.MouseEvent("mouseMoved", 640, 700))
+		tab.until("Math.abs(%s.Visuals[0].Yaw - 90) < 2", pawn)
+
+		from := tab.eval(pawn + ".Location.X")
+		tab.eval(`document.hasFocus = () => true; navigator.getGamepads = () => [{mapping: "standard", buttons: [], axes: [-1, 0, 0, 0]}]`)
+		tab.until("%s.Location.X < %s - 1", pawn, from)
+		tab.eval(`navigator.getGamepads = () => []`)
+	}
+}
