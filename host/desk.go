@@ -28,7 +28,7 @@ func (h *Host) setUpDesk() {
 
 func (h *Host) deskRooms() (rooms []desk.Room) {
 	for _, match := range h.lobby.Matches() {
-		rooms = append(rooms, desk.Room{Name: match.Code, Room: match.Room})
+		rooms = append(rooms, desk.Room{Name: match.Code, Playlist: match.Playlist.Name, Room: match.Room})
 	}
 	return rooms
 }

@@ -83,7 +83,7 @@ func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
 	before := player.eval("shown().Time")
 	page.click("#step")
 	player.until("shown().Time > %s", before)
-	page.console(near+".Ticks - paused .. ' frame'", "1 frame")
+	page.console(near+".Ticks - paused == 1", "true")
 	page.click("#pause")
 	player.until("shown().Time > %s + 0.5", before)
 

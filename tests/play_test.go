@@ -85,7 +85,10 @@ var clickerGame = map[string]string{"experiences/main.lua": `
 local Walker = Class("Walker", Pawn, { Components = { Movement = CharacterMovement { AimAction = "Aim" } } })
 local Press = Class("Press", ButtonWidget, { Anchor = "Top", Text = "Press" })
 function Press:OnClick() self.Text = "Pressed on " .. World:GetNetMode() end
+local Mode = Class("Mode", GameMode)
+function Mode:PreLogin(options) if options.Mood then return "No <b>" .. options.Mood end end
 return Experience {
+  GameMode = Mode,
   PawnData = PawnData { PawnClass = Walker, InputConfig = "std.input.top_down", CameraMode = "std.camera.top_down" },
   Actions = { Action.AddWidgets { Widgets = { Press = Press } } },
 }`}
@@ -109,4 +112,5 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 		tab.until("%s.Location.X < %s - 1", pawn, from)
 		tab.eval(`navigator.getGamepads = () => []`)
 	}
+	openTab(t, browser, deskLink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
 }

@@ -23,7 +23,7 @@ end
 
 function Hero:UpdateLabel()
   local player = self.PlayerState
-  if player then self.Look.Label = player.PlayerName .. " " .. math.ceil(self.Vitals.Health) end
+  if player then self.Look.Label = player.PlayerName .. " · " .. math.ceil(self.Vitals.Health) end
 end
 
 ---@param damage number

@@ -25,7 +25,7 @@ var web embed.FS
 
 // Room is a running match, under the name by which a client asks for it.
 type Room struct {
-	Name string
+	Name, Playlist string
 	*room.Room
 }
 

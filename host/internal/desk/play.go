@@ -85,8 +85,8 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // the upgrader has answered
 	}
-	page, query := newSocket(conn, buffered), r.URL.Query()
-	t, err := d.openTab(r.Context(), query.Get("room"), query.Get("name"), query.Get("secret"))
+	page := newSocket(conn, buffered)
+	t, err := d.openTab(r.Context(), r.URL.Query())
 	if err != nil {
 		_ = page.write(frame{Ended: err.Error()})
 		return

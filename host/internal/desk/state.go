@@ -30,7 +30,7 @@ type stateRequest struct {
 
 // state is all that the dashboard shows.
 type state struct {
-	Rooms    []string
+	Rooms    []roomView
 	Machines []machineView
 	Paused   bool
 	Network  network
@@ -38,6 +38,8 @@ type state struct {
 	// World is nil while the machine has none.
 	World *worldView
 }
+
+type roomView struct{ Name, Playlist string }
 
 type machineView struct {
 	ID   int
@@ -98,7 +100,7 @@ func (d *Desk) state(ctx context.Context, r stateRequest) (state, error) {
 		Network: network{conditions.Latency.Seconds(), conditions.Jitter.Seconds(), conditions.Loss},
 	}
 	for _, other := range d.config.Rooms() {
-		s.Rooms = append(s.Rooms, other.Name)
+		s.Rooms = append(s.Rooms, roomView{other.Name, other.Playlist})
 	}
 	for _, t := range d.clients(room) {
 		s.Machines = append(s.Machines, machineView{t.id, t.name})

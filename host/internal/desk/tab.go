@@ -1,11 +1,14 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
@@ -23,9 +26,10 @@ const (
 
 // tab is the player behind one page: a client of its own, or one of the server's local players.
 type tab struct {
-	id               int
-	name, credential string
-	room             Room
+	id      int
+	name    string
+	request replication.Request
+	room    Room
 	// seat is an index into the server's local controllers, or noSeat for a client.
 	seat int
 
@@ -36,8 +40,8 @@ type tab struct {
 	done     chan struct{}
 }
 
-func (d *Desk) openTab(ctx context.Context, roomName, name, secret string) (*tab, error) {
-	r, err := d.room(roomName)
+func (d *Desk) openTab(ctx context.Context, link url.Values) (*tab, error) {
+	r, err := d.room(link.Get("room"))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +59,7 @@ func (d *Desk) openTab(ctx context.Context, roomName, name, secret string) (*tab
 	}
 	d.lastTab++
 	t := &tab{
-		id: d.lastTab, name: name, room: r, seat: noSeat,
+		id: d.lastTab, name: d.freeName(link.Get("name")), room: r, seat: noSeat,
 		inputs: make(chan input), frames: make(chan frame, 1), commands: make(chan func(*machine.Machine)), done: make(chan struct{}),
 	}
 	for seat := seats - 1; seat >= 0; seat-- {
@@ -63,17 +67,31 @@ func (d *Desk) openTab(ctx context.Context, roomName, name, secret string) (*tab
 			t.seat = seat
 		}
 	}
-	for n := 1; t.name == "" || slices.ContainsFunc(d.tabs, func(other *tab) bool { return other.name == t.name }); n++ {
-		if t.name = "Player " + strconv.Itoa(n); name != "" {
-			t.name = name + " " + strconv.Itoa(n+1)
-		}
-	}
-	if secret != "" { // the same browser and name are the same player, and so keep their saves
-		t.credential = secret + "/" + t.name
-	}
+	t.request = joinRequest(link, t.name, r.Name)
 	d.tabs = append(d.tabs, t)
 	d.playing.Add(1)
 	return t, nil
+}
+
+// freeName returns a name that no other tab has. It needs the mutex.
+func (d *Desk) freeName(wanted string) string {
+	name := cmp.Or(wanted, "Player 1")
+	for n := 2; slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.name == name }); n++ {
+		name = cmp.Or(wanted, "Player") + " " + strconv.Itoa(n)
+	}
+	return name
+}
+
+func joinRequest(link url.Values, name, roomName string) replication.Request {
+	request := replication.Request{Name: name, Room: roomName, Credential: link.Get("credential"), Options: map[string]string{}}
+	if secret := link.Get("secret"); request.Credential == "" && secret != "" {
+		request.Credential = secret + "/" + name // the same browser and name are the same player, with the same saves
+	}
+	for _, option := range link["option"] {
+		key, value, _ := strings.Cut(option, "=")
+		request.Options[key] = value
+	}
+	return request
 }
 
 func (d *Desk) closeTab(t *tab) {
@@ -98,7 +116,7 @@ func (t *tab) play(ctx context.Context, config Config) error {
 	if t.seat != noSeat {
 		return t.playAtServer(ctx, config.TickRate)
 	}
-	conn, err := config.Dial(replication.Request{Name: t.name, Credential: t.credential, Room: t.room.Name})
+	conn, err := config.Dial(t.request)
 	if err != nil {
 		return err
 	}

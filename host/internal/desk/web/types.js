@@ -49,8 +49,8 @@
  */
 /** @typedef {{Latency: number, Jitter: number, Loss: number}} Network */
 /**
- * @typedef {{Rooms: string[], Machines: {ID: number, Name: string}[], Paused: boolean, Network: Network,
- *   Log: Entry[], World: World | null}} State
+ * @typedef {{Rooms: {Name: string, Playlist: string}[], Machines: {ID: number, Name: string}[], Paused: boolean,
+ *   Network: Network, Log: Entry[], World: World | null}} State
  */
 
 export {};

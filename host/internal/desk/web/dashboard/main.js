@@ -71,7 +71,7 @@ function show(state, machine) {
   view.LogAfter = state.Log.at(-1)?.ID ?? view.LogAfter;
   showLog(state.Log);
   if (!state.Machines.some(({ ID }) => ID === address.Machine)) lookAt(address.Room, 0);
-  offer(rooms, state.Rooms.map((name) => [name, name]), address.Room || state.Rooms[0]);
+  offer(rooms, state.Rooms.map(({ Name, Playlist }) => [Name, `${Name} ${Playlist}`]), address.Room || state.Rooms[0].Name);
   offer(machines, state.Machines.map(({ ID, Name }) => [ID, Name]), address.Machine);
   find("label", "rooms").hidden = state.Rooms.length < 2;
   find("a", "play").href = linkTo("/", address.Room);

@@ -95,6 +95,11 @@ export class WorldMap {
     scene.scale = Math.max(0.02, 0.86 * Math.min(scene.width / Math.max(20, right - left), scene.height / Math.max(20, bottom - top)));
   }
 
+  /** @param {number} radius */
+  #ringHint(radius) {
+    return radius * this.scene.scale < this.scene.width ? "(dashed)" : "(zoom out to see it)";
+  }
+
   #draw() {
     if (!this.#world) return;
     const { scene } = this;
@@ -110,12 +115,12 @@ export class WorldMap {
     if (selected && isPlaced(selected)) scene.ring(selected.Location, radiusOf(selected) + 6 / scene.scale, "#ffffff", { width: 2 });
     if (selected?.Range) {
       scene.ring(selected.Location, selected.Range, "#ffc857", { dashed: true });
-      return setText(find("span", "legend"), `Dashed: ${selected.Name} is sent to players within ${selected.Range} m`);
+      return setText(find("span", "legend"), `${selected.Name} is sent to players within ${selected.Range} m ${this.#ringHint(selected.Range)}`);
     }
     const ranges = [...new Set(placed.flatMap((actor) => actor.Range ?? []))].sort((a, b) => a - b).slice(0, 4);
     const eyes = Players.filter(({ ID }) => !this.#view.ViewAs || ID === this.#view.ViewAs).flatMap(({ ViewTarget }) => placed.find(({ ID }) => ID === ViewTarget) ?? []);
     for (const eye of eyes) for (const range of ranges) scene.ring(eye.Location, range, `${teamColor(eye.Team)}90`, { dashed: true });
-    setText(find("span", "legend"), eyes.length && ranges.length ? `Dashed: relevancy around players, at ${ranges.join(" m, ")} m` : "Drag to move, scroll to zoom, click to inspect");
+    setText(find("span", "legend"), eyes.length && ranges.length ? `Players are sent actors within ${ranges.join(" m, ")} m ${this.#ringHint(ranges[0])}` : "Drag to move, scroll to zoom, click to inspect");
   }
 }
 

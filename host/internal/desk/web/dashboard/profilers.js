@@ -78,9 +78,14 @@ export function showNetwork(traffic, network, machine) {
   });
   const dropped = Object.entries(traffic.DroppedCalls ?? {}).filter(([, count]) => count > 0).map(([why, count]) => ({ weight: count, cells: [why, String(count)] }));
   find("div", "traffic").replaceChildren(
-    ...(traffic.Classes ? [byName("Class", traffic.Classes, before.Classes), byName("Property", traffic.Properties, before.Properties)] : []),
-    table(["RPC", "Bytes/s", "Calls"], heaviest(calls)),
-    ...(dropped.length ? [table(["Dropped calls", "Calls"], heaviest(dropped))] : []),
+    make(
+      "div",
+      {},
+      traffic.Classes ? byName("Class", traffic.Classes, before.Classes) : "",
+      table(["RPC", "Bytes/s", "Calls"], heaviest(calls)),
+      dropped.length ? table(["Dropped calls", "Calls"], heaviest(dropped)) : "",
+    ),
+    traffic.Properties ? byName("Property", traffic.Properties, before.Properties) : "",
   );
 }
 
@@ -106,7 +111,7 @@ export function showScripts(profile, machine) {
   const classes = [...byClass].map(([name, weight]) => ({ weight, cells: [name, weight.toFixed(1)] }));
   const total = classes.reduce((sum, row) => sum + row.weight, 0);
   panel.replaceChildren(
-    make("p", { className: "dim" }, `Callbacks take ${total.toFixed(0)} µs a frame. Times are in microseconds, without the callbacks that each one causes.`),
-    make("div", { className: "columns" }, table(["Callback", "A frame", "A call", "Calls"], heaviest(callbacks)), table(["Class", "A frame"], heaviest(classes))),
+    make("p", { className: "dim" }, `Callbacks take ${total.toFixed(0)} µs a frame. The time of each leaves out the callbacks that it causes.`),
+    make("div", { className: "columns" }, table(["Callback", "µs/frame", "µs/call", "Calls"], heaviest(callbacks)), table(["Class", "µs/frame"], heaviest(classes))),
   );
 }

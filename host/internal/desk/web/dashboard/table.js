@@ -2,6 +2,9 @@ import { make } from "../dom.js";
 
 /** @typedef {{weight: number, cells: string[]}} Row */
 
+/** The module before a class's name takes too much room, so only the tooltip has it. */
+const MODULE = /^[\w./-]+:(?=[A-Za-z_])/;
+
 /**
  * Makes a table whose first column has a bar behind it, as long as the row's weight.
  * @param {string[]} headings
@@ -10,7 +13,7 @@ import { make } from "../dom.js";
 export function table(headings, rows) {
   const heaviest = rows.reduce((most, row) => Math.max(most, row.weight), 0) || 1;
   const lines = rows.map(({ weight, cells }) => {
-    const line = make("tr", {}, ...cells.map((cell) => make("td", { title: cell }, cell)));
+    const line = make("tr", {}, ...cells.map((cell) => make("td", { title: cell }, cell.replace(MODULE, ""))));
     line.style.setProperty("--share", `${(100 * weight) / heaviest}%`);
     return line;
   });

@@ -2,9 +2,14 @@
 import { arrange, fill, find, make, setText } from "../dom.js";
 import { teamColor } from "../scene.js";
 
+const HOLD_MILLISECONDS = 1000;
+
 /** @type {Map<number, HTMLButtonElement>} */
 let rows = new Map();
 let revealed = 0;
+let pointerMovedAt = -Infinity;
+
+find("div", "tree").onpointermove = () => (pointerMovedAt = performance.now());
 
 /**
  * Lists each actor under its owner. What a map placed and never sends comes last.
@@ -13,6 +18,9 @@ let revealed = 0;
  * @param {(id: number) => void} select
  */
 export function showTree({ Actors, ActorCount }, selected, select) {
+  const tree = find("div", "tree");
+  // Bullets come and go too fast to aim at a row, so the rows keep their places under a moving pointer.
+  if (performance.now() - pointerMovedAt < HOLD_MILLISECONDS && selected === revealed) return;
   const listed = new Set(Actors.map((actor) => actor.ID));
   /** @type {Map<number, Actor[]>} */
   const owned = new Map();
@@ -32,7 +40,7 @@ export function showTree({ Actors, ActorCount }, selected, select) {
   /** @param {Actor} actor */
   const isScenery = (actor) => Number(roleWord(actor) === "local" && Boolean(actor.Location.X || actor.Location.Y));
   for (const root of (owned.get(0) ?? []).sort((a, b) => isScenery(a) - isScenery(b))) list(root, 0);
-  arrange(find("div", "tree"), [...rows.values()]);
+  arrange(tree, [...rows.values()]);
   setText(find("span", "count"), ActorCount > Actors.length ? `first ${Actors.length} of ${ActorCount}` : String(ActorCount));
   if (revealed !== selected) rows.get((revealed = selected))?.scrollIntoView({ block: "nearest" });
 }

@@ -84,5 +84,7 @@ function update(element, widget) {
 
 /** @param {string[]} items */
 function tableOf(items) {
-  return make("table", {}, ...items.map((item) => make("tr", {}, ...item.split("\t").map((cell) => make("td", {}, cell)))));
+  /** @param {string} text */
+  const cell = (text) => make("td", { className: /^-?[\d.]+$/.test(text) ? "number" : "" }, text);
+  return make("table", {}, ...items.map((item) => make("tr", {}, ...item.split("\t").map(cell))));
 }

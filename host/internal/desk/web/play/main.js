@@ -10,7 +10,7 @@ import { Smoother } from "./smoother.js";
 /** A camera that does not look down is shown from at least this many metres up. */
 const LEVEL_CAMERA_HEIGHT = 12;
 
-const socket = new WebSocket(`ws://${location.host}${linkTo("/desk/play")}&${new URLSearchParams({ name: link.get("name") ?? "", secret: browserSecret() })}`);
+const socket = new WebSocket(`ws://${location.host}/desk/play?${link}&secret=${browserSecret()}`);
 /** @param {Input} input */
 const send = (input) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(input));
 
