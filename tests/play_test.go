@@ -2,6 +2,7 @@ package tests
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -113,4 +114,26 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 		tab.eval(`navigator.getGamepads = () => []`)
 	}
 	openTab(t, browser, deskLink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
+}
+
+func TestPlayDrawsEvenMotionFromUnevenFrames(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	save(t, folder, clickerGame)
+	server, _ := serve(t, folder)
+	// Screens of something that moves at 6 m/s come 30 times a second, up to 15 ms late, and are drawn 120 times a second.
+	speeds := openTab(t, browser, deskLink(server, "/dashboard")).eval(`import("/desk/web/play/smoother.js").then(({Smoother}) => {
+		const smoother = new Smoother(), speeds = [];
+		for (let picture = 0, frame = 0, before = 0; picture < 600; picture++) {
+			for (; frame / 30 + (frame * 7 % 16) / 1000 <= picture / 120; frame++)
+				smoother.add({Time: frame / 30, Actors: [], Camera: {Location: {X: 6 * frame / 30, Y: 0, Z: 9}}});
+			const x = smoother.advance(1 / 120).Camera.Location.X;
+			if (picture > 120) speeds.push((x - before) * 120);
+			before = x;
+		}
+		return [Math.min(...speeds), Math.max(...speeds)].join(" ");
+	})`)
+	var slowest, fastest float64
+	if _, err := fmt.Sscan(speeds, &slowest, &fastest); err != nil || slowest < 5.2 || fastest > 6.8 {
+		t.Errorf("the picture's lowest and highest speeds were %s m/s, want about 6", speeds)
+	}
 }

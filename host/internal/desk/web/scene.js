@@ -5,6 +5,9 @@
 const TEAM_COLORS = ["#ff5d68", "#4da3ff", "#4fd483", "#ffd24d", "#c084fc", "#3dd9d6", "#ff9a4d", "#ff8ad1"];
 const NEUTRAL = "#8494b2";
 const TURN = 2 * Math.PI;
+/** The height of a label, in pixels. */
+const LINE = 14;
+const MOST_LABELS = 300;
 
 /** @param {number} team */
 export const teamColor = (team) => (team > 0 ? TEAM_COLORS[(team - 1) % TEAM_COLORS.length] : NEUTRAL);
@@ -93,14 +96,30 @@ export class Scene {
     }
     pen.restore();
     for (const { visual, color } of shapes) this.#paint(visual, color, opacity);
-    for (const { visual } of shapes) {
-      pen.globalAlpha = opacity;
-      if (visual.Sprite) this.text(visual.Sprite, visual.Location, 0, "#fff");
-      if (visual.Label && this.scale > 6) {
-        this.text(visual.Label, visual.Location, visual.Shape === "None" && !visual.Sprite ? 0 : (visual.Size.Y / 2) * this.scale + 15, "#e4e9f2");
-      }
-    }
+    pen.globalAlpha = opacity;
+    this.#label(shapes.map(({ visual }) => visual));
     pen.globalAlpha = 1;
+  }
+
+  /**
+   * Writes sprites' names and labels. A label that would cover another goes a line higher.
+   * @param {Visual[]} visuals
+   */
+  #label(visuals) {
+    /** In pixels. @type {{x: number, y: number, reach: number}[]} */
+    const written = [];
+    for (const { Sprite, Label, Location, Shape, Size } of visuals) {
+      if (Sprite) this.text(Sprite, Location, 0, "#fff");
+      if (!Label || this.scale < 6 || written.length === MOST_LABELS) continue;
+      const lift = Shape === "None" && !Sprite ? 0 : (Size.Y / 2) * this.scale + LINE;
+      const label = { x: Location.X * this.scale, y: Location.Y * this.scale - lift, reach: 3.6 * Label.length };
+      for (let tries = 0; tries < 3; tries++) {
+        const covered = written.find(({ x, y, reach }) => Math.abs(x - label.x) < reach + label.reach && Math.abs(y - label.y) < LINE - 1);
+        if (covered) label.y = covered.y - LINE;
+      }
+      written.push(label);
+      this.text(Label, Location, Location.Y * this.scale - label.y, "#e4e9f2");
+    }
   }
 
   /**
