@@ -8,6 +8,10 @@ import (
 
 func (h *Host) adminRoutes() http.Handler {
 	routes := http.NewServeMux()
+	routes.Handle("GET /healthz", serveCheck(h.health))
+	routes.Handle("GET /readyz", serveCheck(h.readiness))
+	routes.Handle("GET /metrics", h.metrics.Handler())
+	routes.HandleFunc("GET /debug/pprof/{name...}", h.serveProfile)
 	routes.HandleFunc("POST /reload", h.serveReload)
 	if h.desk != nil {
 		h.desk.Mount(routes)

@@ -1,14 +1,17 @@
 package host_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -69,7 +72,7 @@ type running struct {
 
 func newRunning(t *testing.T, options *host.Options) *running {
 	r := &running{transcript: &transcript{t: t}, done: make(chan struct{})}
-	options.Output, options.Log = r.transcript, slog.New(slog.NewTextHandler(r.transcript, nil))
+	options.Output, options.Log = r.transcript, cmp.Or(options.Log, slog.New(slog.NewTextHandler(r.transcript, nil)))
 	return r
 }
 
@@ -192,4 +195,26 @@ func get(t *testing.T, url string) (status int, body string) {
 		t.Fatal(err)
 	}
 	return response.StatusCode, string(text)
+}
+
+func (s *server) metric(name string) float64 {
+	s.t.Helper()
+	_, text := get(s.t, s.Addresses().Admin+"/metrics")
+	match := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(text)
+	if match == nil {
+		s.t.Fatalf("there is no metric %s in:\n%s", name, text)
+	}
+	value, err := strconv.ParseFloat(match[1], 64)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return value
+}
+
+func (s *server) awaitMetric(name string, wanted float64) {
+	s.t.Helper()
+	s.until(fmt.Sprint(name, " to be ", wanted), func() bool {
+		time.Sleep(50 * time.Millisecond)
+		return s.metric(name) == wanted
+	})
 }

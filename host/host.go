@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
@@ -19,6 +20,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/metrics"
 	"github.com/gamehost/gamehost/host/internal/savestore"
 	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -65,10 +67,14 @@ type Host struct {
 	server   machine.ServerConfig
 	ports    ports
 	desk     *desk.Desk
-	// lobby may be read once ready is closed.
+	// lobby may be read once ready is closed, and by the admin address.
 	lobby *lobby.Lobby
 	ready chan struct{}
 
+	metrics *metrics.Metrics
+	// lastFrame is the time from started to the end of the latest frame of any room.
+	started    time.Time
+	lastFrame  atomic.Int64
 	afterFrame func(*engine.Engine, time.Duration)
 	// drained ends when Drain is called.
 	drained context.Context
@@ -90,7 +96,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	server.Program = scripting.Compile(files, settings.Lua)
 	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
 	h := &Host{game: game, settings: settings, log: server.Log, playlist: playlist, server: server, ready: make(chan struct{})}
-	h.afterFrame = options.AfterFrame
+	h.afterFrame, h.metrics = options.AfterFrame, metrics.New()
 	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
 	h.setUpDesk()
@@ -107,7 +113,8 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, flushSaves(context.Background())) }()
-	h.server.Saves = saves
+	h.server.Saves, h.started = saves, time.Now()
+	h.metrics.WatchSaves(saves)
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
@@ -126,12 +133,13 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		return err
 	}
 	first := h.openLobby(server)
+	h.serveAdmin()
 	select {
 	case <-first.Loaded():
 		if h.game.embedded == nil && !h.settings.Production {
 			h.watch(ctx, &background)
 		}
-		h.serve(ctx, &background)
+		h.servePlayers(ctx, &background)
 		h.announce()
 		h.announceDesk()
 		close(h.ready)
@@ -140,6 +148,7 @@ func (h *Host) Run(ctx context.Context) (err error) {
 	case <-ctx.Done():
 	}
 	h.awaitEnd(ctx)
+	h.drain() // for /readyz
 	return h.lobby.Close()
 }
 

@@ -132,14 +132,18 @@ func (p *ports) serveHTTP(l net.Listener, handler http.Handler, log *slog.Logger
 	go func() { _ = server.Serve(l) }() // it ends only at close
 }
 
-// serve starts to answer the admin address, and to hand new connections to the rooms.
-func (h *Host) serve(ctx context.Context, background *sync.WaitGroup) {
+func (h *Host) serveAdmin() {
 	p := &h.ports
 	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.admin != nil {
 		p.serveHTTP(p.admin, h.adminRoutes(), h.log)
 	}
-	p.mutex.Unlock()
+}
+
+// servePlayers starts to hand new connections to the rooms.
+func (h *Host) servePlayers(ctx context.Context, background *sync.WaitGroup) {
+	p := &h.ports
 	background.Go(func() {
 		select {
 		case <-p.opened:
@@ -166,6 +170,7 @@ func (h *Host) route(conn *session.Conn) {
 		err = h.lobby.Route(conn, request)
 	}
 	if err != nil {
+		h.metrics.Refused.Inc()
 		h.log.Info("a client was refused", "category", "net", "address", conn.RemoteAddr().String(), "reason", err.Error())
 		conn.Close(err.Error())
 	}

@@ -21,7 +21,8 @@ func (h *Host) Reload(ctx context.Context) (report string, err error) {
 	return h.reloadWith(ctx, files, err)
 }
 
-func (h *Host) reloadWith(ctx context.Context, files *gamefiles.Files, readErr error) (string, error) {
+func (h *Host) reloadWith(ctx context.Context, files *gamefiles.Files, readErr error) (report string, err error) {
+	defer func() { h.metrics.CountReload(err) }()
 	if readErr != nil {
 		h.log.Error("reload failed, and nothing changed: "+readErr.Error(), "category", "reload")
 		return readErr.Error(), readErr

@@ -67,17 +67,26 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 	}
 	h.lobby, first = lobby.Open(lobby.Config{
 		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms,
-		Observe: h.observeRoom, Flush: h.ports.flush,
+		Observe: h.observeRoom, Flush: h.ports.flush, Failed: h.metrics.RoomFailures.Inc,
 	})
 	return first
 }
 
 func (h *Host) observeRoom() func(*machine.Server, time.Duration) {
+	meter := h.metrics.NewRoom(h.settings.TickRate)
 	return func(server *machine.Server, took time.Duration) {
-		started := time.Now()
+		flushing := time.Since(h.started)
 		h.ports.flush()
-		if h.afterFrame != nil && took > 0 {
-			server.Guard(func() { h.afterFrame(server.Engine(), took+time.Since(started)) })
+		if took == 0 {
+			meter.Stopped(server)
+			return
+		}
+		now := time.Since(h.started)
+		h.lastFrame.Store(int64(now))
+		took += now - flushing
+		meter.Frame(server, took)
+		if h.afterFrame != nil {
+			h.afterFrame(server.Engine(), took)
 		}
 	}
 }

@@ -24,7 +24,8 @@ func newRunCommand() *cobra.Command {
 
 With no argument it runs --option Experience=NAME, else the config's first
 playlist, else the folder's only experience, else, outside a game folder, the
-built-in arena. Ctrl-C shuts down in order, and a second one stops at once.`,
+built-in arena. Ctrl-C shuts down in order, SIGTERM lets the matches end first,
+and a second signal stops at once.`,
 		Example: `  gamehost run experiences/arena.lua
   gamehost run arena --bots 8 --option ScoreLimit=5
   gamehost run --listen :7777 --production
@@ -43,6 +44,7 @@ built-in arena. Ctrl-C shuts down in order, and a second one stops at once.`,
 	flags.String("seed", "", "seed math.random with the whole number `N`")
 	flags.String("config", "", "read `FILE` in place of gamehost.toml")
 	flags.Bool("production", false, "no file watcher, dashboard or console")
+	flags.Bool("pprof", false, "serve Go's profiles on the admin address")
 	flags.Int("ticks", 0, "run `N` frames as fast as possible with no port open, and fail if a script does")
 	addNetworkFlags(cmd)
 	return cmd
@@ -67,7 +69,7 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	settings, err := loadConfig(cmd, game.Root(), "mode", "listen", "http", "admin", "seed", "production")
+	settings, err := loadConfig(cmd, game.Root(), "mode", "listen", "http", "admin", "seed", "production", "pprof")
 	if err != nil {
 		return err
 	}
@@ -77,11 +79,13 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilInterrupted(cmd.Context())
-	defer stop()
 	if flags.Changed("ticks") {
+		ctx, stop := untilInterrupted(cmd.Context())
+		defer stop()
 		return h.RunFrames(ctx, ticks)
 	}
+	ctx, stop := drainOnTerminate(cmd.Context(), h)
+	defer stop()
 	restoreTerminal := console.Serve(ctx, h, stop)
 	defer restoreTerminal()
 	go reloadOnHangUp(ctx, h)
@@ -94,6 +98,32 @@ func untilInterrupted(parent context.Context) (context.Context, context.CancelFu
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }
+
+// drainOnTerminate is untilInterrupted, except that SIGTERM lets the matches end first.
+func drainOnTerminate(parent context.Context, h *host.Host) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		if <-signals == syscall.SIGTERM {
+			h.Drain()
+		} else {
+			cancel()
+		}
+		// The default action would not do: a container's first process has none.
+		if second, ok := (<-signals).(syscall.Signal); ok {
+			os.Exit(exitBySignal + int(second))
+		}
+	}()
+	return ctx, func() {
+		cancel()
+		signal.Stop(signals)
+		close(signals)
+	}
+}
+
+// A shell reports a process that a signal ended as this plus the signal's number.
+const exitBySignal = 128
 
 func reloadOnHangUp(ctx context.Context, h *host.Host) {
 	// At a terminal the signal means that its window was closed, which must still end the host.

@@ -18,8 +18,10 @@ type Config struct {
 	// TickRate is in frames a second.
 	TickRate int
 	// Seed is nil when each run should pick its own.
-	Seed        *int64
-	Production  bool
+	Seed       *int64
+	Production bool
+	// Pprof serves Go's profiles on the admin address.
+	Pprof       bool
 	Replication Replication
 	// ServerKey is the path of the file that holds the server's private key, or "" for none.
 	ServerKey string

@@ -48,6 +48,7 @@ func (c *Config) keys() []key {
 		bind("tick_rate", &c.TickRate, whole(1, 240)),
 		bind("seed", &c.Seed, seed),
 		bind("production", &c.Production, boolean),
+		bind("pprof", &c.Pprof, boolean),
 		bind("replication", &c.Replication, oneOf(ReplicationGraph, ReplicationGeneric)),
 		bind("server_key", &c.ServerKey, text),
 		bind("max_players", &c.MaxPlayers, optionalCount),

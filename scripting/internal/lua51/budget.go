@@ -149,10 +149,16 @@ func (vm *VM) beginCall() bool {
 		return false
 	}
 	vm.metered, vm.budget = true, budget{startWork: vm.work()}
+	if vm.stopwatch.on {
+		vm.stopwatch.start()
+	}
 	return true
 }
 
 func (vm *VM) endCall() {
+	if vm.stopwatch.on {
+		vm.stopwatch.stop()
+	}
 	if vm.budget.heapExceeded {
 		runtime.GC() // or the next runaway would start from this one's garbage
 	}

@@ -33,13 +33,14 @@ type Options struct {
 
 // VM is one Lua state with the sandbox's library.
 type VM struct {
-	fuel    int64  // instructions until the next check; first, since every instruction touches it
-	alarms  uint32 // as last seen
-	issued  int64
-	jitter  uint32
-	metered bool
-	budget  budget
-	limits  Limits
+	fuel      int64  // instructions until the next check; first, since every instruction touches it
+	alarms    uint32 // as last seen
+	issued    int64
+	jitter    uint32
+	metered   bool
+	stopwatch stopwatch
+	budget    budget
+	limits    Limits
 
 	watcher Watcher
 	making  int // one more than the register in which the last instruction made a table or a function

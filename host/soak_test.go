@@ -1,0 +1,231 @@
+package host_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gamehost/gamehost/host"
+	"github.com/gamehost/gamehost/host/internal/lobby"
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/net/transport"
+)
+
+var (
+	soakTime    = flag.Duration("soak", 8*time.Second, "how long the soak's clients come and go")
+	soakClients = flag.Int("soak-clients", 24, "how many clients the soak has")
+	soakSeed    = flag.Uint64("soak-seed", 1, "the seed of the clients' choices")
+)
+
+const soakTickRate = 10
+
+var soakGame = map[string]string{
+	"gamehost.toml": fmt.Sprintf(`tick_rate = %d
+max_players = 8
+rooms.empty_timeout = 0.5
+net = { timeout = 2, reconnect_grace = 2 }`, soakTickRate),
+	"experiences/main.lua": `return Experience{ GameMode = "server.mode", PawnData = PawnData{ PawnClass = "hero" } }`,
+	"scripts/server/mode.lua": `
+local Mode = Class("Mode", GameMode)
+function Mode:PostLogin(pc) pc.PlayerState.Score = 1 end
+return Mode`,
+	"scripts/hero.lua": `
+local Spark = Class("Spark", Actor, { Replicates = true })
+function Spark:BeginPlay() if self:HasAuthority() then self:After(1, "Destroy") end end
+
+local Hero = Class("Hero", Pawn, {
+  Properties = { Steps = Type.Int{ Replicate = "All" } },
+  RPCs = { Step = Rpc.Server{} },
+})
+function Hero:BeginPlay()
+  self:StartTask(function()
+    while true do
+      Wait(2)
+      if self:IsLocallyControlled() then self:Step() end
+    end
+  end)
+end
+function Hero:Step()
+  self.Steps = self.Steps + 1
+  self.Location = Vector(math.random(20), math.random(20), 0)
+  World:SpawnActor(Spark, { Location = self.Location })
+end
+return Hero`,
+}
+
+// soak is clients that join, play, drop, resume, leave and vanish, over UDP and WebSocket.
+type soak struct {
+	t         *testing.T
+	addresses host.Addresses
+	// stay is the longest that a client plays on one connection.
+	stay time.Duration
+	// lost counts the connections that timed out, and the resumes that came too late, on a busy machine.
+	joins, resumes, leaves, vanishes, lost atomic.Int64
+}
+
+// failOnError is a log that keeps nothing, so that it does not grow.
+type failOnError struct{ t *testing.T }
+
+func (f failOnError) Write(line []byte) (int, error) {
+	f.t.Errorf("%s", line)
+	return len(line), nil
+}
+
+func errorLog(t *testing.T) *slog.Logger {
+	return slog.New(slog.NewTextHandler(failOnError{t}, &slog.HandlerOptions{Level: slog.LevelError}))
+}
+
+func TestSoak(t *testing.T) {
+	t.Logf("seed %d", *soakSeed)
+	s := serve(t, soakGame, host.Options{Log: errorLog(t)})
+	k := &soak{t: t, addresses: s.Addresses(), stay: min(*soakTime/8, 20*time.Second)}
+	phase := func(round uint64, length time.Duration) (busy []usage, idle usage) {
+		ctx, cancel := context.WithTimeout(t.Context(), length)
+		defer cancel()
+		var clients sync.WaitGroup
+		for i := range uint64(*soakClients) {
+			clients.Go(func() {
+				for random := rand.New(rand.NewPCG(*soakSeed+round, i)); ctx.Err() == nil && !t.Failed(); {
+					k.visit(ctx, random)
+				}
+			})
+		}
+		for range 15 {
+			time.Sleep(length / 16)
+			busy = append(busy, measure())
+		}
+		clients.Wait()
+		s.until("the rooms to close", func() bool { rooms := s.Rooms().Rooms; return len(rooms) == 1 && rooms[0].Players == 0 })
+		s.awaitMetric("gamehost_rooms", 1)
+		return busy, measure()
+	}
+	_, before := phase(0, min(*soakTime/4, 20*time.Second)) // fills pools and caches
+	busy, after := phase(1, *soakTime)
+	// Goodbyes and closed sockets linger for a moment.
+	s.until("goroutines to end", func() bool { return runtime.NumGoroutine() <= before.goroutines })
+	after.goroutines = runtime.NumGoroutine()
+
+	early, late := median(busy[:5]), median(busy[10:])
+	t.Logf("%d joins, %d resumes, %d leaves, %d vanished, %d lost, in %.0f rooms", k.joins.Load(), k.resumes.Load(),
+		k.leaves.Load(), k.vanishes.Load(), k.lost.Load(), s.metric("gamehost_rooms_opened_total"))
+	t.Logf("idle: %v before, %v after; busy: %v in the first third, %v in the last\n%v", before, after, early, late, busy)
+	if after.heap > before.heap+2<<20 {
+		t.Error("the idle host's memory grew")
+	}
+	// A short soak has too few clients for the busy figures to be steady.
+	if *soakTime >= time.Minute && (late.heap > early.heap*5/4 || late.goroutines > early.goroutines*5/4) {
+		t.Error("memory or goroutines grew under load")
+	}
+	if k.resumes.Load() == 0 || s.metric("gamehost_script_errors_total")+s.metric("gamehost_room_failures_total") > 0 {
+		t.Error("nobody resumed, or a script or a room failed")
+	}
+}
+
+type usage struct {
+	heap       uint64
+	goroutines int
+}
+
+func (u usage) String() string {
+	return fmt.Sprintf("%.1f MB/%d goroutines", float64(u.heap)/1e6, u.goroutines)
+}
+
+func measure() usage {
+	runtime.GC()
+	runtime.GC() // a sync.Pool takes two to empty
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return usage{stats.HeapAlloc, runtime.NumGoroutine()}
+}
+
+func median(samples []usage) usage {
+	return slices.SortedFunc(slices.Values(samples), func(a, b usage) int { return int(a.heap) - int(b.heap) })[len(samples)/2]
+}
+
+func (k *soak) dial(request replication.Request, random *rand.Rand) *session.Conn {
+	address := k.addresses.UDP
+	if random.IntN(4) == 0 {
+		address = k.addresses.WebSocket
+	}
+	var dial transport.DialConfig
+	dial.Hello, _ = request.Encode() // it is short, and plain text
+	conn, err := transport.Dial(address, dial)
+	if err != nil {
+		panic(err) // the address is the host's own
+	}
+	return conn
+}
+
+// visit is one player, from its join to when it leaves or vanishes.
+func (k *soak) visit(ctx context.Context, random *rand.Rand) {
+	var request replication.Request
+	if random.IntN(20) == 0 {
+		request.Room = "new:"
+	}
+	conn := k.dial(request, random)
+	client := machine.NewClient(machine.Config{Log: errorLog(k.t), Print: func(string) {}}, conn, replication.ClientConfig{})
+	defer client.Stop("The player left")
+	for number := 0; k.play(ctx, client, time.Duration(random.Int64N(int64(k.stay)))); {
+		arrived := client.Controller().PlayerState().PlayerID()
+		switch {
+		case request.Token == "":
+			k.joins.Add(1)
+		case arrived == number && lobby.CodeOf(client.Driver().Token()) == lobby.CodeOf(request.Token):
+			k.resumes.Add(1)
+		default:
+			k.t.Errorf("player %d resumed as player %d, or in another room", number, arrived)
+		}
+		number, request.Token = arrived, client.Driver().Token()
+		switch choice := random.IntN(10); {
+		case choice < 4 || ctx.Err() != nil:
+			k.leaves.Add(1)
+			return
+		case choice == 4:
+			k.vanishes.Add(1)
+			conn.Abandon()
+			return
+		}
+		conn.Abandon()
+		time.Sleep(time.Duration(random.Int64N(int64(500 * time.Millisecond))))
+		conn = k.dial(request, random)
+		client.Driver().Resume(conn)
+	}
+}
+
+// play steps a client until it has been in the match for a time, and reports whether it still is.
+func (k *soak) play(ctx context.Context, client *machine.Client, stay time.Duration) bool {
+	clock := room.NewSharedClock(soakTickRate)
+	defer clock.Stop()
+	// The world of the last connection lasts until the new one has opened the level again.
+	for stale := client.Engine().World(); ; {
+		dt := clock.Advance(<-clock.Due())
+		client.Step(dt)
+		switch closed, pc := client.Driver().Closed(), client.Controller(); {
+		case client.Err() != nil:
+			k.t.Errorf("a client failed: %v", client.Err())
+			return false
+		case closed != nil && (closed.Cause == session.Dropped || strings.HasPrefix(closed.Reason, "cannot resume")):
+			k.lost.Add(1)
+			return false
+		case closed != nil:
+			k.t.Errorf("a client was disconnected: %s", closed.Reason)
+			return false
+		case client.Engine().World() != stale && client.IsLoaded() && pc != nil && pc.PlayerState() != nil:
+			if stay -= time.Second / soakTickRate; stay <= 0 || ctx.Err() != nil {
+				return true
+			}
+		}
+	}
+}
