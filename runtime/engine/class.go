@@ -309,6 +309,8 @@ func (c *Class) Require(base *Class) error {
 	switch {
 	case c == nil:
 		return fmt.Errorf("expected a subclass of %s, got nothing", base.name)
+	case !c.IsA(base) && c == c.native:
+		return fmt.Errorf("expected a subclass of %s, got %s", base.name, c.name)
 	case !c.IsA(base):
 		return fmt.Errorf("expected a subclass of %s, but %s extends %s", base.name, c.name, c.native.name)
 	}

@@ -15,6 +15,19 @@ type Traced interface {
 // ErrDisabled is the error of a Method that refuses to run after a fault that has been reported. Report ignores it.
 var ErrDisabled = errors.New("this callback ran past a limit, and is not called again until the next reload")
 
+// TooManyError says that game code has made more of something than any game needs.
+type TooManyError struct {
+	Things string
+	Limit  int
+}
+
+func (e TooManyError) Error() string {
+	return fmt.Sprintf("there are %d %s, which is the most there may be; does each one make more?", e.Limit, e.Things)
+}
+
+// Runaway tells a script's machine to stop the callback, which would otherwise fail again in every frame.
+func (TooManyError) Runaway() {}
+
 // Past this many distinct faults, new ones are only counted: a message that holds a frame number never repeats.
 const maxDistinctFaults = 1000
 

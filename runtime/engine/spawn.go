@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"errors"
-	"fmt"
-)
+import "errors"
 
 // EndReason says why EndPlay runs.
 type EndReason string
@@ -127,7 +124,7 @@ func (w *World) checkSpawn(spec ActorSpec) error {
 		return errors.New("the world is ending, so nothing can be spawned in it")
 	}
 	if limit := w.engine.config.MaxActors; w.engine.counts.Actors >= limit {
-		return fmt.Errorf("the world has %d actors, which is the most it may have", limit)
+		return TooManyError{"actors", limit}
 	}
 	return spec.Validate()
 }

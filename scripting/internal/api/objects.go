@@ -69,18 +69,33 @@ func declareObject(t *bind.Topic) {
 func declareTimers(t *bind.Topic) {
 	object := bind.Class[*engine.Object](t, engine.ObjectClass, "")
 	object.Method("After", "Calls back once, after some game time. Like all that an object starts, the timer ends with it.",
-		bind.Fn2(seconds, callback, handleKind.Type, (*engine.Object).After)).Example(`self:After(3, "Destroy")`)
+		bind.TryFn2(seconds, callback, handleKind.Type, func(o *engine.Object, delay float64, m engine.Method) (*engine.Handle, error) {
+			if err := checkRoomForTimer(o); err != nil {
+				return nil, err
+			}
+			return o.After(delay, m), nil
+		})).Example(`self:After(3, "Destroy")`)
 	object.Method("Every", "Calls back again and again, without drifting.",
 		bind.TryFn2(seconds, callback, handleKind.Type, func(o *engine.Object, interval float64, m engine.Method) (*engine.Handle, error) {
 			if interval < engine.MinTimerInterval {
 				return nil, fmt.Errorf("Every needs at least %g seconds; for each frame, define Tick", engine.MinTimerInterval)
 			}
+			if err := checkRoomForTimer(o); err != nil {
+				return nil, err
+			}
 			return o.Every(interval, m), nil
 		})).Example(`self.regen = self:Every(1, function(hero) hero.Health = hero.Health + 1 end)`)
-	object.Method("NextTick", "Calls back once, in the next frame.", bind.Fn1(callback, handleKind.Type, (*engine.Object).NextTick))
+	object.Method("NextTick", "Calls back once, in the next frame.",
+		bind.TryFn1(callback, handleKind.Type, func(o *engine.Object, m engine.Method) (*engine.Handle, error) {
+			if err := checkRoomForTimer(o); err != nil {
+				return nil, err
+			}
+			return o.NextTick(m), nil
+		}))
 	object.Method("StartTask", "Runs a function that may wait, at once and until it first does. Further arguments are passed to it.",
 		bind.Fn3(bind.Context, callback, bind.Rest(bind.Passed), handleKind.Type,
 			func(o *engine.Object, c bind.Call, m engine.Method, args []any) *engine.Handle {
+				c.Check(c.CheckRoomForTask())
 				return c.StartTask(o, m, nil, args...)
 			})).
 		Example(`self:StartTask(function(door)
@@ -130,4 +145,14 @@ func declareEvents(t *bind.Topic) {
 	event.Method("Remove", "Undoes `Add`.", bind.Do2(owner, callback, (*machine.Event).Remove))
 	event.Method("Broadcast", "Calls each listener with its owner and then these arguments. An error ends only that listener's call.",
 		bind.Do1(bind.Rest(bind.Passed), func(e *machine.Event, args []any) { e.Broadcast(args...) }))
+}
+
+// maxTimers ends a timer that sets two more, before it has filled the memory.
+const maxTimers = 500_000
+
+func checkRoomForTimer(o *engine.Object) error {
+	if o.Engine().Counts().Timers >= maxTimers {
+		return engine.TooManyError{Things: "timers", Limit: maxTimers}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package lua51
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/metrics"
@@ -84,6 +85,22 @@ func (vm *VM) enforce() {
 		Raise(vm.running.state, "%s", vm.budget.exceeded)
 	}
 }
+
+// runaway is an error that only a script that is out of control meets. Thrown, it stops the call as a limit does.
+type runaway interface {
+	error
+	Runaway()
+}
+
+func (vm *VM) stopIfRunaway(err error) {
+	if _, found := errors.AsType[runaway](err); found && vm.metered {
+		vm.budget.exceeded = err.Error()
+		vm.enforce()
+	}
+}
+
+// Work returns the number of instructions run so far, and whether a call is using its budget now.
+func (vm *VM) Work() (instructions int64, inCall bool) { return vm.work(), vm.metered }
 
 func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
 

@@ -58,6 +58,7 @@ func Raise(L *lua.LState, format string, args ...any) {
 // Throw raises err in the script. An *Error keeps its place, value and traceback; any other error is
 // raised as by Raise. It does not return.
 func Throw(L *lua.LState, err error) {
+	Of(L).stopIfRunaway(err)
 	var failure *Error
 	if !errors.As(err, &failure) || failure.Error() != err.Error() || failure.File == "" && failure.Value == nil {
 		Raise(L, "%s", err)

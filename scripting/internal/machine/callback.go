@@ -39,7 +39,11 @@ func (f Function) Call(self engine.Instance, args []any) (any, error) {
 	for _, arg := range args {
 		values = append(values, m.ToLua(arg))
 	}
+	started := m.floods.begin(m)
 	result, err := m.VM.Call1(f.fn, values...)
+	if !started.IsZero() {
+		err = m.floods.end(m, started, f.fn, err)
+	}
 	if err != nil {
 		return nil, m.stopped.note(f.fn, o, err)
 	}
@@ -122,6 +126,11 @@ func (s stoppedCallbacks) has(fn *lua.LFunction, o *engine.Object) bool {
 	}
 	objects := s[fn.Proto]
 	return len(objects) >= maxRunaways || objects[serialOf(o)]
+}
+
+func isOverLimit(err error) bool {
+	failure, ok := errors.AsType[*lua51.Error](err)
+	return ok && failure.Limit
 }
 
 // note stops fn if a limit caused err, and returns the error to report.

@@ -44,6 +44,9 @@ func chargeForCopy(L *lua.LState, v schema.Value) {
 
 func (c *collection) checkWritable(L *lua.LState) {
 	check(L, c.m.CheckInPlay())
+	if c.Type() == nil && c.Kind() == schema.KindMap {
+		lua51.Raise(L, "this table is read-only; copy it into a table of your own to change it")
+	}
 	if c.Type() == nil {
 		lua51.Raise(L, "this list is a copy of a setting, so a write to it would be lost; assign the setting a whole new list")
 	}

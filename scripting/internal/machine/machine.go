@@ -38,6 +38,7 @@ type Machine struct {
 	classes map[*engine.Class]*class
 	modules moduleSet
 	stopped stoppedCallbacks
+	floods  frameLoad
 	tasks   map[*task]struct{}
 	// change is set while modules load or reload.
 	change   *change

@@ -46,6 +46,17 @@ func (m *Machine) StartTask(owner *engine.Object, callback engine.Method, done f
 	return t.handle
 }
 
+// Each waiting task holds a Lua stack of some kilobytes.
+const maxTasks = 50_000
+
+// CheckRoomForTask returns an error if a script may start no more tasks.
+func (m *Machine) CheckRoomForTask() error {
+	if len(m.tasks) >= maxTasks {
+		return engine.TooManyError{Things: "tasks", Limit: maxTasks}
+	}
+	return nil
+}
+
 func (t *task) release() {
 	delete(t.m.tasks, t)
 	t.stopWaiting()
@@ -70,16 +81,24 @@ func (t *task) finish(err error) {
 
 func (t *task) resume(args []any) {
 	t.stopWaiting()
+	if t.m.stopped.has(t.fn, t.owner) {
+		t.finish(engine.ErrDisabled) // or each task of one function would get its turn to stall the frame
+		return
+	}
 	var few [4]lua.LValue
 	values := few[:0]
 	for _, arg := range args {
 		values = append(values, t.m.ToLua(arg))
 	}
+	started := t.m.floods.begin(t.m)
 	finished, err := t.thread.Resume(values...)
+	if !started.IsZero() {
+		err = t.m.floods.end(t.m, started, t.fn, err)
+	}
 	if !t.handle.IsActive() {
 		t.done = nil // it cancelled itself, or destroyed its owner
 	}
-	if finished {
+	if finished || isOverLimit(err) {
 		t.finish(t.m.stopped.note(t.fn, t.owner, err))
 	}
 }
