@@ -37,6 +37,7 @@ func (e *Engine) CheckMigration(removed func(*Class) bool) error {
 	for _, o := range e.ObjectsWhere(func(o *Object) bool { return o.isOutdated() || removed(o.class) }) {
 		switch {
 		case o.component != nil && o.component.isDefault && !o.component.owner.keepsDefault(o.component):
+		case removed(o.class) && e.netMode == Client && o.HostActor() != nil: // EndLeftovers takes it
 		case removed(o.class):
 			return &MigrationError{o.class, fmt.Sprintf("class %s is gone from module %q, but %s is still a live instance of it", o.class.name, o.class.module, o.Name())}
 		case o.shape.native != o.class.native || o.IsA(SubsystemClass) && o.shape.ancestors[2] != o.class.ancestors[2]:
@@ -44,6 +45,21 @@ func (e *Engine) CheckMigration(removed func(*Class) bool) error {
 		}
 	}
 	return nil
+}
+
+// EndLeftovers follows Migrate, and ends the actors and components of classes that are no longer declared. Only a client
+// has any: those that it spawned, was left by a tear-off, or has yet to hear the end of. The server could not count them.
+func (e *Engine) EndLeftovers(removed func(*Class) bool) {
+	if e.netMode != Client {
+		return
+	}
+	for _, o := range e.ObjectsWhere(func(o *Object) bool { return removed(o.class) }) {
+		if o.actor != nil {
+			o.actor.End(RemovedFromWorld)
+		} else if o.component != nil {
+			o.component.End(RemovedFromWorld)
+		}
+	}
 }
 
 func (o *Object) isOutdated() bool { return o.shape != o.class.shape }

@@ -64,6 +64,9 @@ func (a *Actor) ReplicaComponent(spec ComponentSpec) (c *Component, err error) {
 // IsProxy reports whether the object is a client's copy of something that the server owns.
 func (o *Object) IsProxy() bool { return o.proxy }
 
+// IsTornOff reports whether the actor has been left to the clients, or on a client, to this one.
+func (a *Actor) IsTornOff() bool { return a.tornOff }
+
 // GivenName returns the name that the object was made with, or "" if Name makes one up.
 func (o *Object) GivenName() string {
 	if o.extras == nil {

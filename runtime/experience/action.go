@@ -146,5 +146,5 @@ func writeValue(b *strings.Builder, v schema.Value) {
 }
 
 func keyOfActor(spec engine.ActorSpec) string {
-	return fmt.Sprintf("%s %q %q {%s}", spec.Class.ID(), spec.LevelID, spec.Name, KeyOf(spec.Values))
+	return fmt.Sprintf("%s %t %q %q {%s}", spec.Class.ID(), spec.Replicates(), spec.LevelID, spec.Name, KeyOf(spec.Values))
 }

@@ -35,7 +35,7 @@ func (action AddComponents) Resolve(r *Resolver) (Step, error) {
 		class, err := r.Class(c.Class, engine.ComponentClass)
 		if class != nil {
 			spec := engine.ComponentSpec{Name: c.Name, Class: class, Values: c.Values, AttachTo: c.AttachTo}
-			key += fmt.Sprintf(" %q %s %q {%s}", c.Name, class.ID(), c.AttachTo, KeyOf(c.Values))
+			key += fmt.Sprintf(" %q %s %t %q {%s}", c.Name, class.ID(), replicates(spec), c.AttachTo, KeyOf(c.Values))
 			specs, err = append(specs, spec), At(c.Class.Where, checkAddition(target, spec))
 		}
 		if err != nil {
@@ -48,6 +48,10 @@ func (action AddComponents) Resolve(r *Resolver) (Step, error) {
 		a.ForEachActor(target, func(actor *engine.Actor) (func(), error) { return a.director.addComponents(actor, specs) })
 		return nil
 	}}, nil
+}
+
+func replicates(spec engine.ComponentSpec) bool {
+	return engine.ActorSpec{Class: spec.Class, Values: spec.Values}.Replicates()
 }
 
 func attachDepth(specs []engine.ComponentSpec, spec engine.ComponentSpec) (depth int) {
@@ -71,11 +75,10 @@ func checkAddition(target *engine.Class, spec engine.ComponentSpec) error {
 }
 
 func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSpec) (takeBack func(), err error) {
-	role := actor.LocalRole()
+	fromServer := !d.isServer() && (actor.IsProxy() || actor.IsTornOff())
 	var added []*engine.Component
 	for _, spec := range specs {
-		replicates := engine.ActorSpec{Class: spec.Class, Values: spec.Values}.Replicates()
-		if replicates && (role == engine.SimulatedProxy || role == engine.AutonomousProxy) || actor.IsEnding() {
+		if fromServer && replicates(spec) || actor.IsEnding() {
 			continue
 		}
 		c := actor.Component(spec.Name)
@@ -83,6 +86,9 @@ func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSp
 			d.sharedComponents[c]++
 			added = append(added, c)
 			continue
+		}
+		if c != nil && c.Class() == spec.Class && c.IsProxy() {
+			c.End(engine.RemovedFromWorld) // a reload has stopped it replicating, and the server's word of that is on its way
 		}
 		c, addErr := actor.NewComponent(spec)
 		if err = errors.Join(err, addErr); addErr == nil {

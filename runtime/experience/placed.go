@@ -12,6 +12,8 @@ type placedActor struct {
 	spec engine.ActorSpec
 	// ref is nil once the game has destroyed the actor, and on a client for one that the server sends.
 	ref schema.Value
+	// sent says whether it replicated when it was placed, which a reload of its class can change.
+	sent bool
 }
 
 func (p placedActor) actor() *engine.Actor {
@@ -25,6 +27,9 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 	old := d.placed
 	if !edited {
 		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actor() == nil })
+	}
+	if !d.isServer() {
+		old = slices.DeleteFunc(slices.Clone(old), placedActor.endIfSideChanged)
 	}
 	m := newMatching(old, specs)
 	m.pair(func(spec engine.ActorSpec) string {
@@ -52,7 +57,7 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 	var fresh []engine.ActorSpec
 	var freshAt []int
 	for i, spec := range specs {
-		d.placed[i].spec = spec
+		d.placed[i].spec, d.placed[i].sent = spec, spec.Replicates()
 		if m.from[i] < 0 {
 			fresh, freshAt = append(fresh, spec), append(freshAt, i)
 			continue
@@ -80,6 +85,15 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 		}
 	}
 	return err
+}
+
+// endIfSideChanged makes way, on a client, for an actor that the server now sends, or no longer does.
+func (p placedActor) endIfSideChanged() (changed bool) {
+	changed = p.sent != p.spec.Replicates()
+	if a := p.actor(); changed && a != nil {
+		a.End(engine.RemovedFromWorld)
+	}
+	return changed
 }
 
 // identityOf is what must stay the same for an actor to take an edit.

@@ -55,19 +55,27 @@ func (edit *Edit) Apply() (notes []string) {
 		_ = d.ServerTravel(name, Travel{Options: d.extraOptions}) // only a client is refused
 		return []string{"the map or the GameMode is another, so the match travels"}
 	}
-	if err := d.adopt(edit.level, true); err != nil {
+	failed := func(err error) {
 		d.reportFailure(name, err)
+		// An action that waits first fails after the report is out, and is only logged.
+		notes = append(notes, "warning: the edit of "+name+" was applied only up to this error: "+err.Error())
+	}
+	if err := d.adopt(edit.level, true); err != nil {
+		failed(err)
 	}
 	if d.plan != nil {
 		if undone, run := countChanges(d.plan, edit.plan), countChanges(edit.plan, d.plan); undone+run > 0 {
 			notes = append(notes, fmt.Sprintf("actions of %s: %d undone, %d applied", name, undone, run))
 		}
 	}
-	d.usePlan(edit.plan, func(err error) { d.reportFailure(name, err) })
+	d.usePlan(edit.plan, failed)
 	if d.state == Loaded {
 		d.game.SetPawnData(edit.plan.pawnData)
 	}
 	d.OnEdited.Broadcast()
+	for _, setting := range d.game.OutdatedClasses() {
+		notes = append(notes, "still old: the GameMode has another "+setting+", but live actors keep their class until the match travels")
+	}
 	return notes
 }
 

@@ -67,10 +67,11 @@ func (r *runner) runOne() bool {
 	if r.isWaiting() {
 		return false
 	}
-	for _, step := range r.wanted {
+	for i, step := range r.wanted {
 		if !r.isActive(step) {
 			a := &Activation{director: r.director, identity: step.identity}
-			r.active = append(r.active, a)
+			// At its place in the list, so that after an edit the steps are undone as after a fresh start.
+			r.active = slices.Insert(r.active, i, a)
 			if err := step.Run(a); err != nil {
 				r.finished(a, err)
 			}

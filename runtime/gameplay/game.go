@@ -200,6 +200,31 @@ func (g *Game) SetPawnData(data *PawnData) {
 	}
 }
 
+// OutdatedClasses names the GameMode's class settings that a live actor was made with another value of.
+func (g *Game) OutdatedClasses() (settings []string) {
+	if g.mode == nil || g.state == nil {
+		return nil
+	}
+	check := func(setting, liveID string) {
+		id := ""
+		if class := classSetting(&g.mode.Object, setting); class != nil {
+			id = class.ID()
+		}
+		if id != liveID && !slices.Contains(settings, setting) {
+			settings = append(settings, setting)
+		}
+	}
+	check("GameStateClass", g.state.Class().ID())
+	for _, pc := range g.PlayerControllers() {
+		check("PlayerControllerClass", pc.Class().ID())
+		check("HUDClass", pc.Read(controllerHUDClass).Text())
+		if state := pc.PlayerState(); state != nil {
+			check("PlayerStateClass", state.Class().ID())
+		}
+	}
+	return settings
+}
+
 // UsesPawnData reports whether a player or a pawn has the PawnData of that module.
 func (g *Game) UsesPawnData(module string) bool {
 	w := g.engine.World()

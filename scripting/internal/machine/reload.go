@@ -177,14 +177,18 @@ func (m *Machine) checkClasses(stale []*module) (removed []*class, err error) {
 	if !hadClasses {
 		return nil, nil
 	}
-	err = m.Engine.CheckMigration(func(of *engine.Class) bool {
-		return slices.ContainsFunc(removed, func(c *class) bool { return c.Class == of })
-	})
+	err = m.Engine.CheckMigration(isAmong(removed))
 	if refusal, ok := errors.AsType[*engine.MigrationError](err); ok {
 		c := m.classOf(refusal.Class)
 		return nil, c.place.Errorf("%s; destroy its instances first, or restart the game", err)
 	}
 	return removed, err
+}
+
+func isAmong(classes []*class) func(*engine.Class) bool {
+	return func(of *engine.Class) bool {
+		return slices.ContainsFunc(classes, func(c *class) bool { return c.Class == of })
+	}
 }
 
 // inheritAnew redefines the subclasses whose modules did not run again, since they got their parent without requiring it.
@@ -221,6 +225,9 @@ func (m *Machine) commit(report *Report, stale []*module, removed []*class) {
 	report.StillOld = slices.Sorted(maps.Keys(stillOld))
 
 	migration := m.Engine.Migrate()
+	if len(removed) > 0 {
+		m.Engine.EndLeftovers(isAmong(removed))
+	}
 	for _, c := range removed {
 		c.setDefinition(definition{removed: true})
 		delete(m.classes, c.Class)
