@@ -57,6 +57,13 @@ function PawnExtension:GetInitState(component) end
 ---@field OnInitStateChanged fun(self: Component, state: "None"|"Spawned"|"DataAvailable"|"DataInitialized"|"GameplayReady")
 local ComponentMembers = {}
 
+---@class Actor
+local ActorMembers = {}
+
+---Returns the player's or bot's controller at the top of its owner chain. A client knows only its own.
+---@return Controller?
+function ActorMembers:GetOwningController() end
+
 ---The base of PlayerController and AIController. It ticks before its pawn.
 ---@class Controller: Actor
 ---@operator call(table): ClassWithValues
