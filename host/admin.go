@@ -1,22 +1,38 @@
 package host
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/netip"
+	"sync"
+	"time"
 )
 
 func (h *Host) adminRoutes() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /healthz", serveCheck(h.health))
 	routes.Handle("GET /readyz", serveCheck(h.readiness))
-	routes.Handle("GET /metrics", h.metrics.Handler())
+	routes.Handle("GET /metrics", h.metrics.Handler(h.refreshMetrics))
 	routes.HandleFunc("GET /debug/pprof/{name...}", h.serveProfile)
 	routes.HandleFunc("POST /reload", h.serveReload)
 	if h.desk != nil {
 		h.desk.Mount(routes)
 	}
 	return routes
+}
+
+// A room that is busy for longer than this keeps its last figures.
+const reportTimeout = time.Second
+
+func (h *Host) refreshMetrics(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
+	defer cancel()
+	var reports sync.WaitGroup
+	for _, match := range h.lobby.Matches() {
+		reports.Go(func() { _ = match.Do(ctx, h.metrics.Report) })
+	}
+	reports.Wait()
 }
 
 func (h *Host) serveReload(w http.ResponseWriter, r *http.Request) {

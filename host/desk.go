@@ -56,6 +56,8 @@ func (h *Host) dialSelf(request replication.Request) (conn *session.Conn, err er
 	switch addresses := h.Addresses(); {
 	case addresses.UDP != "":
 		return transport.Dial(onThisMachine(addresses.UDP), dial)
+	case strings.HasPrefix(addresses.WebSocket, "wss://"):
+		return nil, errors.New("with a certificate, Play needs the UDP port; run with --listen 127.0.0.1:7777")
 	case addresses.WebSocket != "":
 		return transport.Dial("ws://"+onThisMachine(strings.TrimPrefix(addresses.WebSocket, "ws://")), dial)
 	}

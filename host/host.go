@@ -17,6 +17,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/host/internal/identity"
 	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
@@ -67,6 +68,8 @@ type Host struct {
 	server   machine.ServerConfig
 	ports    ports
 	desk     *desk.Desk
+	// verifier is nil while players are anonymous.
+	verifier *identity.Verifier
 	// lobby may be read once ready is closed, and by the admin address.
 	lobby *lobby.Lobby
 	ready chan struct{}
@@ -106,8 +109,11 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 const shutdownReason = lobby.ShutdownReason
 
 // Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
-// game failed, a port or the save store could not be opened, or a save could not be flushed. Call it once.
+// game failed, a key, a port or the save store could not be opened, or a save could not be flushed. Call it once.
 func (h *Host) Run(ctx context.Context) (err error) {
+	if err := h.loadKeys(); err != nil {
+		return err
+	}
 	saves, flushSaves, err := savestore.Open(h.settings.Saves, h.game.Root(), h.log)
 	if err != nil {
 		return err
@@ -150,6 +156,16 @@ func (h *Host) Run(ctx context.Context) (err error) {
 	h.awaitEnd(ctx)
 	h.drain() // for /readyz
 	return h.lobby.Close()
+}
+
+// loadKeys is not part of New, so that a run with no ports needs no secrets.
+func (h *Host) loadKeys() (err error) {
+	if h.verifier, err = identity.NewVerifier(h.settings.JWT); err != nil {
+		return err
+	}
+	h.server.Verified = h.verifier != nil
+	h.ports.tls, err = loadTLS(h.settings.TLS, h.log)
+	return err
 }
 
 // awaitEnd returns when the rooms that are left should be closed.

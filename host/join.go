@@ -31,6 +31,9 @@ type JoinRequest struct {
 	Room string
 	// Options go to the GameMode's PreLogin.
 	Options map[string]string
+	// Credentials holds one for each client: the secret behind its anonymous id, or a JWT.
+	// A client that has none gets a new secret.
+	Credentials []string
 	// ServerKey, if set, is the only public key that the server may have.
 	ServerKey string
 	// Count is how many clients join, each with a number after its name. Zero means one.
@@ -59,7 +62,10 @@ func Join(ctx context.Context, request JoinRequest, settings config.Config, opti
 	var first error
 	var once sync.Once
 	for i := range max(request.Count, 1) {
-		g := guest{request: request, config: shared, dial: dial, tickRate: settings.TickRate}
+		g := guest{request: request, config: shared, dial: dial, tickRate: settings.TickRate, credential: rand.Text()}
+		if i < len(request.Credentials) {
+			g.credential = request.Credentials[i]
+		}
 		if g.config.Seed += int64(i); request.Count > 1 && request.Name != "" {
 			g.request.Name += " " + strconv.Itoa(i+1)
 		}
@@ -75,14 +81,15 @@ func Join(ctx context.Context, request JoinRequest, settings config.Config, opti
 }
 
 type guest struct {
-	request  JoinRequest
-	config   machine.Config
-	dial     transport.DialConfig
-	tickRate int
+	request    JoinRequest
+	config     machine.Config
+	dial       transport.DialConfig
+	tickRate   int
+	credential string
 }
 
 func (g guest) play(ctx context.Context) (err error) {
-	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: rand.Text()}
+	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: g.credential}
 	if g.dial.Hello, err = hello.Encode(); err != nil {
 		return err
 	}

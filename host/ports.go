@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -21,7 +22,7 @@ import (
 
 // Addresses says where a host listens. Each is "" while it is off.
 type Addresses struct {
-	// UDP is a host:port, WebSocket a ws:// URL, and Admin an http:// URL.
+	// UDP is a host:port, WebSocket a ws:// or wss:// URL, and Admin an http:// URL.
 	UDP, WebSocket, Admin string
 }
 
@@ -29,6 +30,8 @@ type Addresses struct {
 type ports struct {
 	conditioner transport.Conditioner
 	players     atomic.Pointer[listener.Listener]
+	// tls is nil for plain WebSockets.
+	tls *tls.Config
 	// opened is closed when players is set.
 	opened chan struct{}
 
@@ -97,6 +100,9 @@ func (h *Host) openPlayerPorts() error {
 			return err
 		}
 		p.addresses.WebSocket = "ws://" + web.Addr().String()
+		if p.tls != nil {
+			web, p.addresses.WebSocket = tls.NewListener(web, p.tls), "wss://"+web.Addr().String()
+		}
 		routes := http.NewServeMux()
 		routes.Handle("/", players)
 		routes.HandleFunc("GET /rooms", h.serveRooms)
@@ -166,6 +172,10 @@ func (h *Host) servePlayers(ctx context.Context, background *sync.WaitGroup) {
 
 func (h *Host) route(conn *session.Conn) {
 	request, err := replication.DecodeRequest(conn.Hello())
+	// A resume token stands for the login that it came from, whose JWT may have expired since.
+	if err == nil && h.verifier != nil && request.Token == "" {
+		request.Credential, err = h.verifier.Verify(request.Credential)
+	}
 	if err == nil {
 		err = h.lobby.Route(conn, request)
 	}

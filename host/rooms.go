@@ -73,18 +73,18 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 }
 
 func (h *Host) observeRoom() func(*machine.Server, time.Duration) {
-	meter := h.metrics.NewRoom(h.settings.TickRate)
+	h.metrics.Opened()
 	return func(server *machine.Server, took time.Duration) {
 		flushing := time.Since(h.started)
 		h.ports.flush()
 		if took == 0 {
-			meter.Stopped(server)
+			h.metrics.Stopped(server)
 			return
 		}
 		now := time.Since(h.started)
 		h.lastFrame.Store(int64(now))
 		took += now - flushing
-		meter.Frame(server, took)
+		h.metrics.Frame(server, took)
 		if h.afterFrame != nil {
 			h.afterFrame(server.Engine(), took)
 		}

@@ -1,13 +1,15 @@
 package host_test
 
 import (
+	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,13 +25,20 @@ import (
 	"github.com/gamehost/gamehost/net/transport"
 )
 
-var (
-	soakTime    = flag.Duration("soak", 8*time.Second, "how long the soak's clients come and go")
-	soakClients = flag.Int("soak-clients", 24, "how many clients the soak has")
-	soakSeed    = flag.Uint64("soak-seed", 1, "the seed of the clients' choices")
-)
+const soakClients, soakTickRate = 200, 10
 
-const soakTickRate = 10
+// soakSettings reads how long the clients come and go, as in SOAK_TIME=20m, and the seed of their choices.
+func soakSettings(t *testing.T) (length time.Duration, seed uint64) {
+	length, err := time.ParseDuration(cmp.Or(os.Getenv("SOAK_TIME"), "8s"))
+	if err != nil || length < time.Second {
+		t.Fatal("SOAK_TIME takes a time of a second or more, such as 20m")
+	}
+	if seed, err = strconv.ParseUint(cmp.Or(os.Getenv("SOAK_SEED"), "1"), 10, 64); err != nil {
+		t.Fatal("SOAK_SEED takes a whole number")
+	}
+	t.Logf("seed %d", seed)
+	return length, seed
+}
 
 var soakGame = map[string]string{
 	"gamehost.toml": fmt.Sprintf(`tick_rate = %d
@@ -88,16 +97,16 @@ func errorLog(t *testing.T) *slog.Logger {
 }
 
 func TestSoak(t *testing.T) {
-	t.Logf("seed %d", *soakSeed)
+	soakTime, seed := soakSettings(t)
 	s := serve(t, soakGame, host.Options{Log: errorLog(t)})
-	k := &soak{t: t, addresses: s.Addresses(), stay: min(*soakTime/8, 20*time.Second)}
+	k := &soak{t: t, addresses: s.Addresses(), stay: min(soakTime/4, 20*time.Second)}
 	phase := func(round uint64, length time.Duration) (busy []usage, idle usage) {
 		ctx, cancel := context.WithTimeout(t.Context(), length)
 		defer cancel()
 		var clients sync.WaitGroup
-		for i := range uint64(*soakClients) {
+		for i := range uint64(soakClients) {
 			clients.Go(func() {
-				for random := rand.New(rand.NewPCG(*soakSeed+round, i)); ctx.Err() == nil && !t.Failed(); {
+				for random := rand.New(rand.NewPCG(seed+round, i)); ctx.Err() == nil && !t.Failed(); {
 					k.visit(ctx, random)
 				}
 			})
@@ -111,8 +120,8 @@ func TestSoak(t *testing.T) {
 		s.awaitMetric("gamehost_rooms", 1)
 		return busy, measure()
 	}
-	_, before := phase(0, min(*soakTime/4, 20*time.Second)) // fills pools and caches
-	busy, after := phase(1, *soakTime)
+	_, before := phase(0, min(soakTime/4, 20*time.Second)) // fills pools and caches
+	busy, after := phase(1, soakTime)
 	// Goodbyes and closed sockets linger for a moment.
 	s.until("goroutines to end", func() bool { return runtime.NumGoroutine() <= before.goroutines })
 	after.goroutines = runtime.NumGoroutine()
@@ -124,8 +133,8 @@ func TestSoak(t *testing.T) {
 	if after.heap > before.heap+2<<20 {
 		t.Error("the idle host's memory grew")
 	}
-	// A short soak has too few clients for the busy figures to be steady.
-	if *soakTime >= time.Minute && (late.heap > early.heap*5/4 || late.goroutines > early.goroutines*5/4) {
+	// A short soak is too brief for the busy figures to be steady.
+	if soakTime >= time.Minute && (late.heap > early.heap*5/4 || late.goroutines > early.goroutines*5/4) {
 		t.Error("memory or goroutines grew under load")
 	}
 	if k.resumes.Load() == 0 || s.metric("gamehost_script_errors_total")+s.metric("gamehost_room_failures_total") > 0 {

@@ -151,8 +151,10 @@ type stallMeter struct {
 	reload, total time.Duration
 }
 
-func (m *stallMeter) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
-func (m *stallMeter) WithAttrs([]slog.Attr) slog.Handler               { return m }
+func (m *stallMeter) Enabled(_ context.Context, level slog.Level) bool {
+	return level >= slog.LevelInfo
+}
+func (m *stallMeter) WithAttrs([]slog.Attr) slog.Handler { return m }
 
 func (m *stallMeter) Handle(_ context.Context, record slog.Record) error {
 	m.mutex.Lock()

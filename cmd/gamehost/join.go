@@ -21,7 +21,7 @@ func newJoinCommand() *cobra.Command {
 sends the game's scripts, so no files are needed; what they print appears here.
 
 Exits with 1 and the reason if it is refused or dropped.`,
-		Example: `  gamehost join 127.0.0.1:7777 --name Ann
+		Example: `  gamehost join 127.0.0.1:7777 --name Ann --identity ann.secret
   gamehost join 127.0.0.1:7777 --count 50 --for 30s
   gamehost join ws://127.0.0.1:7780 --net-latency 75ms --net-loss 5%`,
 		Args:              cobra.ExactArgs(1),
@@ -31,6 +31,7 @@ Exits with 1 and the reason if it is refused or dropped.`,
 	flags := cmd.Flags()
 	flags.String("name", "", "play as `NAME`")
 	flags.String("room", "", "join `ROOM`: a playlist, a room's code, or new:PLAYLIST for a private room")
+	flags.String("identity", "", "be the player whose secret or JWT is in `FILE`; a missing file is made")
 	flags.Int("count", 1, "join with `N` clients, for a load test")
 	flags.Duration("for", 0, "leave after `TIME`, as in 10s")
 	flags.StringArray("option", nil, "give `NAME=VALUE` to the GameMode's PreLogin")
@@ -53,6 +54,11 @@ func runJoin(cmd *cobra.Command, args []string) error {
 	settings, err := config.Load(config.Sources{File: file, Environ: os.Environ()})
 	if err != nil {
 		return err
+	}
+	if path, _ := cmd.Flags().GetString("identity"); path != "" {
+		if request.Credentials, err = readCredentials(path, request.Count); err != nil {
+			return fmt.Errorf("--identity: %w", err)
+		}
 	}
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()

@@ -84,10 +84,19 @@ func runRun(cmd *cobra.Command, args []string) error {
 		defer stop()
 		return h.RunFrames(ctx, ticks)
 	}
-	ctx, stop := drainOnTerminate(cmd.Context(), h)
+	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	restoreTerminal := console.Serve(ctx, h, stop)
 	defer restoreTerminal()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	go func() {
+		second := shutDownOnSignal(ctx, signals, h.Drain, stop)
+		restoreTerminal()
+		// The default action would not do: a container's first process has none.
+		os.Exit(exitBySignal + int(second))
+	}()
 	go reloadOnHangUp(ctx, h)
 	return h.Run(ctx)
 }
@@ -99,27 +108,19 @@ func untilInterrupted(parent context.Context) (context.Context, context.CancelFu
 	return ctx, stop
 }
 
-// drainOnTerminate is untilInterrupted, except that SIGTERM lets the matches end first.
-func drainOnTerminate(parent context.Context, h *host.Host) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(parent)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		if <-signals == syscall.SIGTERM {
-			h.Drain()
+// shutDownOnSignal drains at SIGTERM and stops at Ctrl-C. It returns the signal that comes after that.
+func shutDownOnSignal(ctx context.Context, signals <-chan os.Signal, drain, stop func()) syscall.Signal {
+	select {
+	case first := <-signals:
+		if first == syscall.SIGTERM {
+			drain()
 		} else {
-			cancel()
+			stop()
 		}
-		// The default action would not do: a container's first process has none.
-		if second, ok := (<-signals).(syscall.Signal); ok {
-			os.Exit(exitBySignal + int(second))
-		}
-	}()
-	return ctx, func() {
-		cancel()
-		signal.Stop(signals)
-		close(signals)
+	case <-ctx.Done(): // Ctrl-C at the console
 	}
+	second, _ := (<-signals).(syscall.Signal)
+	return second
 }
 
 // A shell reports a process that a signal ended as this plus the signal's number.

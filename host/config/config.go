@@ -30,6 +30,8 @@ type Config struct {
 
 	Rooms Rooms
 	Net   Net
+	TLS   TLS
+	JWT   JWT
 	Log   Log
 	Lua   scripting.Limits
 	Saves Saves
@@ -78,6 +80,21 @@ type Net struct {
 	MaxConnectionsPerAddress int
 	// AllowedOrigins are in lower case, as scheme://host[:port], or "*" for any.
 	AllowedOrigins []string
+}
+
+// TLS is the [tls] table: the paths of two PEM files, with which the WebSocket address speaks wss.
+type TLS struct {
+	Certificate, Key string
+}
+
+// JWT is the [jwt] table. While it is empty, players are anonymous.
+type JWT struct {
+	// Key is the path of the file that holds the public keys or the shared secrets.
+	Key       string
+	Algorithm string
+	Audience  string
+	// Issuer is checked only if it is set.
+	Issuer string
 }
 
 // Log is the [log] table.

@@ -15,7 +15,7 @@ import (
 // inherited marks a playlist that leaves max_players to the host.
 const inherited = -1
 
-var tables = []string{"rooms", "net", "log", "lua", "saves", "options", "playlist"}
+var tables = []string{"rooms", "net", "tls", "jwt", "log", "lua", "saves", "options", "playlist"}
 
 // fileReader lays a parsed file over a Config.
 type fileReader struct {
@@ -41,8 +41,10 @@ func (c *Config) applyFile(path string, warn func(string)) error {
 		first := slices.MinFunc(r.problems, func(a, b problem) int { return doc.lineOf(a.at) - doc.lineOf(b.at) })
 		return fmt.Errorf("%s: %s", doc.place(doc.lineOf(first.at)), first.message)
 	}
-	if c.ServerKey != "" && !filepath.IsAbs(c.ServerKey) {
-		c.ServerKey = filepath.Join(filepath.Dir(path), c.ServerKey)
+	for _, file := range []*string{&c.ServerKey, &c.TLS.Certificate, &c.TLS.Key, &c.JWT.Key} {
+		if *file != "" && !filepath.IsAbs(*file) {
+			*file = filepath.Join(filepath.Dir(path), *file)
+		}
 	}
 	return nil
 }

@@ -65,6 +65,15 @@ func (c *Config) keys() []key {
 		bind("net.max_connections_per_address", &c.Net.MaxConnectionsPerAddress, optionalCount),
 		bind("net.allowed_origins", &c.Net.AllowedOrigins, listOf(origin)),
 
+		bind("tls.certificate", &c.TLS.Certificate, filePath),
+		bind("tls.key", &c.TLS.Key, filePath),
+
+		bind("jwt.key", &c.JWT.Key, filePath),
+		bind("jwt.algorithm", &c.JWT.Algorithm, oneOf("EdDSA", "ES256", "ES384", "ES512", "RS256", "RS384", "RS512",
+			"PS256", "PS384", "PS512", "HS256", "HS384", "HS512")),
+		bind("jwt.audience", &c.JWT.Audience, text),
+		bind("jwt.issuer", &c.JWT.Issuer, text),
+
 		bind("log.level", &c.Log.Level, level),
 		bind("log.format", &c.Log.Format, oneOf(LogText, LogJSON)),
 		{"log.categories", c.Log.addCategories},

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -69,6 +70,15 @@ func text(value any) (string, error) {
 		return "", mismatch("text in quotes", value)
 	}
 	return s, nil
+}
+
+// filePath does not quote what it refuses, which may be a private key.
+func filePath(value any) (string, error) {
+	s, err := text(value)
+	if err == nil && (s == "" || strings.Contains(s, "-----BEGIN")) {
+		return "", errors.New("must be the path of a file")
+	}
+	return s, err
 }
 
 func boolean(value any) (bool, error) {

@@ -1,11 +1,10 @@
 package machine
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/identity"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -27,6 +26,8 @@ type ServerConfig struct {
 	Saves *save.Queue
 	// Listen, if set, opens the host's ports when a standalone game starts to listen.
 	Listen func() error
+	// Verified says that the host has checked each request's Credential, and put the player's id in its place.
+	Verified bool
 	// Joined, if set, is told of each player whom the GameMode has admitted.
 	Joined func(replication.Request, *gameplay.Player)
 }
@@ -153,7 +154,10 @@ type serverGame struct{ s *Server }
 func (g serverGame) Level() string { return g.s.director.Current().Name }
 
 func (g serverGame) Join(conn engine.Connection, request replication.Request) (replication.Player, string) {
-	login := gameplay.Login{Name: request.Name, Options: request.Options, ID: anonymousID(request.Credential), Connection: conn}
+	login := gameplay.Login{Name: request.Name, Options: request.Options, ID: request.Credential, Connection: conn}
+	if !g.s.settings.Verified {
+		login.ID = identity.Anonymous(request.Credential)
+	}
 	player, refusal := g.s.director.Game().Join(login)
 	if player == nil {
 		return nil, refusal
@@ -162,13 +166,4 @@ func (g serverGame) Join(conn engine.Connection, request replication.Request) (r
 		g.s.settings.Joined(request, player)
 	}
 	return player, ""
-}
-
-// anonymousID is a hash of a secret that the client keeps, so knowing an id does not let another claim it.
-func anonymousID(secret string) string {
-	if secret == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte("gamehost anonymous id\x00" + secret))
-	return "anon-" + hex.EncodeToString(sum[:16])
 }

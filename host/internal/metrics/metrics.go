@@ -2,9 +2,10 @@
 package metrics
 
 import (
-	"math/rand/v2"
+	"context"
 	"net/http"
-	"time"
+	"sync"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -29,13 +30,18 @@ type Metrics struct {
 	rooms, players, connections, actors prometheus.Gauge
 	opened, scriptTime, scriptErrors    prometheus.Counter
 	sent, received, reloads, badReloads prometheus.Counter
+
+	// scraped is set by the first request. Until then no script is timed.
+	scraped  atomic.Bool
+	mutex    sync.Mutex
+	reported map[*machine.Server]figures
 }
 
 const namespace = "gamehost"
 
 // New returns metrics in a registry of their own, with those of Go and of the process.
 func New() *Metrics {
-	m := &Metrics{registry: prometheus.NewRegistry()}
+	m := &Metrics{registry: prometheus.NewRegistry(), reported: map[*machine.Server]figures{}}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.factory = promauto.With(m.registry)
 	gauge := func(name, help string) prometheus.Gauge {
@@ -64,9 +70,14 @@ func New() *Metrics {
 	return m
 }
 
-// Handler serves the metrics.
-func (m *Metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
+// Handler serves the metrics. For each request it calls refresh, which should have every room Report.
+func (m *Metrics) Handler(refresh func(context.Context)) http.Handler {
+	serve := promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		m.scraped.Store(true)
+		refresh(r.Context())
+		serve.ServeHTTP(w, r)
+	})
 }
 
 // CountReload counts a reload that ended with err.
@@ -88,69 +99,4 @@ func (m *Metrics) WatchSaves(queue *save.Queue) {
 	counter("save_writes_total", "Saves written.", func(s save.Stats) uint64 { return s.Writes })
 	counter("save_conflicts_total", "Writes that found another server's record.", func(s save.Stats) uint64 { return s.Conflicts })
 	counter("save_errors_total", "Calls to the save store that failed.", func(s save.Stats) uint64 { return s.Failures })
-}
-
-// Room adds one room's figures to the host's. It belongs to the room's goroutine.
-type Room struct {
-	all *Metrics
-	// untilReport counts frames down from period.
-	period, untilReport int
-	reported            figures
-}
-
-type figures struct {
-	rooms, players, connections, actors, errors, sent, received float64
-	scriptTime                                                  time.Duration
-}
-
-// Reading the clock around each callback would slow a frame with many small ones, so one frame
-// in this many is timed. They are picked at random, or a timer with the same period would be missed.
-const scriptSampling = 8
-
-// NewRoom returns the meter of a room, which reports once in tickRate frames.
-func (m *Metrics) NewRoom(tickRate int) *Room {
-	m.opened.Inc()
-	return &Room{all: m, period: tickRate}
-}
-
-// Frame counts a frame.
-func (r *Room) Frame(server *machine.Server, took time.Duration) {
-	r.all.frames.Observe(took.Seconds())
-	server.Scripts().SetTimed(rand.N(scriptSampling) == 0)
-	if r.untilReport--; r.untilReport <= 0 {
-		r.untilReport = r.period
-		r.report(read(server))
-	}
-}
-
-// Stopped takes the room out of the gauges.
-func (r *Room) Stopped(server *machine.Server) {
-	last := read(server)
-	last.rooms, last.players, last.connections, last.actors = 0, 0, 0, 0
-	r.report(last)
-}
-
-func read(server *machine.Server) figures {
-	f := figures{rooms: 1, errors: float64(server.Engine().FaultCount()), scriptTime: server.Scripts().TimeSpent()}
-	f.actors = float64(server.Engine().Counts().Actors)
-	if driver := server.Driver(); driver != nil {
-		stats := driver.Stats()
-		f.players, f.connections = float64(driver.PlayerCount()), float64(len(stats.Connections))
-		f.sent, f.received = float64(stats.BytesSent), float64(stats.BytesReceived)
-	}
-	return f
-}
-
-func (r *Room) report(now figures) {
-	all, before := r.all, r.reported
-	all.rooms.Add(now.rooms - before.rooms)
-	all.players.Add(now.players - before.players)
-	all.connections.Add(now.connections - before.connections)
-	all.actors.Add(now.actors - before.actors)
-	// A counter panics if it is taken down.
-	all.scriptTime.Add(max(0, (now.scriptTime-before.scriptTime).Seconds()*scriptSampling))
-	all.scriptErrors.Add(max(0, now.errors-before.errors))
-	all.sent.Add(max(0, now.sent-before.sent))
-	all.received.Add(max(0, now.received-before.received))
-	r.reported = now
 }

@@ -1,0 +1,98 @@
+package identity
+
+import (
+	"bytes"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/gamehost/gamehost/internal/textfile"
+)
+
+const minRSABits = 2048
+
+// readKeys returns every key in a file, so that an old and a new one can overlap.
+func readKeys(path, algorithm string) ([]jwt.VerificationKey, error) {
+	raw, err := os.ReadFile(path)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, failure.Err
+	}
+	text, err := textfile.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	method := jwt.GetSigningMethod(algorithm)
+	if hmac, ok := method.(*jwt.SigningMethodHMAC); ok {
+		return secrets(text, hmac)
+	}
+	var keys []jwt.VerificationKey
+	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
+		key, err := publicKey(block)
+		if err != nil {
+			return nil, err
+		}
+		if !suits(key, method) {
+			return nil, fmt.Errorf("key %d is not one for %s; RS and PS need RSA of at least %d bits, ES the curve of that size, and EdDSA Ed25519",
+				len(keys)+1, algorithm, minRSABits)
+		}
+		keys = append(keys, key)
+	}
+	if keys == nil {
+		return nil, fmt.Errorf(`%s needs a public key in PEM, which starts "-----BEGIN PUBLIC KEY-----"`, algorithm)
+	}
+	return keys, nil
+}
+
+func secrets(text string, method *jwt.SigningMethodHMAC) (keys []jwt.VerificationKey, err error) {
+	if strings.Contains(text, "-----BEGIN") { // anyone could sign with a public key that is taken for a secret
+		return nil, fmt.Errorf("it holds a PEM key, and %s takes a shared secret; set jwt.algorithm to that key's", method.Name)
+	}
+	for line := range bytes.Lines([]byte(strings.TrimSpace(text) + "\n")) {
+		secret := bytes.TrimSpace(line)
+		if len(secret) < method.Hash.Size() {
+			return nil, fmt.Errorf("%s needs a secret of at least %d bytes on each line, and one has %d", method.Name, method.Hash.Size(), len(secret))
+		}
+		keys = append(keys, secret)
+	}
+	return keys, nil
+}
+
+func publicKey(block *pem.Block) (any, error) {
+	switch block.Type {
+	case "PUBLIC KEY":
+		return x509.ParsePKIXPublicKey(block.Bytes)
+	case "RSA PUBLIC KEY":
+		return x509.ParsePKCS1PublicKey(block.Bytes)
+	case "CERTIFICATE":
+		certificate, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			return nil, err
+		}
+		return certificate.PublicKey, nil
+	}
+	return nil, fmt.Errorf("it holds a %.40q, and a server needs only the public key: openssl pkey -in FILE -pubout", block.Type)
+}
+
+func suits(key any, method jwt.SigningMethod) bool {
+	switch method := method.(type) {
+	case *jwt.SigningMethodRSA, *jwt.SigningMethodRSAPSS:
+		key, ok := key.(*rsa.PublicKey)
+		return ok && key.N.BitLen() >= minRSABits
+	case *jwt.SigningMethodECDSA:
+		key, ok := key.(*ecdsa.PublicKey)
+		return ok && key.Params().BitSize == method.CurveBits
+	case *jwt.SigningMethodEd25519:
+		_, ok := key.(ed25519.PublicKey)
+		return ok
+	}
+	return false
+}
