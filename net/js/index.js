@@ -1,0 +1,2 @@
+export { Client } from "./src/client.js";
+export { ConnectionError } from "./src/errors.js";

@@ -1,0 +1,3 @@
+return Experience {
+  PawnData = PawnData { PawnClass = "hero", InputConfig = InputConfig { Actions = { Zoom = Input.Axis { E = 1 } } } },
+}
