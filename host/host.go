@@ -68,6 +68,7 @@ type Host struct {
 	server   machine.ServerConfig
 	ports    ports
 	desk     *desk.Desk
+	fleet    fleet
 	// verifier is nil while players are anonymous.
 	verifier *identity.Verifier
 	// lobby may be read once ready is closed, and by the admin address.
@@ -110,7 +111,10 @@ const shutdownReason = lobby.ShutdownReason
 
 // Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
 // game failed, a key, a port or the save store could not be opened, or a save could not be flushed. Call it once.
-func (h *Host) Run(ctx context.Context) (err error) {
+// With AGONES_SDK_HTTP_PORT set, the host is a member of an Agones fleet.
+func (h *Host) Run(ctx context.Context) error { return h.runInFleet(ctx, h.run) }
+
+func (h *Host) run(ctx context.Context) (err error) {
 	if err := h.loadKeys(); err != nil {
 		return err
 	}
@@ -145,7 +149,7 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		if h.game.embedded == nil && !h.settings.Production {
 			h.watch(ctx, &background)
 		}
-		h.servePlayers(ctx, &background)
+		h.admitPlayers(ctx, &background)
 		h.announce()
 		h.announceDesk()
 		close(h.ready)

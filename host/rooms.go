@@ -56,8 +56,9 @@ func (h *Host) Rooms() RoomList {
 
 // playlists starts with the one that the host was told to run.
 func (h *Host) playlists() []config.Playlist {
-	others := slices.DeleteFunc(slices.Clone(h.settings.Playlists), func(p config.Playlist) bool { return p.Name == h.playlist.Name })
-	return slices.Insert(others, 0, h.playlist)
+	usual := h.usualPlaylist()
+	others := slices.DeleteFunc(slices.Clone(h.settings.Playlists), func(p config.Playlist) bool { return p.Name == usual.Name })
+	return slices.Insert(others, 0, usual)
 }
 
 func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
