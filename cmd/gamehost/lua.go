@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -50,7 +51,7 @@ func runLua(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 && args[0] != "-" {
 		start = args[0]
 	}
-	root, _, err := gamefiles.FindRoot(start)
+	root, err := luaRoot(start)
 	if err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func runLua(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	sandbox := scripting.NewPlain(scripting.PlainOptions{
-		Modules: folderModules(sync.OnceValues(func() (*gamefiles.Files, error) { return readWithStd(root) })),
+		Modules: folderModules{root, sync.OnceValues(func() (*gamefiles.Files, error) { return readWithStd(root) })},
 		Limits:  settings.Lua,
 		Seed:    *cmp.Or(settings.Seed, new(rand.Int64())),
 		Output:  cmd.OutOrStdout(),
@@ -73,6 +74,26 @@ func runLua(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return sandbox.Run(name, source, args[1:]...)
+}
+
+// luaRoot is the usual root, unless that would leave a script with no modules: then a folder
+// such as tools/ belongs to the game above it, which shows by its scripts/ and experiences/.
+func luaRoot(start string) (string, error) {
+	root, inGame, err := gamefiles.FindRoot(start)
+	if err != nil || inGame || holdsFolder(root, "scripts") {
+		return root, err
+	}
+	for dir := root; dir != filepath.Dir(dir); {
+		if dir = filepath.Dir(dir); holdsFolder(dir, "scripts") && holdsFolder(dir, "experiences") {
+			return dir, nil
+		}
+	}
+	return root, nil
+}
+
+func holdsFolder(dir, name string) bool {
+	info, err := os.Stat(filepath.Join(dir, name))
+	return err == nil && info.IsDir()
 }
 
 func readSource(cmd *cobra.Command, path string) (name string, source []byte, err error) {
@@ -108,17 +129,24 @@ func readWithStd(root string) (*gamefiles.Files, error) {
 }
 
 // folderModules reads the game folder at the first require, so a script without one does not depend on it.
-type folderModules func() (*gamefiles.Files, error)
+type folderModules struct {
+	root string
+	read func() (*gamefiles.Files, error)
+}
 
-func (read folderModules) ModulePath(name string) (string, error) {
-	files, err := read()
+func (m folderModules) ModulePath(name string) (string, error) {
+	files, err := m.read()
 	if err != nil {
 		return "", err
 	}
-	return files.ModulePath(name)
+	path, err := files.ModulePath(name)
+	if errors.Is(err, gamefiles.ErrNotFound) && !strings.HasPrefix(name, "std.") && !holdsFolder(m.root, "scripts") {
+		err = fmt.Errorf("%w (%s has no scripts/; to use that of a folder above, put an empty %s beside it)", err, m.root, gamefiles.ConfigName)
+	}
+	return path, err
 }
 
-func (read folderModules) Read(path string) ([]byte, bool) {
-	files, _ := read()
+func (m folderModules) Read(path string) ([]byte, bool) {
+	files, _ := m.read()
 	return files.Read(path)
 }
