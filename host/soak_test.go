@@ -1,12 +1,14 @@
 package host_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -25,11 +27,16 @@ import (
 	"github.com/gamehost/gamehost/net/transport"
 )
 
-const soakClients, soakTickRate = 200, 10
+const (
+	soakClients, soakTickRate = 200, 10
+	// A soak shorter than this has no steady figures under load.
+	steadyTime  = time.Minute
+	busySamples = 15
+)
 
 // soakSettings reads how long the clients come and go, as in SOAK_TIME=20m, and the seed of their choices.
 func soakSettings(t *testing.T) (length time.Duration, seed uint64) {
-	length, err := time.ParseDuration(cmp.Or(os.Getenv("SOAK_TIME"), "8s"))
+	length, err := time.ParseDuration(cmp.Or(os.Getenv("SOAK_TIME"), "6s"))
 	if err != nil || length < time.Second {
 		t.Fatal("SOAK_TIME takes a time of a second or more, such as 20m")
 	}
@@ -104,6 +111,7 @@ func TestSoak(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), length)
 		defer cancel()
 		var clients sync.WaitGroup
+		started := time.Now()
 		for i := range uint64(soakClients) {
 			clients.Go(func() {
 				for random := rand.New(rand.NewPCG(seed+round, i)); ctx.Err() == nil && !t.Failed(); {
@@ -111,8 +119,8 @@ func TestSoak(t *testing.T) {
 				}
 			})
 		}
-		for range 15 {
-			time.Sleep(length / 16)
+		for i := 0; i < busySamples && length >= steadyTime; i++ {
+			time.Sleep(time.Until(started.Add(length * time.Duration(i+1) / (busySamples + 1))))
 			busy = append(busy, measure())
 		}
 		clients.Wait()
@@ -120,22 +128,26 @@ func TestSoak(t *testing.T) {
 		s.awaitMetric("gamehost_rooms", 1)
 		return busy, measure()
 	}
+	s.awaitMetric("gamehost_rooms", 1)
+	unused := goroutines()
 	_, before := phase(0, min(soakTime/4, 20*time.Second)) // fills pools and caches
 	busy, after := phase(1, soakTime)
 	// Goodbyes and closed sockets linger for a moment.
-	s.until("goroutines to end", func() bool { return runtime.NumGoroutine() <= before.goroutines })
-	after.goroutines = runtime.NumGoroutine()
+	s.until("goroutines to end", func() bool { return goroutines() <= unused })
+	before.goroutines, after.goroutines = unused, goroutines()
 
-	early, late := median(busy[:5]), median(busy[10:])
 	t.Logf("%d joins, %d resumes, %d leaves, %d vanished, %d lost, in %.0f rooms", k.joins.Load(), k.resumes.Load(),
 		k.leaves.Load(), k.vanishes.Load(), k.lost.Load(), s.metric("gamehost_rooms_opened_total"))
-	t.Logf("idle: %v before, %v after; busy: %v in the first third, %v in the last\n%v", before, after, early, late, busy)
+	t.Logf("idle: %v before, %v after", before, after)
 	if after.heap > before.heap+2<<20 {
 		t.Error("the idle host's memory grew")
 	}
-	// A short soak is too brief for the busy figures to be steady.
-	if soakTime >= time.Minute && (late.heap > early.heap*5/4 || late.goroutines > early.goroutines*5/4) {
-		t.Error("memory or goroutines grew under load")
+	if soakTime >= steadyTime {
+		early, late := median(busy[:busySamples/3]), median(busy[busySamples*2/3:])
+		t.Logf("busy: %v in the first third, %v in the last, of %v", early, late, busy)
+		if late.heap > early.heap*5/4 || late.goroutines > early.goroutines*5/4 {
+			t.Error("memory or goroutines grew under load")
+		}
 	}
 	if k.resumes.Load() == 0 || s.metric("gamehost_script_errors_total")+s.metric("gamehost_room_failures_total") > 0 {
 		t.Error("nobody resumed, or a script or a room failed")
@@ -156,7 +168,16 @@ func measure() usage {
 	runtime.GC() // a sync.Pool takes two to empty
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	return usage{stats.HeapAlloc, runtime.NumGoroutine()}
+	return usage{stats.HeapAlloc, goroutines()}
+}
+
+var idleWorker = regexp.MustCompile(`\]:\ngithub.com/panjf2000/ants/v2\.\(\*goWorker\)`)
+
+// goroutines leaves out the idle workers of gnet's pool, which end by themselves within 20 s.
+func goroutines() int {
+	stacks := make([]byte, 4<<20)
+	stacks = stacks[:runtime.Stack(stacks, true)]
+	return bytes.Count(stacks, []byte("\n\ngoroutine ")) + 1 - len(idleWorker.FindAll(stacks, -1))
 }
 
 func median(samples []usage) usage {
