@@ -186,6 +186,12 @@ func (h *Host) route(conn *session.Conn) {
 	}
 }
 
+func (p *ports) poll() {
+	if players := p.players.Load(); players != nil {
+		players.Poll()
+	}
+}
+
 func (p *ports) flush() {
 	if players := p.players.Load(); players != nil {
 		players.Flush()

@@ -32,7 +32,9 @@ type outbox struct {
 
 	packet bitio.Writer
 	// carried is what packet holds, or nil if none is begun.
-	carried    *delivery
+	carried *delivery
+	// nextSlot is the slot that a gap of zero means.
+	nextSlot   int
 	inCalls    bool
 	bytes      []byte
 	bytesSent  int
@@ -118,7 +120,7 @@ func (o *outbox) nextPacket(c *connection) {
 	o.packet.Reset()
 	o.packet.Uint(c.epoch)
 	c.server.stamp().Write(&o.packet)
-	o.carried, o.inCalls = c.deliveries.start(c.server.frame), true
+	o.carried, o.inCalls, o.nextSlot = c.deliveries.start(c.server.frame), true, 0
 }
 
 func (o *outbox) endCalls() {
@@ -141,77 +143,66 @@ func (o *outbox) endPacket(c *connection) {
 // This loop is most of what a busy server does for each client.
 func (o *outbox) packRecords(c *connection) {
 	slices.SortFunc(o.records, func(a, b slotRecord) int { return cmp.Compare(a.slot, b.slot) })
-	records, w, arena := o.records, &o.packet, c.server.changes.arena
-	// next is the slot that a gap of zero means; room is what the packet has left, or 0 before its first record.
-	next, room := 0, 0
+	records := o.records
 	for i, steps := range o.stepping {
-		word := steps
-		for _, r := range records {
-			if r.slot>>6 != i {
-				break
-			}
-			word |= 1 << (r.slot & 63)
+		if steps == 0 {
+			continue
 		}
-		if steps != 0 && room > 0 && (len(records) == 0 || records[0].slot>>6 != i) {
-			if r := c.server.changes.runOf(c, i, steps); r.bits.Len()+maxGapBits < room {
-				w.Small(i<<6 + bits.TrailingZeros64(steps) - next)
-				w.Append(r.bits.Block())
-				r.takers++
-				o.noteSteps(i, steps)
-				next, room = i<<6+bits.Len64(steps), packetBits-w.Len()
-				continue
+		r := c.server.changes.runOf(c, i)
+		r.take(steps)
+		for steps != 0 {
+			first := steps & -steps
+			for ; len(records) > 0 && records[0].slot < i<<6+bits.TrailingZeros64(first); records = records[1:] {
+				o.packRecord(c, records[0])
 			}
+			// The stretch ends at a step that this connection does not take, or at a record of its own.
+			breaks := r.steps &^ steps &^ (first - 1)
+			if len(records) > 0 && records[0].slot>>6 == i {
+				breaks |= 1 << (records[0].slot & 63)
+			}
+			steps &^= o.packSteps(c, r, i, steps&(breaks&-breaks-1))
 		}
-		// unnoted are the steps of this word that no earlier packet took.
-		unnoted := steps
-		for ; word != 0; word &= word - 1 {
-			bit := word & -word
-			slot := i<<6 + bits.TrailingZeros64(word)
-			st := &c.entities[slot].step
-			size := int(st.length)
-			if steps&bit != 0 && slot == next && size < 64 && size < room {
-				w.Bits(st.bits<<1|1, size+1)
-				st.takers++
-				next, room = slot+1, room-size-1
-				continue
-			}
-			if steps&bit == 0 {
-				size = records[0].Len
-			}
-			if o.carried == nil || w.Len()+size+maxGapBits >= packetBits {
-				o.noteSteps(i, unnoted&(bit-1))
-				o.nextPacket(c)
-				unnoted, next = unnoted&^(bit-1), 0
-			}
-			o.endCalls()
-			w.Small(slot - next)
-			switch {
-			case steps&bit == 0:
-				w.Append(records[0].Block)
-				o.carried.records, records = append(o.carried.records, int32(slot)), records[1:]
-			case size < 64:
-				w.Bits(st.bits, size)
-				st.takers++
-			default:
-				w.Append(bitio.Block{Words: arena[st.bits:], Len: size})
-				st.takers++
-			}
-			next, room = slot+1, packetBits-w.Len()
-		}
-		o.noteSteps(i, unnoted)
+	}
+	for _, record := range records {
+		o.packRecord(c, record)
 	}
 }
 
-func (o *outbox) noteSteps(index int, word uint64) {
-	if word == 0 {
-		return
+// makeRoom writes the gap to a slot, in a packet that has room for size more bits.
+func (o *outbox) makeRoom(c *connection, slot, size int) {
+	if o.carried == nil || o.packet.Len()+size+maxGapBits >= packetBits {
+		o.nextPacket(c)
 	}
+	o.endCalls()
+	o.packet.Small(slot - o.nextSlot)
+}
+
+func (o *outbox) packRecord(c *connection, record slotRecord) {
+	o.makeRoom(c, record.slot, record.Len)
+	o.packet.Append(record.Block)
+	o.carried.records, o.nextSlot = append(o.carried.records, int32(record.slot)), record.slot+1
+}
+
+// packSteps copies as much of a stretch of a run as one packet takes, and returns that much.
+func (o *outbox) packSteps(c *connection, r *run, word int, stretch uint64) (packed uint64) {
+	first := bits.TrailingZeros64(stretch)
+	o.makeRoom(c, word<<6+first, int(r.ends[first]-r.starts[first]))
+	packed = r.fitting(stretch, packetBits-o.packet.Len())
+	end := bits.Len64(packed)
+	o.packet.AppendRange(r.bits.Block(), int(r.starts[first]), int(r.ends[end-1]))
+	o.noteSteps(word, packed)
+	o.nextSlot = word<<6 + end
+	return packed
+}
+
+func (o *outbox) noteSteps(index int, word uint64) {
 	m := o.carried
 	if len(m.steps) == 0 {
 		m.firstSlot = index << 6
 	}
-	for len(m.steps) < index-m.firstSlot>>6 {
+	at := index - m.firstSlot>>6
+	for len(m.steps) <= at {
 		m.steps = append(m.steps, 0)
 	}
-	m.steps = append(m.steps, word)
+	m.steps[at] |= word
 }

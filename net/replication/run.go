@@ -11,12 +11,15 @@ import (
 type run struct {
 	steps    uint64
 	entities [64]*entity
-	bits     bitio.Writer
-	takers   int32
+	// starts and ends say where each step lies in bits.
+	starts, ends [64]int32
+	bits         bitio.Writer
+	takers       int32
 }
 
-// runOf returns the run for one word of a connection's slots. It starts after the gap to its first step.
-func (s *steps) runOf(c *connection, word int, steps uint64) *run {
+// runOf returns the run for one word of a connection's slots.
+func (s *steps) runOf(c *connection, word int) *run {
+	steps := c.lively[word]
 	for word >= len(s.runs) {
 		s.runs = append(s.runs, run{})
 	}
@@ -32,12 +35,13 @@ func (s *steps) runOf(c *connection, word int, steps uint64) *run {
 		if next >= 0 {
 			r.bits.Small(at - next)
 		}
-		r.entities[at], next = entities[at], at+1
+		r.entities[at], r.starts[at], next = entities[at], int32(r.bits.Len()), at+1
 		if st := &entities[at].step; st.length < 64 {
 			r.bits.Bits(st.bits, int(st.length))
 		} else {
 			r.bits.Append(bitio.Block{Words: s.arena[st.bits:], Len: int(st.length)})
 		}
+		r.ends[at] = int32(r.bits.Len())
 	}
 	return r
 }
@@ -52,6 +56,23 @@ func (r *run) holds(entities *[64]*entity) bool {
 		}
 	}
 	return true
+}
+
+// fitting returns those of some steps, which the run has side by side, that fit in room.
+func (r *run) fitting(steps uint64, room int) uint64 {
+	limit := r.starts[bits.TrailingZeros64(steps)&63] + int32(room)
+	for steps != 0 && r.ends[(bits.Len64(steps)-1)&63] > limit {
+		steps &^= 1 << (bits.Len64(steps) - 1)
+	}
+	return steps
+}
+
+// take counts a connection that is sent some of the run's steps.
+func (r *run) take(steps uint64) {
+	r.takers++
+	for left := r.steps &^ steps; left != 0; left &= left - 1 {
+		r.entities[bits.TrailingZeros64(left)].step.takers--
+	}
 }
 
 // end counts the run's takers to its steps, and empties it.

@@ -52,8 +52,8 @@ type Conn struct {
 	reliableIn    reliableReceiver
 	unreliableOut unreliableSender
 	fragments     reassembler
-	packet        wire.Builder
-	contents      sentPacket // of the packet being built
+	packet        *wire.Builder // borrowed while packets are built
+	contents      sentPacket    // of the packet being built
 	ackBody       [maxAckBody]byte
 	stats         Stats
 	receiving     bool
@@ -192,8 +192,9 @@ func (c *Conn) end(cause Cause, reason string) {
 	reason = wire.CleanText(reason, maxReasonBytes)
 	var goodbye []byte
 	if c.ciphers.Send != nil {
-		c.packet.Add(wire.Frame{Kind: wire.Goodbye, Number: goodbyeCode(cause), Body: []byte(reason)})
-		goodbye = bytes.Clone(c.ciphers.Send.Seal(c.sent.End(), c.packet.Finish()))
+		var packet wire.Builder
+		packet.Add(wire.Frame{Kind: wire.Goodbye, Number: goodbyeCode(cause), Body: []byte(reason)})
+		goodbye = bytes.Clone(c.ciphers.Send.Seal(c.sent.End(), packet.Finish()))
 		for range goodbyeCopies {
 			c.write(goodbye)
 		}

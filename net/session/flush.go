@@ -1,6 +1,7 @@
 package session
 
 import (
+	"sync"
 	"time"
 
 	"github.com/gamehost/gamehost/net/internal/wire"
@@ -36,7 +37,11 @@ func (c *Conn) Flush(now time.Duration) {
 	c.link.Flush(c.clock.now)
 }
 
+// Connections are flushed one after another, so a buffer that they share stays in the cache.
+var builders = sync.Pool{New: func() any { return new(wire.Builder) }}
+
 func (c *Conn) sendPackets() {
+	c.packet = builders.Get().(*wire.Builder)
 	allowance := c.pacer.allowance()
 	budget := c.addResends(max(allowance-c.unreliableOut.queuedSize(), allowance/2))
 	c.addNewSegments(budget)
@@ -48,6 +53,8 @@ func (c *Conn) sendPackets() {
 	if c.received.isDue(c.clock.now) {
 		c.sendPacket(false)
 	}
+	builders.Put(c.packet)
+	c.packet = nil
 }
 
 // addResends sends a lost segment in two frames running when nothing new is waiting:
@@ -102,7 +109,7 @@ func (c *Conn) addSegment(index uint64) (size int) {
 
 func (c *Conn) addMessages() {
 	out := &c.unreliableOut
-	data := out.queued
+	data := out.queuedBytes()
 	for sequence := max(out.unsent, out.messages.First()); sequence < out.messages.End(); sequence++ {
 		message := *out.messages.At(sequence)
 		if message.settled {

@@ -31,8 +31,7 @@ type outgoing struct {
 type unreliableSender struct {
 	messages ring.Queue[outgoing] // by sequence number
 	unsent   uint64               // the first that waits for Flush
-	queued   []byte               // the bytes of those, end to end
-	peak     int                  // of queued, since the last trim
+	queued   *[]byte              // the bytes of those, end to end; borrowed until then
 	count    int
 	notices  ring.Queue[notice]
 }
@@ -43,11 +42,23 @@ func (s *unreliableSender) start() {
 	s.unsent = s.messages.End()
 }
 
+var queueBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (s *unreliableSender) queuedBytes() []byte {
+	if s.queued == nil {
+		return nil
+	}
+	return *s.queued
+}
+
 // queuedSize counts each message with the two bytes that its frame takes at least.
-func (s *unreliableSender) queuedSize() int { return len(s.queued) + 2*s.count }
+func (s *unreliableSender) queuedSize() int { return len(s.queuedBytes()) + 2*s.count }
 
 func (s *unreliableSender) queue(message []byte) uint64 {
-	s.queued = append(s.queued, message...)
+	if s.queued == nil {
+		s.queued = queueBuffers.Get().(*[]byte)
+	}
+	*s.queued = append(*s.queued, message...)
 	s.count++
 	return s.messages.Push(outgoing{size: int32(len(message))})
 }
@@ -63,8 +74,11 @@ func (s *unreliableSender) drop(notify bool) uint64 {
 }
 
 func (s *unreliableSender) noteFlushed() {
-	s.peak = max(s.peak, len(s.queued))
-	s.unsent, s.queued, s.count = s.messages.End(), s.queued[:0], 0
+	if s.queued != nil {
+		*s.queued = (*s.queued)[:0]
+		queueBuffers.Put(s.queued)
+	}
+	s.unsent, s.queued, s.count = s.messages.End(), nil, 0
 }
 
 // settle applies a packet's fate to the messages in it.
@@ -99,10 +113,6 @@ func (s *unreliableSender) abandon() {
 func (s *unreliableSender) trim() {
 	s.messages.Trim()
 	s.notices.Trim()
-	if s.count == 0 && s.peak < cap(s.queued)/4 {
-		s.queued = emptied(s.queued)
-	}
-	s.peak = 0
 }
 
 // partial is a fragmented message that is not yet whole.

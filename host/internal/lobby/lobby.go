@@ -29,6 +29,8 @@ type Config struct {
 	// Observe is called for each new room. What it returns runs on that room's goroutine after each
 	// frame, and once more, with no time, when the room has stopped.
 	Observe func() func(server *machine.Server, took time.Duration)
+	// Poll reads the network. Each room calls it before each frame.
+	Poll func()
 	// Flush sends what the lobby has told clients that reached no room.
 	Flush func()
 	// Failed, if set, is told of each room that fails.
@@ -78,7 +80,7 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 		server.Log.Info("a room opened", "category", "host", "playlist", playlist.Name, "seed", server.Seed)
 	}
 	m.log = server.Log.With("category", "host")
-	m.Room = room.Open(room.Config{Server: server, TickRate: l.config.TickRate, BeforeFrame: m.admit, AfterFrame: m.afterFrame})
+	m.Room = room.Open(room.Config{Server: server, TickRate: l.config.TickRate, BeforeFrame: m.beforeFrame, AfterFrame: m.afterFrame})
 	l.matches, l.opened = append(l.matches, m), l.opened+1
 	go l.forgetWhenDone(m)
 	return m

@@ -70,6 +70,11 @@ func (m *Match) admit(server *machine.Server) {
 	}
 }
 
+func (m *Match) beforeFrame(server *machine.Server) {
+	m.lobby.config.Poll()
+	m.admit(server)
+}
+
 func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
 	m.observe(server, took)
 	l, remote := m.lobby, 0

@@ -25,6 +25,7 @@ func (e *events) OnBoot(engine gnet.Engine) gnet.Action {
 	if l.engineErr = l.udp.open(engine); l.engineErr != nil {
 		return gnet.Shutdown
 	}
+	l.udp.poller.start(l)
 	return gnet.None
 }
 
@@ -44,7 +45,10 @@ func (e *events) OnTraffic(c gnet.Conn) gnet.Action {
 		return carrier.traffic(c, data)
 	}
 	if from, ok := c.RemoteAddr().(*net.UDPAddr); ok {
-		e.listener.readUDP(c, from, data)
+		udp := &e.listener.udp
+		udp.socket.noteConn(c)
+		e.listener.readUDP(udp.sourceOf(from), data)
+		udp.poller.takeOver()
 	}
 	return gnet.None
 }

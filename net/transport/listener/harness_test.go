@@ -16,7 +16,8 @@ import (
 // patience only ends a test that has already failed.
 const patience = 30 * time.Second
 
-var schemes = []string{"udp", "ws", "wss"}
+// "polled" is UDP with an owner that calls Poll.
+var schemes = []string{"udp", "polled", "ws", "wss"}
 
 type end struct {
 	*session.Conn
@@ -40,6 +41,7 @@ type rig struct {
 	t        testing.TB
 	address  string
 	web      *httptest.Server
+	polls    bool
 	started  time.Time
 	clients  []*end
 	accepted []*end
@@ -54,7 +56,7 @@ func newRig(t testing.TB, scheme string, config listener.Config) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{Listener: l, t: t, address: l.Addr().String(), started: time.Now()}
+	r := &rig{Listener: l, t: t, address: l.Addr().String(), started: time.Now(), polls: scheme == "polled"}
 	switch scheme {
 	case "ws":
 		r.web = httptest.NewServer(l)
@@ -121,6 +123,9 @@ func (r *rig) stepEnds(ends []*end) {
 }
 
 func (r *rig) step() {
+	if r.polls {
+		r.Poll()
+	}
 	for conn := r.Accept(); conn != nil; conn = r.Accept() {
 		r.accepted = append(r.accepted, &end{Conn: conn})
 	}

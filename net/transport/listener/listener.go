@@ -139,6 +139,10 @@ func (l *Listener) Accept() *session.Conn { return l.server.Accept() }
 // Ready receives a value when Accept may have connections: call it until it returns nil.
 func (l *Listener) Ready() <-chan struct{} { return l.ready }
 
+// Poll reads the UDP datagrams that are waiting. Calling it is optional: a room that does so before
+// each frame lets a Listener on Linux read in batches, and stop waking for each datagram.
+func (l *Listener) Poll() { l.udp.poller.poll() }
+
 // Flush sends, in as few system calls as it can, the UDP datagrams that connections have flushed.
 // A room calls it once a frame, after the Flush of each of its connections.
 func (l *Listener) Flush() { l.udp.outbox.flush() }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -61,7 +62,7 @@ func TestEveryFormOfAddress(t *testing.T) {
 				t.Skipf("this machine cannot bind it: %v", err)
 			}
 			probe.Close()
-			r := newRig(t, "udp", listener.Config{Address: listen})
+			r := newRig(t, "polled", listener.Config{Address: listen})
 			r.address = fmt.Sprint(dial, ":", r.Addr().Port())
 			client, server := r.join(transport.DialConfig{})
 			exchange(r, client, server, 10_000)
@@ -229,7 +230,13 @@ func TestRoomsOnTheirOwnGoroutinesShareAListener(t *testing.T) {
 }
 
 func TestStrayDatagramsDisturbNobody(t *testing.T) {
-	r := newRig(t, "udp", listener.Config{})
+	for _, scheme := range []string{"udp", "polled"} {
+		t.Run(scheme, func(t *testing.T) { sendStrayDatagrams(t, scheme) })
+	}
+}
+
+func sendStrayDatagrams(t *testing.T, scheme string) {
+	r := newRig(t, scheme, listener.Config{})
 	client, server := r.join(transport.DialConfig{})
 	stray, err := net.Dial("udp", r.address)
 	if err != nil {
@@ -248,4 +255,31 @@ func TestStrayDatagramsDisturbNobody(t *testing.T) {
 	if n, err := stray.Read(make([]byte, 2000)); err == nil {
 		t.Errorf("the server answered with %d bytes", n)
 	}
+}
+
+func TestPollingGivesWayToAWebSocket(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "polled", listener.Config{})
+	first, firstOnServer := r.join(transport.DialConfig{})
+	r.web = httptest.NewServer(r.Listener)
+	t.Cleanup(r.web.Close)
+	r.address = "ws" + strings.TrimPrefix(r.web.URL, "http")
+	second, secondOnServer := r.join(transport.DialConfig{})
+	for _, client := range []*end{first, second} {
+		if err := client.SendReliable(pattern(100_000)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.until("both messages arrive", func() bool { return len(firstOnServer.reliable) == 1 && len(secondOnServer.reliable) == 1 })
+}
+
+func TestDatagramsAreReadWhenPollingStops(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "polled", listener.Config{})
+	client, server := r.join(transport.DialConfig{})
+	r.polls = false
+	if err := client.SendReliable(pattern(1_000_000)); err != nil {
+		t.Fatal(err)
+	}
+	r.until("the message arrives", func() bool { return len(server.reliable) == 1 })
 }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	maxBatchBytes = 512 << 10 // a fuller outbox flushes itself
-	maxRunLength  = 48        // a run must fit one 64 KB UDP datagram
+	maxBatchBytes = 32 << 10 // a fuller outbox flushes itself, while its bytes are still in the cache
+	maxRunLength  = 48       // a run must fit one 64 KB UDP datagram
 )
 
 type destination struct {
@@ -29,18 +29,21 @@ type batch struct {
 	runs []run
 }
 
-func (b *batch) add(to destination, datagram []byte) {
-	start := len(b.data)
-	b.data = append(b.data, datagram...)
-	if len(b.runs) > 0 {
-		last := &b.runs[len(b.runs)-1]
-		length := last.end - last.start
-		if last.to == to && len(datagram) <= last.size && length%last.size == 0 && length < maxRunLength*last.size {
-			last.end = len(b.data)
-			return
-		}
+func (b *batch) continuesRun(to destination, datagram []byte) bool {
+	if len(b.runs) == 0 {
+		return false
 	}
-	b.runs = append(b.runs, run{to, start, len(b.data), len(datagram)})
+	last := &b.runs[len(b.runs)-1]
+	length := last.end - last.start
+	return last.to == to && len(datagram) <= last.size && length%last.size == 0 && length < maxRunLength*last.size
+}
+
+func (b *batch) add(to destination, datagram []byte) {
+	if !b.continuesRun(to, datagram) {
+		b.runs = append(b.runs, run{to: to, start: len(b.data), size: len(datagram)})
+	}
+	b.data = append(b.data, datagram...)
+	b.runs[len(b.runs)-1].end = len(b.data)
 }
 
 // sendEach sends a run one datagram at a time, which every system can do.
@@ -62,12 +65,13 @@ type outbox struct {
 
 func (o *outbox) add(to destination, datagram []byte) {
 	o.mu.Lock()
-	o.filling.add(to, datagram)
-	full := len(o.filling.data) >= maxBatchBytes
-	o.mu.Unlock()
-	if full {
+	defer o.mu.Unlock()
+	if len(o.filling.data) >= maxBatchBytes && !o.filling.continuesRun(to, datagram) {
+		o.mu.Unlock()
 		o.flush()
+		o.mu.Lock()
 	}
+	o.filling.add(to, datagram)
 }
 
 func (o *outbox) flush() {

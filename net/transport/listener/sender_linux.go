@@ -12,7 +12,7 @@ const maxMessages = 128 // in one system call
 // mmsghdr is the kernel's struct of that name.
 type mmsghdr struct {
 	header unix.Msghdr
-	sent   uint32
+	length uint32
 }
 
 // messageParts is what one mmsghdr points to.
@@ -86,7 +86,8 @@ func (s *sender) add(b *batch, r run) {
 
 func (s *sender) submit(b *batch) {
 	for next := 0; next < s.count; {
-		sent, _, errno := unix.Syscall6(unix.SYS_SENDMMSG, uintptr(s.socket.fd),
+		// The call never blocks. Made raw, it does not set the Go runtime's monitor polling.
+		sent, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.socket.fd),
 			uintptr(unsafe.Pointer(&s.headers[next])), uintptr(s.count-next), 0, 0, 0)
 		switch errno {
 		case 0:

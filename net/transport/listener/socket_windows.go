@@ -18,7 +18,11 @@ type udpSocket struct{ conn atomic.Pointer[gnet.Conn] }
 
 func openUDPSocket(gnet.Engine) (*udpSocket, error) { return &udpSocket{}, nil }
 
-func (s *udpSocket) noteConn(c gnet.Conn) { s.conn.CompareAndSwap(nil, &c) }
+func (s *udpSocket) noteConn(c gnet.Conn) {
+	if s.conn.Load() == nil {
+		s.conn.Store(&c)
+	}
+}
 
 // send takes what the system refuses for a lost packet.
 func (s *udpSocket) send(to destination, datagram []byte) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"strconv"
 	"sync"
 	"time"
 
@@ -56,6 +57,7 @@ func unmapped(addr netip.AddrPort) netip.AddrPort {
 // udpEndpoint is the one UDP socket, and the links that share it.
 type udpEndpoint struct {
 	socket *udpSocket
+	poller poller
 	outbox outbox
 	// The loop's answers to strangers go apart, so that it never waits for a room's batch.
 	replies outbox
@@ -63,7 +65,7 @@ type udpEndpoint struct {
 	mu    sync.RWMutex
 	links map[netip.AddrPort]*udpLink
 
-	scopes map[string]uint32 // IPv6 zones by name; the loop's alone
+	zones map[string]string // the numbers of IPv6 zones, by name
 }
 
 func (u *udpEndpoint) open(engine gnet.Engine) (err error) {
@@ -71,12 +73,13 @@ func (u *udpEndpoint) open(engine gnet.Engine) (err error) {
 		return err
 	}
 	u.outbox.sender, u.replies.sender = newSender(u.socket), newSender(u.socket)
-	u.scopes = map[string]uint32{}
+	u.zones = map[string]string{}
 	return nil
 }
 
-// close stops the senders first: afterwards the descriptor may be another socket's.
+// close stops the readers and senders first: afterwards the descriptor may be another socket's.
 func (u *udpEndpoint) close() {
+	u.poller.stop()
 	u.outbox.close()
 	u.replies.close()
 	if u.socket != nil {
@@ -91,8 +94,24 @@ func (u *udpEndpoint) close() {
 
 var errListenerClosed = errors.New("the server stopped listening")
 
-func (l *Listener) readUDP(c gnet.Conn, source *net.UDPAddr, datagram []byte) {
-	u, from := &l.udp, unmapped(source.AddrPort())
+// sourceOf names an IPv6 zone by its number, as the kernel does. Only the event loop may call it.
+func (u *udpEndpoint) sourceOf(source *net.UDPAddr) netip.AddrPort {
+	from := unmapped(source.AddrPort())
+	name := from.Addr().Zone()
+	if name == "" {
+		return from
+	}
+	if u.zones[name] == "" {
+		u.zones[name] = name
+		if device, err := net.InterfaceByName(name); err == nil {
+			u.zones[name] = strconv.Itoa(device.Index)
+		}
+	}
+	return netip.AddrPortFrom(from.Addr().WithZone(u.zones[name]), from.Port())
+}
+
+func (l *Listener) readUDP(from netip.AddrPort, datagram []byte) {
+	u := &l.udp
 	u.mu.RLock()
 	link := u.links[from]
 	u.mu.RUnlock()
@@ -100,8 +119,11 @@ func (l *Listener) readUDP(c gnet.Conn, source *net.UDPAddr, datagram []byte) {
 		link.Put(datagram)
 		return
 	}
-	u.socket.noteConn(c)
-	to := destination{from, u.scope(from.Addr().Zone())}
+	to := destination{addr: from}
+	if zone := from.Addr().Zone(); zone != "" {
+		scope, _ := strconv.ParseUint(zone, 10, 32) // 0 leaves the choice to the system
+		to.scope = uint32(scope)
+	}
 	reply := l.admit(from, datagram, func() session.Link {
 		link := &udpLink{Inbox: inbox.New(inbox.ServerLimit), listener: l, to: to}
 		u.mu.Lock()
@@ -113,17 +135,6 @@ func (l *Listener) readUDP(c gnet.Conn, source *net.UDPAddr, datagram []byte) {
 		u.replies.add(to, reply)
 		u.replies.flush()
 	}
-}
-
-func (u *udpEndpoint) scope(zone string) uint32 {
-	scope, known := u.scopes[zone]
-	if !known && zone != "" {
-		if device, err := net.InterfaceByName(zone); err == nil {
-			scope = uint32(device.Index)
-		}
-		u.scopes[zone] = scope
-	}
-	return scope
 }
 
 type udpLink struct {

@@ -23,6 +23,7 @@ const defaultIdleSocket = 10 * time.Second
 type socketSet struct {
 	quota *quota.Quota
 	alive sync.WaitGroup
+	count atomic.Int32
 
 	mu     sync.Mutex
 	open   map[*webSocket]struct{}
@@ -77,6 +78,8 @@ func (l *Listener) newWebSocket(from netip.AddrPort) (*webSocket, error) {
 	s.deadline = time.AfterFunc(cmp.Or(max(l.config.Server.Timeout, 0), defaultIdleSocket), s.expire)
 	set.open[s] = struct{}{}
 	set.alive.Add(1)
+	set.count.Add(1)
+	l.udp.poller.recall()
 	return s, nil
 }
 
@@ -112,6 +115,7 @@ func (s *webSocket) ended(err error) {
 	delete(set.open, s)
 	set.mu.Unlock()
 	set.quota.Release(s.from.Addr())
+	set.count.Add(-1)
 	set.alive.Done()
 }
 

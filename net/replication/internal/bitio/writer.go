@@ -86,12 +86,25 @@ func (w *Writer) Text(s string) {
 }
 
 // Append copies a block.
-func (w *Writer) Append(b Block) {
-	for _, word := range b.Words[:b.Len/64] {
-		w.Bits(word, 64)
+func (w *Writer) Append(b Block) { w.AppendRange(b, 0, b.Len) }
+
+// AppendRange copies the bits of a block from start up to end.
+func (w *Writer) AppendRange(b Block, start, end int) {
+	if head := min(-start&63, end-start); head > 0 {
+		w.Bits(b.Words[start>>6]>>(start&63)&(1<<head-1), head)
+		start += head
 	}
-	if rest := b.Len % 64; rest > 0 {
-		w.Bits(b.Words[b.Len/64], rest)
+	if whole := b.Words[start>>6:][:(end-start)>>6]; len(whole) > 0 {
+		at, last, used := len(w.words), w.last, w.used&63
+		w.words = slices.Grow(w.words, len(whole))[:at+len(whole)]
+		out := w.words[at:][:len(whole)]
+		for i, word := range whole {
+			out[i], last = last|word<<used, word>>1>>(63-used)
+		}
+		w.last = last
+	}
+	if tail := (end - start) & 63; tail > 0 {
+		w.Bits(b.Words[end>>6]&(1<<tail-1), tail)
 	}
 }
 
@@ -110,11 +123,15 @@ func (w *Writer) Block() Block {
 
 // Bytes appends the stream to buffer, with zeros up to a whole byte.
 func (w *Writer) Bytes(buffer []byte) []byte {
-	size := len(buffer) + (w.Len()+7)/8
+	start, room := len(buffer), 8*len(w.words)+8
+	buffer = slices.Grow(buffer, room)
+	out := buffer[start : start+room]
 	for _, word := range w.words {
-		buffer = binary.LittleEndian.AppendUint64(buffer, word)
+		binary.LittleEndian.PutUint64(out, word)
+		out = out[8:]
 	}
-	return binary.LittleEndian.AppendUint64(buffer, w.last)[:size]
+	binary.LittleEndian.PutUint64(out, w.last)
+	return buffer[:start+(w.Len()+7)/8]
 }
 
 // WithRoom returns a writer that takes count bits without growing.

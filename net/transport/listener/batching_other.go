@@ -12,3 +12,12 @@ func (s *sender) send(b *batch) {
 		b.sendEach(r, s.socket)
 	}
 }
+
+// poller leaves all reading to the event loop.
+type poller struct{}
+
+func (*poller) start(*Listener) {}
+func (*poller) takeOver()       {}
+func (*poller) recall()         {}
+func (*poller) poll()           {}
+func (*poller) stop()           {}
