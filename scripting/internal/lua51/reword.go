@@ -60,12 +60,11 @@ type instruction struct {
 
 func (t *thread) instruction() instruction {
 	frame := t.Frame()
-	word := int(frame.Instruction() & (1<<26 - 1))
-	return instruction{frame, t.Registers(), opcode(frame), word >> 18, word & 0x1ff, word >> 9 & 0x1ff}
+	code := frame.Instruction()
+	return instruction{frame, t.Registers(), opcode(frame), int(operandA(code)), int(operandB(code)), int(operandC(code))}
 }
 
 func (in *instruction) value(operand int) lua.LValue {
-	const constantBit = 1 << 8
 	if operand >= constantBit {
 		return in.frame.Fn.Proto.Constants[operand-constantBit]
 	}

@@ -31,6 +31,7 @@ type thread struct {
 	vm *VM
 	peek.Thread
 	state      *lua.LState
+	stockLoop  peek.Loop
 	status     status
 	task       *Task
 	outerDepth int // calls in progress in the threads that resumed this one
@@ -52,6 +53,7 @@ func (vm *VM) newThread(callDepth int) *thread {
 	t := &thread{vm: vm, Thread: peek.ThreadOf(L), state: L, status: statusSuspended}
 	L.Panic = throwTop
 	L.SetContext(t)
+	t.stockLoop = t.ReplaceLoop(t.loop)
 	return t
 }
 
@@ -63,17 +65,8 @@ func (vm *VM) newCoroutine() *thread {
 
 func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 
-// Done is called by the VM before each instruction, which is why a thread is a context.Context.
-func (t *thread) Done() <-chan struct{} {
-	vm := t.vm
-	if vm.watcher != nil {
-		t.observe()
-	}
-	if vm.fuel--; vm.fuel < 0 || vm.alarms != alarms.Load() {
-		t.sample()
-	}
-	return nil
-}
+// Done completes context.Context, which a thread is so that a Go function can find it from its LState.
+func (*thread) Done() <-chan struct{} { return nil }
 
 // Deadline completes context.Context.
 func (*thread) Deadline() (time.Time, bool) { return time.Time{}, false }

@@ -42,8 +42,9 @@ type VM struct {
 	budget    budget
 	limits    Limits
 
-	watcher Watcher
-	making  int // one more than the register in which the last instruction made a table or a function
+	shortcuts Shortcuts
+	watcher   Watcher
+	making    int // one more than the register in which the last instruction made a table or a function
 
 	// Host is the embedder's, for finding its own state from a Go function.
 	Host any
@@ -68,7 +69,7 @@ type VM struct {
 
 // New returns a VM.
 func New(options Options) *VM {
-	vm := &VM{options: options, limits: options.Limits.or(DefaultLimits()), fuel: checkEvery, issued: checkEvery}
+	vm := &VM{options: options, limits: options.Limits.or(DefaultLimits()), fuel: checkEvery, issued: checkEvery, shortcuts: noShortcuts{}}
 	vm.main = vm.newThread(vm.limits.CallDepth)
 	vm.running = vm.main
 	vm.main.status = statusRunning

@@ -24,6 +24,7 @@ type class struct {
 	addedInPlay map[string]bool
 	// members caches member.
 	members map[string]*member
+	recent  recentMembers
 }
 
 // definition is what a script has said of a class. A reload replaces it. It is empty for a Go class.
@@ -171,6 +172,7 @@ func (c *class) changedInPlay(name string, old, value lua.LValue) {
 
 func (c *class) forgetMember(name string) {
 	delete(c.members, name)
+	c.recent = recentMembers{}
 	for _, other := range c.m.modules.subclasses[c.Class] {
 		other.forgetMember(name)
 	}
@@ -178,7 +180,7 @@ func (c *class) forgetMember(name string) {
 
 // forgetMembers drops what c and its subclasses have looked up.
 func (c *class) forgetMembers() {
-	c.members = nil
+	c.members, c.recent = nil, recentMembers{}
 	for _, other := range c.m.modules.subclasses[c.Class] {
 		other.forgetMembers()
 	}
@@ -205,7 +207,7 @@ func (m *Machine) refreshClasses(changed []*class) {
 			}
 		}
 		c.SetMethods(methods)
-		c.members, done[c] = nil, true
+		c.members, c.recent, done[c] = nil, recentMembers{}, true
 		for _, subclass := range m.modules.subclasses[c.Class] {
 			refresh(subclass)
 		}

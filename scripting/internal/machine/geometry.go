@@ -11,15 +11,18 @@ var VectorKind, RotatorKind *Kind
 
 func init() { VectorKind, RotatorKind = NewKind("Vector"), NewKind("Rotator") }
 
-// box makes a userdata and its value in one allocation.
-func box[T any](kind *Kind, value T) lua.LValue {
-	both := &struct {
-		userdata lua.LUserData
-		value    T
-	}{value: value}
-	both.userdata.Value, both.userdata.Metatable = &both.value, kind.meta
-	return &both.userdata
+// boxed is a userdata and its value in one allocation.
+type boxed[T any] struct {
+	userdata lua.LUserData
+	value    T
 }
+
+func (b *boxed[T]) fill(kind *Kind, value T) lua.LValue {
+	b.value, b.userdata.Value, b.userdata.Metatable = value, &b.value, kind.meta
+	return &b.userdata
+}
+
+func box[T any](kind *Kind, value T) lua.LValue { return new(boxed[T]).fill(kind, value) }
 
 func unbox[T any](value lua.LValue) (held T, ok bool) {
 	if pointer := heldBy[T](value); pointer != nil {

@@ -39,6 +39,7 @@ type Machine struct {
 	modules moduleSet
 	stopped stoppedCallbacks
 	floods  frameLoad
+	vectors vectorSlab
 	tasks   map[*task]struct{}
 	// change is set while modules load or reload.
 	change   *change
@@ -56,6 +57,7 @@ func New(config Config) *Machine {
 	config.Lua.Require = m.require
 	m.VM = lua51.New(config.Lua)
 	m.VM.Host, m.numbers = m, peek.BoxerOf(m.VM.State())
+	m.VM.SetShortcuts((*shortcuts)(m))
 	for _, global := range m.api.Globals {
 		m.VM.Globals().RawSetString(global.Name, global.Value)
 	}

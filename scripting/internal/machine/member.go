@@ -84,6 +84,23 @@ const maxCachedMembers = 2048
 
 // member flattens the class chain, one name at a time.
 func (c *class) member(name string) *member {
+	if name == "" {
+		return c.knownMember(name)
+	}
+	recent := &c.recent[(len(name)+3*int(name[0])+5*int(name[len(name)-1]))%len(c.recent)]
+	if recent.name != name {
+		recent.member, recent.name = c.knownMember(name), name
+	}
+	return recent.member
+}
+
+// recentMembers spares most accesses the hashing of a name.
+type recentMembers [32]struct {
+	name   string
+	member *member
+}
+
+func (c *class) knownMember(name string) *member {
 	found := c.members[name]
 	if found == nil {
 		found = c.lookUp(name)

@@ -1,5 +1,5 @@
 // Package peek reaches the few private fields of gopher-lua that a correct Lua needs: call frames, to
-// name variables and to resume through pcall, and the parts of a table, to free dead keys.
+// name variables and to resume through pcall, the instruction loop, to count and speed it, and the parts of a table, to free dead keys.
 //
 // It is the only package that knows their layout. Each view is compared with the real type at start-up,
 // so a version of gopher-lua with another layout fails at once instead of corrupting memory.
@@ -178,10 +178,4 @@ func (t *Thread) Unwind(frame *Frame, top int) {
 		clear(t.registers.values[top:t.registers.top])
 		t.registers.top = top
 	}
-}
-
-// Continue runs the innermost call until control returns to a Go function's frame or leaves the thread.
-// If the innermost call is itself a Go function, it calls that function and stops.
-func (t *Thread) Continue() {
-	(*at[func(*lua.LState, *Frame)](t.state, &loopField))(t.state, nil)
 }
