@@ -70,7 +70,7 @@ func (s *Server) collect(e *entity) {
 	if e.needsReview || e.isScripted() {
 		e.needsReview = false
 		s.review(e)
-	} else if e.strayed && e.spot.Sphere() != nil {
+	} else if e.strayed && e.spot.IsListed() {
 		s.relocate(e)
 	}
 	e.strayed = false

@@ -19,6 +19,8 @@ type entity struct {
 	watchers []watcher
 	// copies counts the views that have been sent. With none, no change is worth recording.
 	copies int32
+	// drifted is how far it has moved since the grid last heard.
+	drifted float32
 
 	// location is where the actor stood when its changes were last collected.
 	location geom.Vector

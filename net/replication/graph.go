@@ -86,6 +86,7 @@ func (s *Server) route(e *entity) {
 		g.grid.Remove(&e.spot)
 	} else {
 		g.grid.Put(&e.spot, grid.Sphere{Centre: e.location, Reach: settings.NetCullDistance})
+		e.drifted = 0
 	}
 }
 
@@ -147,13 +148,14 @@ func (s *Server) review(e *entity) {
 	}
 }
 
-// drift notes that an entity has moved.
-func (s *Server) drift(e *entity) {
-	switch listed := e.spot.Sphere(); {
-	case listed == nil:
-	case listed.Centre.Sub(e.location).LengthSquared() > driftDistance*driftDistance:
+// drift notes that an entity has moved so many metres.
+func (s *Server) drift(e *entity, stride float64) {
+	if !e.spot.IsListed() {
+		return
+	}
+	if e.drifted += float32(stride); e.drifted > driftDistance {
 		e.strayed = true
-	case !e.drifting:
+	} else if !e.drifting {
 		e.drifting = true
 		s.graph.drifters.Push(drifter{e, s.now + driftSeconds})
 	}
@@ -162,7 +164,7 @@ func (s *Server) drift(e *entity) {
 func (s *Server) settleDrifters() {
 	for q := &s.graph.drifters; q.Len() > 0 && q.Front().dueAt <= s.now; {
 		e := q.Pop().entity
-		if e.drifting = false; e.spot.Sphere() != nil {
+		if e.drifting = false; e.spot.IsListed() && e.drifted > 0 {
 			s.relocate(e)
 		}
 	}
@@ -172,8 +174,11 @@ func (s *Server) relocate(e *entity) {
 	before := *e.spot.Sphere()
 	after := grid.Sphere{Centre: e.location, Reach: before.Reach}
 	s.graph.grid.Put(&e.spot, after)
+	e.drifted = 0
+	// Most eyes are far to one side, which is quick to tell.
+	middle, span := after.Centre.X, after.Reach+math.Abs(after.Centre.X-before.Centre.X)+1
 	for _, c := range s.connections {
-		if before.Covers(c.eye) != after.Covers(c.eye) {
+		if math.Abs(c.eye.X-middle) <= span && before.Covers(c.eye) != after.Covers(c.eye) {
 			s.consider(c, e)
 		}
 	}

@@ -68,7 +68,7 @@ func (s *Server) absorbMovement(e *entity, dirty schema.Mask) (moved bool) {
 	stride := 0.0
 	if place.Location != e.location {
 		stride, e.location = place.Location.Distance(e.location), place.Location
-		s.drift(e)
+		s.drift(e, stride)
 		if !e.fresh && e.copies == 0 {
 			e.changedAt = s.frame
 		}

@@ -20,6 +20,7 @@ func (l *Lobby) Reload(ctx context.Context, program *scripting.Program) (report 
 	if err := ctx.Err(); err != nil {
 		return err.Error(), err
 	}
+	l.packAhead(program)
 	var first *Match
 	report, err = room.ErrClosed.Error(), room.ErrClosed
 	for _, first = range l.Matches() {
@@ -49,6 +50,14 @@ func (l *Lobby) Reload(ctx context.Context, program *scripting.Program) (report 
 		report += "\n" + err.Error()
 	}
 	return report, err
+}
+
+// packAhead compresses what clients will be sent, which the files keep, so that no frame waits for it.
+func (l *Lobby) packAhead(next *scripting.Program) {
+	l.mutex.Lock()
+	running := l.program
+	l.mutex.Unlock()
+	next.Files().Pack(running.Files())
 }
 
 // reload cannot be called off, since that would leave the rooms on different code.

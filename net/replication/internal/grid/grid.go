@@ -74,6 +74,9 @@ type Spot[T any] struct {
 	index int
 }
 
+// IsListed reports whether the item is in a grid.
+func (s *Spot[T]) IsListed() bool { return s.cell != nil }
+
 // Sphere returns where the item is listed, or nil. It is good until the grid changes.
 func (s *Spot[T]) Sphere() *Sphere {
 	if s.cell == nil {
