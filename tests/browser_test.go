@@ -55,6 +55,7 @@ func openTab(t *testing.T, browser context.Context, link string) *browserTab {
 	}
 	tab.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
 	tab.eval(`window.thrown = []; addEventListener("error", e => thrown.push(e.message)); addEventListener("unhandledrejection", e => thrown.push(String(e.reason)))`)
+	tab.eval(`window.noticed = ""; new MutationObserver(() => noticed += document.querySelector("#notices")?.textContent).observe(document.querySelector("#notices") ?? document.head, {childList: true})`)
 	t.Cleanup(func() {
 		if ctx.Err() == nil {
 			if thrown := tab.eval(`thrown.join("\n")`); thrown != "" {
@@ -100,6 +101,12 @@ func (tab *browserTab) until(condition string, args ...any) {
 func (tab *browserTab) awaitText(selector, text string) {
 	tab.t.Helper()
 	tab.until("document.querySelector(%q)?.innerText.includes(%q)", selector, text)
+}
+
+// awaitNotice also sees one that has come and gone, as it may have on a busy machine.
+func (tab *browserTab) awaitNotice(text string) {
+	tab.t.Helper()
+	tab.until("noticed.includes(%q)", text)
 }
 
 func (tab *browserTab) click(selector string) {

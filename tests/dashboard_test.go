@@ -63,12 +63,13 @@ func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
 	page.enter("[name=Gold]", "70")
 	page.until(`document.querySelector("[name=Gold]").value === "50"`)
 	page.enter("[name=Gold]", "1.5")
-	page.awaitText(".notice.error", "Gold")
+	page.awaitNotice("Gold")
 	page.enter("[name=Loot]", `{"7": {"At": [1, 2, 3], "Tags": ["a"]}}`)
 	page.enter("[name=Friend]", "Far")
 	page.until(`document.querySelector("[name=Loot]").value === '{"7":{"At":[1,2,3],"Tags":["a"]}}'`)
 	page.console(near+".Loot[7].At.Y .. "+near+".Friend.Name", "2Far")
 
+	page.awaitText(".row .player", "Ann")
 	page.choose("#viewer", "Ann")
 	page.until(row+".matches('.withheld') && !"+row+".matches('.withheld')", "Far", "Near")
 	page.choose("#machine", "Ann")
@@ -86,6 +87,10 @@ func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
 	page.console(near+".Ticks - paused == 1", "true")
 	page.click("#pause")
 	player.until("shown().Time > %s + 0.5", before)
+
+	page.until(row+"?.click() ?? document.querySelector('#summary strong')?.textContent === %[1]q", "Far")
+	page.console(`World:GetActorsOfClass("crate")[2]:Destroy() or "done"`, "")
+	page.awaitText("#summary", "Far is no longer in this world")
 
 	page.click("#show-scripts")
 	page.awaitText("#scripts", "Crate: Tick")

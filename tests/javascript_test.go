@@ -46,20 +46,30 @@ func needNode(t *testing.T) {
 	t.Skip("npm, or Node 20.10 or later, is not on PATH")
 }
 
-func TestTheJavaScriptClientPlaysOnTheRealServer(t *testing.T) {
+// testOnServer runs a file of the client's tests against its test game. The settings may use the file "key".
+func testOnServer(t *testing.T, file, settings string) {
+	t.Helper()
 	needNode(t)
 	folder, key := t.TempDir(), session.NewKey()
 	if err := os.CopyFS(folder, os.DirFS(javaScriptClient+"/test/testdata")); err != nil {
 		t.Fatal(err)
 	}
-	save(t, folder, map[string]string{"gamehost.toml": `server_key = "key"`, "key": key.Secret()})
+	save(t, folder, map[string]string{"gamehost.toml": settings, "key": key.Secret()})
 	server, _ := serve(t, folder, "main")
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(server.text())
 		}
 	})
-	t.Log(runNode(t, javaScriptClient, "test/server.test.js", server.await(`ws://\S+`)[0], folder, key.String()))
+	t.Log(runNode(t, javaScriptClient, file, server.await(`ws://\S+`)[0], folder, key.String()))
+}
+
+func TestTheJavaScriptClientPlaysOnTheRealServer(t *testing.T) {
+	testOnServer(t, "test/server.test.js", `server_key = "key"`)
+}
+
+func TestTheJavaScriptClientSignsInWithAToken(t *testing.T) {
+	testOnServer(t, "test/tokens.test.js", `jwt = { key = "key", algorithm = "HS256", audience = "game" }`)
 }
 
 func TestTheJavaScriptClientSurvivesABadServer(t *testing.T) {

@@ -25,7 +25,7 @@ func copyOfArena(t *testing.T) string {
 
 func TestTwoTabsPlayTheArena(t *testing.T) {
 	browser, folder := openBrowser(t), copyOfArena(t)
-	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "TimeLimit=3600", "--seed", "1")
+	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "TimeLimit=3600", "--option", "WarmupTime=0", "--seed", "1")
 	const markup = `<img src=x onerror=alert(1)><b>hi</b>`
 	ann, bob := openPlayer(t, browser, server, "&name=Ann"), openPlayer(t, browser, server, "&name=%3Ci%3EBob")
 
@@ -60,7 +60,7 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 	}
 	edited := strings.Replace(string(source), "return Hero", `function Hero:Tick() self.Look.Color = "#ff00ff" end return Hero`, 1)
 	save(t, folder, map[string]string{path: edited})
-	bob.awaitText("#notices", "changed: "+path)
+	bob.awaitNotice("changed: " + path)
 	const ownPawnIsPink = `(at => colorAt({X: at.X - 0.2, Y: at.Y}))(pawnOf("<i>Bob").Location) === "255,0,255,255"`
 	bob.until(ownPawnIsPink)
 
@@ -72,7 +72,10 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 	bob.until("shown().Time > %s + 0.2", bob.eval("shown().Time"))
 	bob.until(ownPawnIsPink)
 	bob.screenshot("broken-script")
-	save(t, folder, map[string]string{path: edited + "\n"})
+	late := openPlayer(t, browser, server, "")
+	late.awaitText(".notice.error", path+":3")
+	late.close()
+	save(t, folder, map[string]string{path: edited})
 	bob.until(`!document.querySelector(".notice.error")`)
 
 	ann.close()
@@ -80,6 +83,33 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 	server.signal(os.Interrupt)
 	bob.awaitText("#status", "shut")
 	server.awaitExit(0)
+}
+
+func TestADesignersFirstEditsGoLive(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	start(t, folder, "new", "game").awaitExit(0)
+	folder = filepath.Join(folder, "game")
+	server, _ := serve(t, folder)
+	first, second := openPlayer(t, browser, server, ""), openPlayer(t, browser, server, "")
+	edit := func(old, replacement string) {
+		t.Helper()
+		source, err := os.ReadFile(filepath.Join(folder, "scripts/hero.lua"))
+		if err != nil || !strings.Contains(string(source), old) {
+			t.Fatalf("the new game's hero has no %s: %v", old, err)
+		}
+		save(t, folder, map[string]string{"scripts/hero.lua": strings.Replace(string(source), old, replacement, 1)})
+	}
+
+	edit(`"cyan"`, `"#ff00ff"`)
+	first.until(`pawnOf("Player 2") && colorAt(pawnOf("Player 2").Location) === "255,0,255,255"`)
+	edit("Speed = 6", "Sped = 6")
+	second.awaitText(".notice.error", `did you mean "Speed"`)
+	edit("Sped = 6", "Speed = 12")
+	second.until(`!document.querySelector(".notice.error")`)
+	edit("return Hero", "function Hero:Tick() self:Dance() end return Hero")
+	second.awaitText("#notices", "Server: scripts/hero.lua:")
+	second.awaitText("#notices", `"Dance"`)
+	second.screenshot("script-error")
 }
 
 var clickerGame = map[string]string{"experiences/main.lua": `

@@ -65,7 +65,7 @@ export class Client {
   /** Sets an input action, which holds until it is set again. False if there is no connection or controller. */
   input(action: string, value: boolean | number | Partial<Vector>): boolean;
 
-  /** Sent at each join and resume. Store it to be the same player next time; replace it when a JWT is renewed. */
+  /** Sent at each join. Store it to be the same player next time; replace it when a JWT is renewed. */
   credential: string;
 
   readonly connected: boolean;

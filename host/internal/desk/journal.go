@@ -22,6 +22,8 @@ type Journal struct {
 	mutex   sync.Mutex
 	entries []entry
 	last    uint64
+	// lastReload is the host's latest report of one.
+	lastReload entry
 }
 
 type entry struct {
@@ -49,6 +51,9 @@ func (j *Journal) add(e entry) {
 	defer j.mutex.Unlock()
 	j.last++
 	e.ID = j.last
+	if e.Category == "reload" && e.Source == "" {
+		j.lastReload = e
+	}
 	if j.entries = append(j.entries, e); len(j.entries) > maxEntries {
 		j.entries = j.entries[1:]
 	}
@@ -67,6 +72,16 @@ func (j *Journal) after(id uint64) ([]entry, uint64) {
 	defer j.mutex.Unlock()
 	count := min(j.last-min(id, j.last), uint64(len(j.entries)))
 	return append([]entry{}, j.entries[len(j.entries)-int(count):]...), j.last
+}
+
+// standing returns the error of the last reload, if it failed, and the ID to ask for later entries with.
+func (j *Journal) standing() ([]entry, uint64) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.lastReload.Level != "ERROR" {
+		return nil, j.last
+	}
+	return []entry{j.lastReload}, j.last
 }
 
 type tap struct {

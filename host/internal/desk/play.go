@@ -119,10 +119,11 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 
 func (d *Desk) sendFrames(page *socket, t *tab) {
 	journal := d.config.Journal
-	_, seen := journal.after(^uint64(0))
+	standing, seen := journal.standing() // or a new tab would play old scripts with no word of why
 	for f := range t.frames {
 		f.Player, f.Paused = cmp.Or(f.Player, t.name), t.room.IsPaused()
 		f.Notices, seen = journal.after(seen)
+		f.Notices, standing = append(standing, f.Notices...), nil
 		f.Notices = slices.DeleteFunc(f.Notices, func(e entry) bool {
 			return e.Category != "reload" && e.Level != "ERROR" || e.Source != "" && e.Source != t.name
 		})

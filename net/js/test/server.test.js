@@ -82,7 +82,6 @@ describe("joining", { concurrency: true }, () => {
     for (const next of [client, newClient(t)]) {
       WebSocket.latest.close();
       assert.equal((await until(() => closes.pop())).code, "dropped");
-      next.credential = client.credential;
       await next.resume(client.token);
       await until(() => next.pawn);
       assert.deepEqual([hero.valid, next.pawn.id], [false, hero.id]);

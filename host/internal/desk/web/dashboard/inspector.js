@@ -8,14 +8,22 @@ import { order } from "./api.js";
 /** The sections on show, by all of an object but its values. @type {Map<string, {element: HTMLElement, editors: Editor[]}>} */
 let sections = new Map();
 
-/** @param {World} world */
-export function showInspector({ Selected, Actors }) {
+/** @type {Inspected | undefined} */
+let lastShown;
+
+/**
+ * @param {World} world
+ * @param {number} selected
+ */
+export function showInspector({ Selected, Actors }, selected) {
   const objects = Selected ?? [];
+  lastShown = objects[0] ?? lastShown;
+  const gone = lastShown?.ID === selected ? `${lastShown.Name} is no longer in this world. ` : "";
   const actor = Actors.find(({ ID }) => ID === objects[0]?.ID);
   const facts = actor ? [["Role", actor.Role], ["Remote role", actor.RemoteRole], ["Relevant within", actor.Range ? `${actor.Range} m` : ""]] : [];
-  fill(find("div", "summary"), [objects[0]?.Name, facts], () =>
+  fill(find("div", "summary"), [objects[0]?.Name, facts, gone], () =>
     objects.length === 0
-      ? [make("p", { className: "dim" }, "Choose an actor on the map or in the list, to see and edit its properties. Those in blue replicate.")]
+      ? [make("p", { className: "dim" }, `${gone}Choose an actor on the map or in the list, to see and edit its properties. Those in blue replicate.`)]
       : [make("strong", {}, objects[0].Name), make("dl", {}, ...facts.flatMap(([name, value]) => (value ? [make("dt", {}, name), make("dd", {}, value)] : [])))],
   );
   const old = sections;

@@ -86,7 +86,7 @@ function show(state, machine) {
   viewers.disabled = address.Machine !== 0;
   map.show(world, view);
   showTree(world, view.Selected, select);
-  showInspector(world);
+  showInspector(world, view.Selected);
   showExperience(world.Experience);
   showNetwork(world.Traffic, state.Network, machine);
   if (view.Profile) showScripts(world.Profile, machine);
