@@ -146,6 +146,20 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 	openTab(t, browser, deskLink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
 }
 
+func TestAStalledPageSkipsToThePresent(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	save(t, folder, clickerGame)
+	server, _ := serve(t, folder)
+	tab := openPlayer(t, browser, server, "")
+	tab.eval(`import("/desk/web/play/main.js").then(({smoother}) => {
+		const add = smoother.add.bind(smoother);
+		window.skipped = 0;
+		smoother.add = screen => { skipped = Math.max(skipped, screen.Time - shown().Time); add(screen) };
+		window.stall = () => { for (const end = Date.now() + 1500; Date.now() < end; ); };
+	})`)
+	tab.until("skipped > 0.7 || stall()")
+}
+
 func TestPlayDrawsEvenMotionFromUnevenFrames(t *testing.T) {
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, clickerGame)

@@ -15,6 +15,9 @@ import (
 	"github.com/gamehost/gamehost/runtime/geom"
 )
 
+// maxUnseenFrames keeps a slow page on the present, where the socket's buffers would hold it seconds behind.
+const maxUnseenFrames = 8
+
 // frame is what Play is sent. The last one has Ended.
 type frame struct {
 	Player, Experience string
@@ -35,8 +38,9 @@ type control struct {
 	Keys   []string
 }
 
-// input is what Play sends: the state of a key, a click, or a text.
+// input is what Play sends: the state of a key, a click, a text, or that it has seen one more frame.
 type input struct {
+	Seen          bool
 	Key           string
 	Value         geom.Vector
 	Click, Submit uint64
@@ -93,9 +97,16 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, leave := context.WithCancel(d.closing)
 	defer leave()
+	unseen := make(chan struct{}, maxUnseenFrames)
 	go func() {
 		defer leave()
 		for in := (input{}); page.read(&in) == nil; in = (input{}) {
+			if in.Seen {
+				if len(unseen) > 0 {
+					<-unseen
+				}
+				continue
+			}
 			select {
 			case t.inputs <- in:
 			case <-ctx.Done():
@@ -106,7 +117,7 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 	var writing sync.WaitGroup
 	writing.Go(func() {
 		defer leave()
-		d.sendFrames(page, t)
+		d.sendFrames(page, t, unseen)
 	})
 	reason := "The server has shut down."
 	if err := t.play(ctx, d.config); err != nil && ctx.Err() == nil {
@@ -117,10 +128,18 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 	writing.Wait()
 }
 
-func (d *Desk) sendFrames(page *socket, t *tab) {
+func (d *Desk) sendFrames(page *socket, t *tab, unseen chan<- struct{}) {
 	journal := d.config.Journal
 	standing, seen := journal.standing() // or a new tab would play old scripts with no word of why
-	for f := range t.frames {
+	for {
+		select {
+		case unseen <- struct{}{}:
+		case <-t.done:
+		}
+		f, isOpen := <-t.frames
+		if !isOpen {
+			return
+		}
 		f.Player, f.Paused = cmp.Or(f.Player, t.name), t.room.IsPaused()
 		f.Notices, seen = journal.after(seen)
 		f.Notices, standing = append(standing, f.Notices...), nil

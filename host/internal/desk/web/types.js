@@ -22,7 +22,7 @@
  * @typedef {{Player: string, Experience: string, Paused: boolean, RoundTrip: number, Screen: Screen | null,
  *   Controls: Control[] | null, Notices: Entry[] | null, Ended: string}} Frame
  */
-/** @typedef {{Key: string, Value: Vector} | {Click: number} | {Submit: number, Text: string}} Input */
+/** @typedef {{Seen: true} | {Key: string, Value: Vector} | {Click: number} | {Submit: number, Text: string}} Input */
 
 /** @typedef {Drawn & {Owner: number, Role: string, RemoteRole: string, Range?: number, Withheld?: boolean}} Actor */
 /**

@@ -39,6 +39,7 @@ function browserSecret() {
 
 /** @param {Frame} frame */
 function receive(frame) {
+  send({ Seen: true });
   frame.Notices?.forEach(notifyOf);
   if (frame.Ended) return end(frame.Ended);
   find("div", "curtain").hidden = frame.Screen !== null;
