@@ -80,7 +80,7 @@ func TestTheOldConnectionsTimeoutDoesNotHurtTheNew(t *testing.T) {
 		g.set(a, "Public", 5)
 		g.run(silence)
 		want(t, "it counts as dropped", c.player.connection == nil, silence > 10)
-		want(t, "the token is known", g.server.Knows(c.driver.Token()), true)
+		want(t, "the token is known", g.server.seatOf(c.driver.Token()) != nil, true)
 		g.resume(c)
 		g.run(40)
 		want(t, "connected", c.driver.IsConnected(), true)

@@ -33,9 +33,6 @@ func (s *Server) Add(conn *session.Conn, request Request) {
 	s.arrivals = append(s.arrivals, arrival{conn, request})
 }
 
-// Knows reports whether a token would resume a player here.
-func (s *Server) Knows(token string) bool { return s.seatOf(token) != nil }
-
 // PlayerCount returns how many have joined and not left, those who may yet resume included.
 func (s *Server) PlayerCount() int { return len(s.seats) }
 

@@ -80,6 +80,19 @@ describe("GetOwningController", function()
   end)
 end)
 
+describe("Join", function()
+  it("returns though an actor spawns in every frame", function()
+    local game = start([[
+      local Spark = Class("Spark", Actor, { Replicates = true, LifeSpan = 1 })
+      local Fountain = Class("Fountain", Actor)
+      function Fountain:Tick() if self:HasAuthority() then World:SpawnActor(Spark) end end
+      return Experience{ Actors = { { Class = Fountain } } }]])
+    game:SetNet { Latency = 0.1 }
+    local client = assert(game:Join {})
+    assert.is_true(client:Eval(function() return World:GetLocalPlayerController().Pawn ~= nil end))
+  end)
+end)
+
 describe("a class", function()
   it("shadows a member of its base, and the engine keeps its own", function()
     local game = start([[

@@ -69,7 +69,8 @@ func (c *Client) dial() error {
 }
 
 func (c *Client) catchUp() error {
-	if !c.game.stepUntil(func() bool { return c.client.Driver().Closed() != nil || c.isCaughtUp() }) {
+	hasActors := c.awaitActors()
+	if !c.game.stepUntil(func() bool { return c.client.Driver().Closed() != nil || hasActors() }) {
 		return fmt.Errorf("the client had not loaded after %d seconds", patience)
 	}
 	if closed := c.client.Driver().Closed(); closed != nil {
@@ -78,12 +79,31 @@ func (c *Client) catchUp() error {
 	return nil
 }
 
-func (c *Client) isCaughtUp() bool {
-	if c.player == nil || !c.IsConnected() || !c.client.IsLoaded() {
-		return false
+// awaitActors returns a test that passes once the client has loaded, and has its first actors.
+func (c *Client) awaitActors() func() bool {
+	var awaited engine.Connection
+	var arrived func() bool
+	return func() bool {
+		connection, driver := c.loadedConnection(), c.game.server.Driver()
+		if connection == nil {
+			return false
+		}
+		if connection != awaited {
+			awaited, arrived = connection, driver.AwaitActors(connection)
+		}
+		return driver.IsCaughtUp(connection) || arrived()
 	}
-	pc, _ := engine.As[*gameplay.PlayerController](c.player.Viewer())
-	return pc != nil && pc.HasLoaded() && pc.Connection() != nil && c.game.server.Driver().IsCaughtUp(pc.Connection())
+}
+
+// loadedConnection returns the server's end, or nil until both ends know that the client has loaded.
+func (c *Client) loadedConnection() engine.Connection {
+	if c.player == nil || !c.IsConnected() || !c.client.IsLoaded() {
+		return nil
+	}
+	if pc, _ := engine.As[*gameplay.PlayerController](c.player.Viewer()); pc != nil && pc.HasLoaded() {
+		return pc.Connection()
+	}
+	return nil
 }
 
 func (c *Client) step() {

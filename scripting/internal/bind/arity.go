@@ -116,32 +116,3 @@ func Do3[S, A, B, C any](a Param[A], b Param[B], c Param[C], f func(S, A, B, C))
 		return nothing{}, nil
 	})
 }
-
-// TryFn4 is a body with four parameters and a result, that may fail.
-func TryFn4[S, A, B, C, D, R any](a Param[A], b Param[B], c Param[C], d Param[D], result Type[R], f func(S, A, B, C, D) (R, error)) Body[S] {
-	body := Body[S]{results: result.results()}
-	argA, argB, argC, argD := addParam(&body, a), addParam(&body, b), addParam(&body, c), addParam(&body, d)
-	body.run = func(call Call, self S, first int) int {
-		value, err := f(self, argA.get(call, first), argB.get(call, first), argC.get(call, first), argD.get(call, first))
-		return result.give(call, value, err)
-	}
-	return body
-}
-
-// Fn4 is a body with four parameters and a result.
-func Fn4[S, A, B, C, D, R any](a Param[A], b Param[B], c Param[C], d Param[D], result Type[R], f func(S, A, B, C, D) R) Body[S] {
-	return TryFn4(a, b, c, d, result, func(self S, a A, b B, c C, d D) (R, error) { return f(self, a, b, c, d), nil })
-}
-
-// Try4 is a body with four parameters, that may fail.
-func Try4[S, A, B, C, D any](a Param[A], b Param[B], c Param[C], d Param[D], f func(S, A, B, C, D) error) Body[S] {
-	return TryFn4(a, b, c, d, noResult, func(self S, a A, b B, c C, d D) (nothing, error) { return nothing{}, f(self, a, b, c, d) })
-}
-
-// Do4 is a body with four parameters.
-func Do4[S, A, B, C, D any](a Param[A], b Param[B], c Param[C], d Param[D], f func(S, A, B, C, D)) Body[S] {
-	return TryFn4(a, b, c, d, noResult, func(self S, a A, b B, c C, d D) (nothing, error) {
-		f(self, a, b, c, d)
-		return nothing{}, nil
-	})
-}

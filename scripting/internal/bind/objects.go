@@ -64,34 +64,6 @@ func skipPrivate(class *engine.Class, err error) (*engine.Class, error) {
 	return class, err
 }
 
-// ClassRef is a class as it was written, whose module has not been loaded yet. The zero ClassRef is none.
-type ClassRef struct {
-	// Value is a class, or the name of a module.
-	Value lua.LValue
-	Place Place
-
-	base *engine.Class
-}
-
-// LazySubclass is Subclass for a declaration that is resolved later.
-func LazySubclass(base *engine.Class) Type[ClassRef] {
-	return NewType(base.Name()+"|string", func(c Call, value lua.LValue) (ref ClassRef, err error) {
-		if value.Type() != lua.LTString {
-			_, err = c.ToClass(value, base)
-		}
-		return ClassRef{value, c.Place(), base}, err
-	}, nil)
-}
-
-// Resolve loads the class. It is nil for the zero ClassRef, and on a client for a server/ module.
-func (r ClassRef) Resolve(m *machine.Machine) (*engine.Class, error) {
-	if r.Value == nil {
-		return nil, nil
-	}
-	class, err := skipPrivate(m.ToClass(r.Value, r.base))
-	return class, r.Place.Wrap(err)
-}
-
 // ComponentSpec is a component's class, a module's name, or a class that was called with values.
 // It has no Name yet, and on a client no Class if that is in a server/ module.
 var ComponentSpec = NewType("Component|ClassWithValues|string", func(c Call, value lua.LValue) (spec engine.ComponentSpec, err error) {

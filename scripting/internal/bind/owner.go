@@ -50,19 +50,6 @@ func (o *Owner[S]) Field(name, doc string, get Body[S]) *Entry {
 	return entry
 }
 
-// WritableField is Field with a body that takes the new value, such as Try1.
-func (o *Owner[S]) WritableField(name, doc string, get, set Body[S]) *Entry {
-	entry := o.Field(name, doc, get)
-	entry.ReadOnly = false
-	entry.member.Set = func(L *lua.LState, value, assigned lua.LValue) {
-		c := newCall(L, entry)
-		self, _ := o.receive(c, value)
-		L.Push(assigned)
-		set.run(c, self, L.GetTop())
-	}
-	return entry
-}
-
 // Function declares a global function.
 func (t *Topic) Function(name, doc string, body Body[Call]) *Entry {
 	entry := t.section(Globals, "", "").add(&Entry{Role: FunctionEntry, Name: name, Doc: doc})

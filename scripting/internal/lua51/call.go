@@ -46,16 +46,6 @@ func (vm *VM) Run(fn lua.LValue, args ...lua.LValue) error {
 	return nil
 }
 
-// CallWith is Call on a fresh budget under other limits. Fields left at zero keep the VM's.
-func (vm *VM) CallWith(limits Limits, fn lua.LValue, args ...lua.LValue) (results []lua.LValue, err error) {
-	usual := vm.limits
-	defer func() { vm.limits = usual }()
-	limits.CallDepth = 0 // fixed when the threads were made
-	vm.limits = limits.or(usual)
-	vm.Unwatched(func() { results, err = vm.Call(fn, args...) })
-	return results, err
-}
-
 // protect calls fn on the running thread and leaves its results there.
 func (vm *VM) protect(fn lua.LValue, args []lua.LValue, results int) (err *Error) {
 	t := vm.running

@@ -143,7 +143,6 @@ func TestTheTimeLimitStopsWhatTheInstructionLimitDoesNot(t *testing.T) {
 func TestOnlyAnOutermostCallGetsAFreshBudget(t *testing.T) {
 	s := newSandbox(t, tight)
 	s.run(`function Work() for i = 1, 200000 do end end`)
-	work := s.Globals().RawGetString("Work")
 	s.State().Register("Apart", func(*lua.LState) int {
 		s.Unwatched(func() { s.run(`Work()`) })
 		return 0
@@ -154,16 +153,11 @@ func TestOnlyAnOutermostCallGetsAFreshBudget(t *testing.T) {
 	s.run(`Work(); Apart(); Apart()`)
 	wantError(t, s.Run(s.load(`Work(); Apart(); Work()`)), "too long")
 	wantError(t, s.Run(s.load(`Callback(Work); Callback(Work)`)), "too long")
-	if _, err := s.CallWith(Limits{Instructions: Unlimited}, s.load(`Work(); Work()`)); err != nil {
-		t.Error(err)
-	}
-	_, err := s.CallWith(Limits{Instructions: 1000}, work)
-	wantError(t, err, "limit of 1000 instructions")
 
 	if _, err := finish(s.NewTask(s.load(`Work(); Wait(); Work(); Wait(); Work()`))); err != nil {
 		t.Error(err)
 	}
-	_, err = finish(s.NewTask(s.load(`Wait(); pcall(function() Wait(); Work(); Work() end)`)))
+	_, err := finish(s.NewTask(s.load(`Wait(); pcall(function() Wait(); Work(); Work() end)`)))
 	if !wantError(t, err, "too long").Limit {
 		t.Error("Limit is not set for a task")
 	}

@@ -39,8 +39,6 @@ type Base struct {
 type Member struct {
 	Value lua.LValue
 	Get   func(L *lua.LState, self lua.LValue) lua.LValue
-	// Set is nil for a member that cannot be assigned.
-	Set func(L *lua.LState, self, value lua.LValue)
 	// Outlives lets the member be read from a destroyed object.
 	Outlives bool
 }
@@ -104,14 +102,10 @@ func (k *Kind) index(L *lua.LState) int {
 }
 
 func (k *Kind) newIndex(L *lua.LState) int {
-	switch member := k.member(L); {
-	case member.Set != nil:
-		member.Set(L, L.Get(1), L.Get(3))
-	case k == VectorKind || k == RotatorKind:
+	if k.member(L); k == VectorKind || k == RotatorKind {
 		lua51.Raise(L, "a %s never changes; make a new one with %[1]s(...) and assign that", k.Name)
-	default:
-		lua51.Raise(L, "%s.%s is read-only", k.Name, L.Get(2))
 	}
+	lua51.Raise(L, "%s.%s is read-only", k.Name, L.Get(2))
 	return 0
 }
 

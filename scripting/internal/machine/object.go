@@ -192,8 +192,6 @@ func objectNewIndex(L *lua.LState) int {
 		check(L, h.Assign(h.property(L, member), v))
 	case member.role == roleFree, member.role == roleValue && !isCapitalised(name):
 		h.setField(name, value)
-	case member.role == roleComputed && member.binding.Set != nil:
-		member.binding.Set(L, &h.userdata, value)
 	case member.role == roleSetting:
 		h.setSetting(L, name, value)
 	case member.role == roleUnknown && h.component(name) == nil:
