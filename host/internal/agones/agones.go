@@ -247,7 +247,7 @@ func (m *Member) play(ctx context.Context) {
 		if m.players() > 0 {
 			empty = 0
 		} else if empty += m.config.Interval; empty >= limit {
-			m.config.Log.Info(reason, "waited", limit)
+			m.config.Log.Info(reason, "waited", limit.String())
 			m.config.Game.Drain()
 			return
 		}
