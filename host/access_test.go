@@ -37,7 +37,7 @@ func (s *server) connect(address string, request replication.Request, secure *tl
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	client := machine.NewClient(machine.Config{Log: errorLog(s.t), Print: func(string) {}}, conn, replication.ClientConfig{})
+	client := machine.NewClient(quietClient(s.t), conn, replication.ClientConfig{})
 	s.t.Cleanup(func() { client.Stop("") })
 	s.until("an answer", func() bool {
 		client.Step(0.005)

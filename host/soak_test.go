@@ -25,6 +25,7 @@ import (
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
+	"github.com/gamehost/gamehost/scripting"
 )
 
 const (
@@ -103,15 +104,22 @@ func errorLog(t *testing.T) *slog.Logger {
 	return slog.New(slog.NewTextHandler(failOnError{t}, &slog.HandlerOptions{Level: slog.LevelError}))
 }
 
+// quietClient has no limit on a script's time, which a busy machine would pass.
+func quietClient(t *testing.T) machine.Config {
+	limits := scripting.DefaultLimits()
+	limits.Time = scripting.Unlimited
+	return machine.Config{Limits: limits, Log: errorLog(t), Print: func(string) {}}
+}
+
 func TestSoak(t *testing.T) {
 	soakTime, seed := soakSettings(t)
 	s := serve(t, soakGame, host.Options{Log: errorLog(t)})
 	k := &soak{t: t, addresses: s.Addresses(), stay: min(soakTime/4, 20*time.Second)}
 	phase := func(round uint64, length time.Duration) (busy []usage, idle usage) {
-		ctx, cancel := context.WithTimeout(t.Context(), length)
+		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var clients sync.WaitGroup
-		started := time.Now()
+		started, resumed := time.Now(), k.resumes.Load()
 		for i := range uint64(soakClients) {
 			clients.Go(func() {
 				for random := rand.New(rand.NewPCG(seed+round, i)); ctx.Err() == nil && !t.Failed(); {
@@ -123,6 +131,12 @@ func TestSoak(t *testing.T) {
 			time.Sleep(time.Until(started.Add(length * time.Duration(i+1) / (busySamples + 1))))
 			busy = append(busy, measure())
 		}
+		time.Sleep(time.Until(started.Add(length)))
+		// A busy machine takes longer to get as far as a resume.
+		for k.resumes.Load() == resumed && !t.Failed() && time.Since(started) < length+patience {
+			time.Sleep(10 * time.Millisecond)
+		}
+		cancel()
 		clients.Wait()
 		s.until("the rooms to close", func() bool { rooms := s.Rooms().Rooms; return len(rooms) == 1 && rooms[0].Players == 0 })
 		s.awaitMetric("gamehost_rooms", 1)
@@ -205,7 +219,7 @@ func (k *soak) visit(ctx context.Context, random *rand.Rand) {
 		request.Room = "new:"
 	}
 	conn := k.dial(request, random)
-	client := machine.NewClient(machine.Config{Log: errorLog(k.t), Print: func(string) {}}, conn, replication.ClientConfig{})
+	client := machine.NewClient(quietClient(k.t), conn, replication.ClientConfig{})
 	defer client.Stop("The player left")
 	for number := 0; k.play(ctx, client, time.Duration(random.Int64N(int64(k.stay)))); {
 		arrived := client.Controller().PlayerState().PlayerID()
