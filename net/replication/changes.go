@@ -128,7 +128,7 @@ func (s *Server) absorbFields(p *part, dirty schema.Mask) (changed bool) {
 			}
 			p.setLog(at, nil) // it was begun after the write, so older copies may lack that
 		}
-		past.changedAt[at], changed = s.frame, true
+		past.changedAt[at], p.entity.fieldsChangedAt, changed = s.frame, s.frame, true
 	}
 	return changed
 }

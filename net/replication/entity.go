@@ -32,6 +32,8 @@ type entity struct {
 
 	// publicAt is the last frame with a change that every watcher sees, and changedAt the last with any.
 	publicAt, changedAt frame
+	// fieldsChangedAt is the last frame in which more than its movement changed.
+	fieldsChangedAt frame
 	// unsentSince is the first frame whose changes wait for the NetUpdateFrequency, or 0.
 	unsentSince frame
 	dueAt       float64
@@ -260,7 +262,7 @@ func (s *Server) rebind(p *part) {
 	}
 	before := *p.history()
 	p.class, p.past.changedAt, p.past.logs = now, make([]frame, len(now.fields)), nil
-	p.past.muted = schema.Mask{}
+	p.past.muted, e.fieldsChangedAt = schema.Mask{}, s.frame
 	for i, f := range now.fields {
 		p.past.changedAt[i] = s.frame
 		at := slices.IndexFunc(old.fields, func(was field) bool { return was.key == f.key })

@@ -18,8 +18,9 @@ const (
 // step is the record of an entity's changes in this frame that every watcher may see. It is encoded once.
 type step struct {
 	// bits holds a step of up to 63 bits. A longer one starts at that index of steps.arena.
-	bits   uint64
-	length int32
+	bits uint64
+	// motion is the part of length that is not fields.
+	length, motion int16
 	// takers counts the connections that it was copied to.
 	takers int32
 }
@@ -44,15 +45,15 @@ type share struct {
 // track is the recent movement of an entity that clients hold.
 type track struct {
 	now codec.Pose
+	// restartedAt is the last frame whose record a client cannot skip.
+	restartedAt           frame
+	movedAt, teleportedAt frame
+	stride                float64
 	// earlier are the poses that a client may hold and still take the next step, the newest first,
 	// with the frames that brought them.
 	earlier   [codec.Window]codec.Pose
 	earlierAt [codec.Window]frame
 	count     int
-	// restartedAt is the last frame whose record a client cannot skip.
-	restartedAt           frame
-	movedAt, teleportedAt frame
-	stride                float64
 }
 
 func (e *entity) pose() codec.Pose {
@@ -123,8 +124,9 @@ func (e *entity) restartTrack(now frame) {
 }
 
 func (t *track) remember(now frame) {
-	copy(t.earlier[1:], t.earlier[:])
-	copy(t.earlierAt[1:], t.earlierAt[:])
+	for i := codec.Window - 1; i > 0; i-- {
+		t.earlier[i], t.earlierAt[i] = t.earlier[i-1], t.earlierAt[i-1]
+	}
 	t.earlier[0], t.earlierAt[0], t.count = t.now, now, min(t.count+1, codec.Window)
 }
 
@@ -149,7 +151,7 @@ func (s *Server) noteChanges(e *entity, fields *bitio.Writer) (stepped, private 
 		record.SetWhole(t.now)
 		record.Motion = codec.Teleport
 	case t.count > 0:
-		record.SetNear(t.now, t.earlier[:t.count])
+		record.SetNear(&t.now, t.earlier[:t.count])
 		base = t.earlierAt[t.count-1]
 	case t.movedAt == s.frame:
 		record.SetWhole(t.now)
@@ -175,6 +177,9 @@ func (s *Server) noteChanges(e *entity, fields *bitio.Writer) (stepped, private 
 
 // writePublicFields encodes the fields that changed in this frame, and that every watcher sees.
 func (s *Server) writePublicFields(e *entity) (public, private, shareable bool) {
+	if e.fieldsChangedAt != s.frame {
+		return false, false, true
+	}
 	w, shareable := fieldWriter{Encoder: &s.encoder}, true
 	for p := range e.parts {
 		for at := 0; p.past != nil && at < len(p.past.changedAt); at++ {
@@ -201,13 +206,13 @@ func (s *steps) add(e *entity, record *codec.Record, fields bitio.Block) {
 	s.record.Reset()
 	record.Write(&s.record, fields)
 	block := s.record.Block()
-	e.step = step{bits: block.Words[0], length: int32(block.Len)}
+	e.step = step{bits: block.Words[0], length: int16(block.Len)}
 	if block.Len > 63 {
 		e.step.bits, s.arena = uint64(len(s.arena)), append(s.arena, block.Words...)
 	}
 	s.stepped, s.totalBits = append(s.stepped, e), s.totalBits+block.Len
 	if record.Motion != codec.Still {
-		s.shares = append(s.shares, share{e, e.class.movement, block.Len - fields.Len})
+		e.step.motion = int16(block.Len - fields.Len)
 	}
 }
 
@@ -249,6 +254,7 @@ func (s *Server) countSteps() {
 	}
 	for _, e := range c.stepped {
 		e.class.bits += uint64(e.step.length) * uint64(e.step.takers)
+		*e.class.movement += uint64(e.step.motion) * uint64(e.step.takers)
 		e.step = step{}
 	}
 	c.previous, c.stepped = c.stepped, emptied(c.previous)

@@ -90,7 +90,10 @@ func (a *Actor) related() *relations {
 func (a *Actor) Location() geom.Vector { return a.record.Vector(ActorLocation) }
 
 // Rotation returns which way the actor faces in the world.
-func (a *Actor) Rotation() geom.Rotator { return a.record.Get(ActorRotation).Rotator() }
+func (a *Actor) Rotation() geom.Rotator {
+	stored := a.record.Vector(ActorRotation)
+	return geom.Rotator{Pitch: stored.X, Yaw: stored.Y, Roll: stored.Z}
+}
 
 // Transform returns Location and Rotation.
 func (a *Actor) Transform() geom.Transform {

@@ -77,7 +77,7 @@ func (r *Record) Get(p *Property) Value {
 	}
 }
 
-// Vector is Get for a Vector property, at a fraction of the cost.
+// Vector is Get for a Vector property, at a fraction of the cost. For a Rotator it gives the pitch, the yaw and the roll.
 func (r *Record) Vector(p *Property) geom.Vector {
 	n := r.numbers[p.number : p.number+3]
 	return geom.Vector{X: n[0], Y: n[1], Z: n[2]}

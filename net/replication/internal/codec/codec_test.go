@@ -77,7 +77,7 @@ func TestANearRecordServesEachEarlierPose(t *testing.T) {
 			}
 		}
 		sent, got := Record{Age: Window}, Record{}
-		sent.SetNear(poses[0], poses[1:])
+		sent.SetNear(&poses[0], poses[1:])
 		var w bitio.Writer
 		sent.Write(&w, bitio.Block{})
 		d := decoderOf(&w)

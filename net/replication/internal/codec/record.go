@@ -71,36 +71,37 @@ type Record struct {
 	widths [6]uint8
 }
 
-func signedWidth(n int64) uint8 {
-	if n == 0 {
-		return 0
-	}
-	return uint8(bits.Len64(uint64(n^n>>63)) + 1)
-}
+// zigzag has as many bits as n needs with its sign, and none for 0.
+func zigzag(n int64) uint64 { return uint64(n<<1 ^ n>>63) }
 
 // SetWhole gives the record a pose that needs no earlier one.
 func (r *Record) SetWhole(pose Pose) {
 	r.Motion, r.Pose = Whole, pose
 	for i, n := range pose {
-		r.widths[i] = signedWidth(n)
+		r.widths[i] = uint8(bits.Len64(zigzag(n)))
 	}
 }
 
 // SetNear gives the record a pose for a client that holds any of the earlier ones.
-func (r *Record) SetNear(pose Pose, earlier []Pose) {
-	r.Motion, r.Pose = Still, pose
-	for i, n := range pose {
-		var width uint8
-		for k := range earlier {
-			width = max(width, signedWidth(n-earlier[k][i]))
+func (r *Record) SetNear(pose *Pose, earlier []Pose) {
+	var spans [len(pose)]uint64
+	for k := range earlier {
+		held := &earlier[k]
+		for i := range spans {
+			spans[i] |= zigzag(pose[i] - held[i])
 		}
-		if width > maxNearWidth {
-			r.SetWhole(pose)
-			return
-		}
-		if r.widths[i] = width; width > 0 {
-			r.Motion = Near
-		}
+	}
+	var widest uint64
+	for i, span := range spans {
+		r.widths[i], widest = uint8(bits.Len64(span)), widest|span
+	}
+	switch r.Pose = *pose; {
+	case widest == 0:
+		r.Motion = Still
+	case bits.Len64(widest) <= maxNearWidth:
+		r.Motion = Near
+	default:
+		r.SetWhole(*pose)
 	}
 }
 
