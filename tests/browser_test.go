@@ -118,8 +118,9 @@ func (tab *browserTab) click(selector string) {
 func (tab *browserTab) enter(selector, text string) {
 	tab.t.Helper()
 	tab.until("document.querySelector(%q)", selector)
-	tab.eval(fmt.Sprintf("document.querySelector(%q).focus(); document.activeElement.select()", selector))
-	tab.do(chromedp.KeyEvent(text + "\r"))
+	// Each key would wait for a picture, which takes long on a busy machine.
+	tab.eval(fmt.Sprintf(`document.querySelector(%q).focus(); document.activeElement.select(); document.execCommand("insertText", false, %q)`, selector, text))
+	tab.do(chromedp.KeyEvent("\r"))
 }
 
 // hold presses a key by its code, such as KeyD, and returns what lets go of it.

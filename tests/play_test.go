@@ -43,7 +43,7 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 	// Chat and names are text.
 	ann.do(chromedp.KeyEvent("\r"))
 	ann.until(`document.activeElement.matches(".TextInput")`)
-	ann.do(chromedp.KeyEvent(markup + "\r"))
+	ann.enter(".TextInput", markup)
 	bob.awaitText("#hud", markup)
 	ann.awaitText("#hud", "<i>Bob")
 	for _, tab := range []*browserTab{ann, bob} {
