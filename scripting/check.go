@@ -106,7 +106,7 @@ func newInspection(config Config, mode engine.NetMode, options map[string]any) *
 		}
 		return a
 	}
-	log := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: warn}))
+	log := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: warn})) //nolint:sloglint // ReplaceAttr is what collects the warnings
 	config.Engine, config.Print = engine.New(engine.Config{NetMode: mode, Deterministic: true, Log: log}), func(string) {}
 	in.runtime = New(config)
 	in.director = experience.NewDirector(config.Engine, experience.Config{Source: in.runtime.Source(), Options: options})
