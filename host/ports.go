@@ -82,7 +82,7 @@ func (h *Host) openPlayerPorts() error {
 		return limit
 	}
 	players, err := listener.Listen(listener.Config{
-		Address: h.settings.Listen, Conditioner: &p.conditioner, AllowedOrigins: limits.AllowedOrigins, Logger: h.log.With("category", "net"),
+		Address: h.settings.Listen, Conditioner: h.conditioner(), AllowedOrigins: limits.AllowedOrigins, Logger: h.log.With("category", "net"),
 		Server: session.ServerConfig{
 			Config: session.Config{Timeout: limits.Timeout}, Key: key,
 			MaxConnections: noLimit(limits.MaxConnections), MaxPerAddress: noLimit(limits.MaxConnectionsPerAddress),
@@ -114,6 +114,14 @@ func (h *Host) openPlayerPorts() error {
 	p.players.Store(players)
 	close(p.opened)
 	return nil
+}
+
+// conditioner is nil if nothing can ever ask for a worse network.
+func (h *Host) conditioner() *transport.Conditioner {
+	if h.settings.Production && h.ports.conditioner.Get() == (transport.Conditions{}) {
+		return nil
+	}
+	return &h.ports.conditioner
 }
 
 func listenTCP(address, flag string) (net.Listener, error) {

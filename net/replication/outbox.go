@@ -40,6 +40,8 @@ type outbox struct {
 	bytesSent  int
 	recordBits bitio.Writer
 
+	echo echo
+
 	unchosen bitset
 	ranked   []candidate
 	party    []*view
@@ -97,6 +99,30 @@ func (o *outbox) finish(c *connection) int {
 		c.stream.add(c.conn, c.server.frame)
 		o.bytesSent += len(o.bytes)
 	}
+	switch plain := len(o.calls) == 0 && len(o.records) == 0; {
+	case plain && o.echo.suits(c, o.stepping):
+		o.bytesSent += o.echo.repeat(c)
+	case plain:
+		o.echo.start(c, o.stepping)
+		fallthrough
+	default:
+		o.packCalls(c)
+		o.packRecords(c)
+		o.endPacket(c)
+	}
+	if o.bytesSent == 0 {
+		if c.server.now < c.lastSentAt+clockSeconds {
+			return 0
+		}
+		o.echo.end() // the others may not need the time
+		o.nextPacket(c)
+		o.endPacket(c)
+	}
+	c.lastSentAt = c.server.now
+	return o.bytesSent + frameOverhead - 8
+}
+
+func (o *outbox) packCalls(c *connection) {
 	for _, call := range o.calls {
 		if o.carried == nil || o.packet.Len()+call.body.Len+maxGapBits > packetBits {
 			o.nextPacket(c)
@@ -104,15 +130,6 @@ func (o *outbox) finish(c *connection) int {
 		o.packet.Bool(true)
 		call.write(&o.packet, call.order)
 	}
-	o.packRecords(c)
-	if o.bytesSent == 0 && o.carried == nil && c.server.now >= c.lastSentAt+clockSeconds {
-		o.nextPacket(c)
-	}
-	if o.endPacket(c); o.bytesSent == 0 {
-		return 0
-	}
-	c.lastSentAt = c.server.now
-	return o.bytesSent + frameOverhead - 8
 }
 
 func (o *outbox) nextPacket(c *connection) {
@@ -135,6 +152,9 @@ func (o *outbox) endPacket(c *connection) {
 		o.endCalls()
 		o.bytes = o.packet.Bytes(o.bytes[:0])
 		c.deliveries.add(c.conn.SendUnreliable(o.bytes), o.carried)
+		if o.echo.source == c {
+			o.echo.add(o.bytes, o.carried)
+		}
 		o.bytesSent, o.carried = o.bytesSent+len(o.bytes), nil
 	}
 }

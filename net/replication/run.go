@@ -23,8 +23,8 @@ func (s *steps) runOf(c *connection, word int) *run {
 	for word >= len(s.runs) {
 		s.runs = append(s.runs, run{})
 	}
-	r, entities := &s.runs[word], (*[64]*entity)(c.entities[word<<6:])
-	if r.steps == steps && r.holds(entities) {
+	r, entities := &s.runs[word], c.wordOfEntities(word)
+	if r.steps == steps && sameEntities(&r.entities, entities, steps) {
 		return r
 	}
 	r.end()
@@ -46,12 +46,15 @@ func (s *steps) runOf(c *connection, word int) *run {
 	return r
 }
 
-func (r *run) holds(entities *[64]*entity) bool {
-	if r.steps == 1<<64-1 {
-		return r.entities == *entities
+func (s *slots) wordOfEntities(word int) *[64]*entity { return (*[64]*entity)(s.entities[word<<6:]) }
+
+// sameEntities compares two words of slots at the places that mask has.
+func sameEntities(a, b *[64]*entity, mask uint64) bool {
+	if mask == 1<<64-1 {
+		return *a == *b
 	}
-	for steps := r.steps; steps != 0; steps &= steps - 1 {
-		if at := bits.TrailingZeros64(steps); r.entities[at] != entities[at] {
+	for ; mask != 0; mask &= mask - 1 {
+		if at := bits.TrailingZeros64(mask) & 63; a[at] != b[at] {
 			return false
 		}
 	}

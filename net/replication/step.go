@@ -245,6 +245,7 @@ func (e *entity) setLively(lively bool) {
 
 // countSteps adds the frame's steps to the counters, and forgets them.
 func (s *Server) countSteps() {
+	s.out.echo.end()
 	c := &s.changes.steps
 	for i := range c.runs {
 		c.runs[i].end()

@@ -79,7 +79,10 @@ func (o *Object) Assign(p *schema.Property, v schema.Value) error {
 
 // Write writes p for the class that declares it, or for the net driver. It checks only the value.
 func (o *Object) Write(p *schema.Property, v schema.Value) error {
-	err := o.checkLink(p, v)
+	var err error
+	if v.Kind() == schema.KindRef {
+		err = o.checkLink(p, v)
+	}
 	if err == nil {
 		err = o.record.Set(p, v)
 	}
@@ -114,7 +117,11 @@ func (o *Object) Set(name string, value any) error {
 
 // RefAs returns the target of a Ref property as a T, or the zero T.
 func RefAs[T Instance](o *Object, p *schema.Property) T {
-	target, _ := As[T](o.record.Get(p).Ref())
+	referent := o.record.Get(p).Ref()
+	target, whole := referent.(T)
+	if !whole && referent != nil {
+		target, _ = As[T](referent)
+	}
 	return target
 }
 

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -105,11 +106,31 @@ func (r *Record) Set(p *Property, v Value) error {
 	if (v.kind == KindVector || v.kind == KindRotator) && v.kind == p.Type.Kind && r.SetVector(p, geom.Vector{X: v.x, Y: v.y, Z: v.z}) {
 		return nil
 	}
+	if v.isNumber() && r.setNumber(p, v.x) {
+		return nil
+	}
 	if err := r.assign(p, v); err != nil {
 		return err
 	}
 	r.written.Add(p.Index)
 	return nil
+}
+
+// setNumber is the short way for a number that a property takes as it is. For any other it reports false.
+func (r *Record) setNumber(p *Property, n float64) bool {
+	t := p.Type
+	fits := t.Kind == KindFloat && !math.IsNaN(n) || t.Kind == KindInt && math.Abs(n) <= MaxInt && n == float64(int64(n))
+	if !fits || t.Range != nil && (n < t.Range.Min || n > t.Range.Max) || n == 0 && math.Signbit(n) {
+		return false
+	}
+	if r.numbers[p.number] != n {
+		p = r.layout.Properties[p.Index]
+		r.owner.BeforeChange(p)
+		r.numbers[p.number] = n
+		r.owner.AfterChange(p)
+	}
+	r.written.Add(p.Index)
+	return true
 }
 
 // Written returns the properties that have been written, and so no longer follow a default.

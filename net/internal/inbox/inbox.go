@@ -4,6 +4,7 @@ package inbox
 import (
 	"encoding/binary"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/net/internal/wire"
@@ -26,6 +27,9 @@ const (
 // Inbox has the reading half of a session.Link. Two buffers take turns, so there is
 // one lock for a frame's datagrams and no allocation.
 type Inbox struct {
+	// waiting and failed let the reader skip the lock in a frame with no news.
+	waiting, failed atomic.Bool
+
 	mu      sync.Mutex
 	limit   int
 	filling []byte
@@ -52,6 +56,7 @@ func (b *Inbox) Put(datagram []byte) {
 	if charge := max(len(datagram), minCharge); b.charged+charge <= b.limit {
 		b.charged += charge
 		b.filling = append(binary.BigEndian.AppendUint16(b.filling, uint16(len(datagram))), datagram...)
+		b.waiting.Store(true)
 	}
 }
 
@@ -61,6 +66,7 @@ func (b *Inbox) Fail(err error) {
 	defer b.mu.Unlock()
 	if b.err == nil {
 		b.err = err
+		b.failed.Store(true)
 	}
 }
 
@@ -75,8 +81,12 @@ func (b *Inbox) Read(now time.Duration) []byte {
 }
 
 func (b *Inbox) swap(now time.Duration) (more bool) {
+	if !b.waiting.Load() && now-b.trimmedAt < trimInterval {
+		return false
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.waiting.Store(false)
 	b.reading, b.filling = b.filling, b.reading[:0]
 	b.offset, b.charged, b.peak = 0, 0, max(b.peak, len(b.reading))
 	if len(b.reading) == 0 && now-b.trimmedAt >= trimInterval {
@@ -90,6 +100,9 @@ func (b *Inbox) swap(now time.Duration) (more bool) {
 
 // Err is the error given to Fail, once every datagram has been read.
 func (b *Inbox) Err() error {
+	if !b.failed.Load() {
+		return nil
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.offset < len(b.reading) || len(b.filling) > 0 {
