@@ -25,9 +25,29 @@ func (e *echo) suits(c *connection, stepping bitset) bool {
 	if e.source == nil || e.source.epoch != c.epoch || !slices.Equal(e.stepping, stepping) {
 		return false
 	}
-	for i, steps := range stepping {
-		if !sameEntities(e.source.wordOfEntities(i), c.wordOfEntities(i), steps) {
-			return false
+	return c.likeness.covers(c, e.source, stepping)
+}
+
+// likeness remembers which of a connection's slots hold the same entities as another's, until either changes.
+type likeness struct {
+	other                 uint32
+	ownEdits, othersEdits uint64
+	same                  bitset
+}
+
+func (l *likeness) covers(c, other *connection, wanted bitset) bool {
+	if l.other != other.number || l.ownEdits != c.edits || l.othersEdits != other.edits {
+		*l = likeness{other.number, c.edits, other.edits, l.same[:0]}
+	}
+	for i, word := range wanted {
+		if i == len(l.same) {
+			l.same = append(l.same, 0)
+		}
+		if unknown := word &^ l.same[i]; unknown != 0 {
+			if !sameEntities(other.wordOfEntities(i), c.wordOfEntities(i), unknown) {
+				return false
+			}
+			l.same[i] |= unknown
 		}
 	}
 	return true

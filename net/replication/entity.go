@@ -11,33 +11,8 @@ import (
 )
 
 // entity is an actor that replicates. An idle one must stay small: what only some need is behind pointers.
+// What a move touches comes first, to take few lines of the cache.
 type entity struct {
-	step step
-	part
-	components []*part
-	// watchers are the connections that have a view of it, by their number.
-	watchers []watcher
-	// copies counts the views that have been sent. With none, no change is worth recording.
-	copies int32
-	// drifted is how far it has moved since the grid last heard.
-	drifted float32
-
-	// location is where the actor stood when its changes were last collected.
-	location geom.Vector
-	track    *track
-	spot     grid.Spot[*entity]
-	links    *links
-	// Places in the graph's lists, counted from 1.
-	globalAt, polledAt int32
-
-	// publicAt is the last frame with a change that every watcher sees, and changedAt the last with any.
-	publicAt, changedAt frame
-	// fieldsChangedAt is the last frame in which more than its movement changed.
-	fieldsChangedAt frame
-	// unsentSince is the first frame whose changes wait for the NetUpdateFrequency, or 0.
-	unsentSince frame
-	dueAt       float64
-
 	// fresh is set until its changes are first collected, and queued while it is listed for that.
 	fresh, queued bool
 	// These ask something of the next collection.
@@ -47,6 +22,32 @@ type entity struct {
 	// called is set while a call that is not yet routed is on it, or refers to it.
 	called        bool
 	dead, tornOff bool
+	// copies counts the views that have been sent. With none, no change is worth recording.
+	copies int32
+	part
+	track *track
+
+	step step
+	// location is where the actor stood when its changes were last collected.
+	location geom.Vector
+	// publicAt is the last frame with a change that every watcher sees, and changedAt the last with any.
+	publicAt, changedAt frame
+	// fieldsChangedAt is the last frame in which more than its movement changed.
+	fieldsChangedAt frame
+
+	// unsentSince is the first frame whose changes wait for the NetUpdateFrequency, or 0.
+	unsentSince frame
+	dueAt       float64
+	components  []*part
+	links       *links
+	// drifted is how far it has moved since the grid last heard.
+	drifted float32
+	// Places in the graph's lists, counted from 1.
+	globalAt, polledAt int32
+
+	spot grid.Spot[*entity]
+	// watchers are the connections that have a view of it, by their number.
+	watchers []watcher
 }
 
 // part is one replicated object of an entity: the actor, or a component.

@@ -40,6 +40,9 @@ type slots struct {
 	views []*view
 	// entities repeats each view's, to keep the loop that copies steps short.
 	entities []*entity
+	// edits counts the changes to entities.
+	edits    uint64
+	likeness likeness
 	used     bitset
 	// lively have a step in this frame. Behind need a record of their own, and take no step until it is sent.
 	// Apart were sent something that steps do not build on, and take none until that has arrived.
@@ -127,6 +130,7 @@ func (c *connection) open(e *entity) *view {
 	v := c.views[slot]
 	*v = view{entity: e, slot: int32(slot), waitingSince: now}
 	c.entities[slot] = e
+	c.edits++
 	c.behind.add(slot)
 	if c.entering++; e.lively {
 		c.lively.add(slot)
@@ -148,6 +152,7 @@ func (c *connection) drop(v *view, why codec.Removal) {
 		c.freeSlot(slot)
 	}
 	*v, c.entities[slot] = view{}, nil
+	c.edits++
 	c.lively.remove(slot)
 	c.behind.remove(slot)
 	c.apart.remove(slot)

@@ -28,10 +28,12 @@ type poller struct {
 	stopped  atomic.Bool
 
 	mu       sync.Mutex
-	active   bool // the event loop is not reading
 	receiver *receiver
-	readAt   time.Duration
-	count    int // of datagrams since the last nap
+	// alarm ends the event loop's nap. It is nil while the loop does the reading.
+	alarm                   *time.Timer
+	nap                     time.Duration
+	readAt, heardAt, wokeAt time.Duration
+	count                   int // of datagrams since wokeAt
 }
 
 func (p *poller) start(l *Listener) {
@@ -44,30 +46,44 @@ func (p *poller) takeOver() {
 	if !p.isWanted() {
 		return
 	}
-	p.setActive(true)
-	defer p.setActive(false)
-	timer := time.NewTimer(minNap)
-	defer timer.Stop()
-	for nap, heardAt := minNap, p.listener.now(); p.isWanted() && p.listener.now()-heardAt < pollerPatience; timer.Reset(nap) {
+	alarm := time.NewTimer(minNap)
+	defer alarm.Stop()
+	p.setAlarm(alarm)
+	defer p.setAlarm(nil)
+	for p.isWanted() {
 		select {
 		case <-p.recalled:
 			return
-		case <-timer.C:
+		case <-alarm.C:
 		}
 		for p.readBatch() && p.isWanted() {
 		}
-		count := p.takeCount()
-		if count > 0 {
-			heardAt = p.listener.now()
+		if !p.napAgain() {
+			return
 		}
-		nap = max(min(nap*datagramsPerNap/time.Duration(max(count, 1)), 2*nap, maxNap), minNap)
 	}
 }
 
-func (p *poller) setActive(active bool) {
+func (p *poller) setAlarm(alarm *time.Timer) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.active = active
+	now := p.listener.now()
+	p.alarm, p.nap, p.heardAt, p.wokeAt, p.count = alarm, minNap, now, now, 0
+}
+
+func (p *poller) napAgain() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.startNap()
+	return p.wokeAt-p.heardAt < pollerPatience
+}
+
+// startNap fits the nap to the rate at which datagrams have been coming.
+func (p *poller) startNap() {
+	now := p.listener.now()
+	fitting := (now - p.wokeAt) * datagramsPerNap / time.Duration(max(p.count, 1))
+	p.nap, p.wokeAt, p.count = max(min(fitting, 2*p.nap, maxNap), minNap), now, 0
+	p.alarm.Reset(p.nap)
 }
 
 func (p *poller) isWanted() bool {
@@ -83,8 +99,17 @@ func (p *poller) poll() {
 	p.polledAt.Store(int64(now))
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for i := 0; p.active && i < batchesPerPoll && now-p.readAt >= freshFor; i++ {
-		p.read()
+	if p.alarm == nil || now-p.readAt < freshFor {
+		return
+	}
+	for range batchesPerPoll {
+		if !p.read() {
+			break
+		}
+	}
+	// While frames keep the socket empty, the loop need not wake at all.
+	if p.nap == maxNap && p.readAt >= now && now-p.wokeAt >= maxNap/4 && now-p.heardAt < pollerPatience {
+		p.startNap()
 	}
 }
 
@@ -99,17 +124,14 @@ func (p *poller) read() (more bool) {
 	if !p.stopped.Load() {
 		count = p.receiver.receive(p.listener.readUDP)
 	}
-	if p.count += count; count < datagramsPerRead {
-		p.readAt = p.listener.now()
+	now := p.listener.now()
+	if p.count += count; count > 0 {
+		p.heardAt = now
+	}
+	if count < datagramsPerRead {
+		p.readAt = now
 	}
 	return count == datagramsPerRead
-}
-
-func (p *poller) takeCount() (count int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	count, p.count = p.count, 0
-	return count
 }
 
 // stop must come before the socket closes, since its descriptor may then be another's.
