@@ -19,6 +19,14 @@ func (b bitset) count() (n int) {
 	return n
 }
 
+// stretches counts the runs of neighbouring slots, each word by itself.
+func (b bitset) stretches() (n int) {
+	for _, word := range b {
+		n += bits.OnesCount64(word &^ (word << 1))
+	}
+	return n
+}
+
 // all yields the slots in rising order. The loop may remove the one that it was given.
 func (b bitset) all() iter.Seq[int] {
 	return func(yield func(int) bool) {

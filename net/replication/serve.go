@@ -17,7 +17,7 @@ const (
 	// State waits while more reliable bytes than this, or than two round trips carry, are unconfirmed.
 	minWindow = 64 << 10
 	// Rough sizes in bits, to tell whether a frame needs ranking.
-	spawnGuess, recordGuess = 400, 120
+	spawnGuess, recordGuess, gapGuess = 400, 120, 8
 	// At most this many actors come along with one because it refers to them.
 	maxEscorts = 256
 )
@@ -173,7 +173,7 @@ func (c *connection) sendState(budget int) {
 	out := &s.out
 	stepBits := 0
 	if steps := len(s.changes.stepped); steps > 0 {
-		stepBits = out.stepping.count() * (s.changes.totalBits/steps + 8)
+		stepBits = out.stepping.count()*(s.changes.totalBits/steps+2) + out.stepping.stretches()*gapGuess
 	}
 	behind := c.behind.count()
 	tight := stepBits+c.entering*spawnGuess+(behind-c.entering)*recordGuess > budget

@@ -47,5 +47,6 @@ func (p *pacer) allowance() int { return max(0, int(p.tokens+p.expected)) }
 
 func (p *pacer) spend(size int) {
 	p.tokens -= float64(size)
-	p.noteSent(size, p.tokens < 2*wire.MaxDatagram)
+	// A sender that keeps to its Budget by cautious guesses never quite empties the bucket.
+	p.noteSent(size, p.tokens < max(2*wire.MaxDatagram, p.rate*burstTime.Seconds()/3))
 }

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -45,6 +46,8 @@ type run struct {
 	workload
 	Seconds   float64
 	WebSocket bool
+	// IdleSize is the side of the square that the idle actors stand on, if that is not Size.
+	IdleSize float64
 	// Profile is a path for the server's CPU profile.
 	Profile string
 }
@@ -65,6 +68,7 @@ func dispatch() error {
 	flag.StringVar(&r.Profile, "profile", "", "write the server's CPU profile to this `file`")
 	actors := flag.Int("actors", 1, "multiply the count of actors, moving and idle")
 	idle := flag.Int("idle", 1, "multiply the count of actors, adding only idle ones")
+	spread := flag.Bool("spread", false, "with -idle: put the idle actors on a larger square, so that a client sees as many as before")
 	rounds := flag.Int("rounds", 3, "with compare: how often each side runs each workload")
 	flag.Parse()
 
@@ -76,11 +80,14 @@ func dispatch() error {
 	r.workload, known = workloads[r.Name]
 	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds) >= 1 && *actors**idle <= 20; {
 	case err != nil || !inRange || !known && r.Name != "compare":
-		return errors.New("usage: bench [-ws] [-actors N] [-idle N] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS]")
+		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS]")
 	case !known:
 		return compare(r.Seconds, *rounds)
 	}
 	r.Actors, r.Moving = r.Actors**actors**idle, r.Moving**actors
+	if *spread {
+		r.IdleSize = r.Size * math.Sqrt(float64(*idle))
+	}
 	measured, err := measure(r)
 	if err != nil {
 		return err

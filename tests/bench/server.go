@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -60,7 +61,7 @@ func (s *server) start(j job) (any, error) {
 	settings.Net.BytesPerSecond, settings.Lua.Time, settings.Lua.Memory = 0, time.Minute, 8<<30
 	settings.Options = config.Options{
 		"Actors": float64(s.run.Actors), "Moving": float64(s.run.Moving), "Size": s.run.Size, "Hurt": s.run.Hurt,
-		"Culled": s.run.Culled, "Scripted": s.run.Scripted,
+		"Culled": s.run.Culled, "Scripted": s.run.Scripted, "IdleSize": cmp.Or(s.run.IdleSize, s.run.Size),
 	}
 	h, err := host.New(game, settings, host.Options{Output: os.Stderr, AfterFrame: s.afterFrame})
 	if err != nil {

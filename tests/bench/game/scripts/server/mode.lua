@@ -9,7 +9,7 @@ local Mode = Class("Mode", GameMode, { DefaultPawnClass = false })
 ---@return any
 function Mode:SpawnBody(class)
   local options = World.Options
-  local size = options.Size
+  local size = class == bodies.Idle and options.IdleSize or options.Size
   local values = { Location = Vector(math.random() * size, math.random() * size, 0) }
   if not options.Culled then values.AlwaysRelevant = true end
   local body = World:SpawnActor(class, values)
