@@ -53,6 +53,10 @@ func (s *Server) classOf(o *engine.Object) *class {
 		account: s.accountOf(o.Class().ID()), layout: o.Layout(),
 		judges: o.HasMethod("IsNetRelevantFor"), prepares: o.HasMethod("PreReplication"), choosesDormancy: o.HasMethod("GetNetDormancy"),
 	}
+	if was := s.described.former[c.layout]; was != nil && was.judges == c.judges && was.prepares == c.prepares && was.choosesDormancy == c.choosesDormancy {
+		s.classes[c.layout] = was
+		return was
+	}
 	counters := map[string]*uint64{engine.ActorLocation.Name: c.movement}
 	var lineage, keys []string
 	for _, p := range c.layout.Properties {
@@ -62,7 +66,7 @@ func (s *Server) classOf(o *engine.Object) *class {
 		if counters[p.Name] = c.properties[p.Name]; counters[p.Name] == nil {
 			counters[p.Name] = new(uint64)
 		}
-		keys = append(keys, codec.FieldKey(c.layout, p))
+		keys = append(keys, s.described.keyOf(c.layout, p))
 		c.add(field{p, keys[len(keys)-1], counters[p.Name]})
 	}
 	for ancestor := o.Class(); ancestor != nil; ancestor = ancestor.Parent() {
@@ -75,6 +79,26 @@ func (s *Server) classOf(o *engine.Object) *class {
 	c.properties, c.description = counters, codec.Describe(lineage, keys, c.layout.RPCs)
 	s.classes[c.layout] = c
 	return c
+}
+
+// descriptions shortens a reload, which describes every class that has a live object. It is empty at other times.
+type descriptions struct {
+	// former has the classes of the last generation, most of which stay as they are.
+	former map[*schema.Layout]*class
+	// keys has those of the properties, most of which many classes inherit.
+	keys map[*schema.Property]string
+}
+
+func (d *descriptions) keyOf(layout *schema.Layout, p *schema.Property) string {
+	if d.keys == nil || layout.Property(p.Name) != p { // a hidden property's key hangs on the class
+		return codec.FieldKey(layout, p)
+	}
+	key, known := d.keys[p]
+	if !known {
+		key = codec.FieldKey(layout, p)
+		d.keys[p] = key
+	}
+	return key
 }
 
 func (s *Server) accountOf(id string) *account {

@@ -35,15 +35,16 @@ type Server struct {
 	wholeScripts []byte
 	level        int
 
-	classes  map[*schema.Layout]*class
-	accounts map[string]*account
-	parts    map[uint64]*part
-	rules    map[*engine.Actor]*rules
-	graph    graph
-	changes  changes
-	outgoing []*outgoingCall
-	dying    []*entity
-	out      outbox
+	classes   map[*schema.Layout]*class
+	described descriptions
+	accounts  map[string]*account
+	parts     map[uint64]*part
+	rules     map[*engine.Actor]*rules
+	graph     graph
+	changes   changes
+	outgoing  []*outgoingCall
+	dying     []*entity
+	out       outbox
 }
 
 var _ interface {
@@ -131,7 +132,9 @@ func (s *Server) SetScripts(files *gamefiles.Files) {
 	}
 	s.files, s.wholeScripts = files, nil
 	s.forgetRPCs()
-	clear(s.classes)
+	s.described = descriptions{former: s.classes, keys: map[*schema.Property]string{}}
+	s.classes = make(map[*schema.Layout]*class, len(s.classes))
+	defer func() { s.described = descriptions{} }()
 	if world := s.engine.World(); world != nil {
 		for _, a := range world.Actors(engine.ActorClass) {
 			if e := entityOf(a); e != nil {

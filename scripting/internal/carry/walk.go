@@ -40,9 +40,13 @@ type Walk struct {
 	pending  []lua.LValue
 }
 
-// NewWalk returns a Walk that asks replace once for each Lua function that it meets.
-func NewWalk(replace func(*lua.LFunction) *lua.LFunction) *Walk {
-	return &Walk{replace: replace, replaced: map[*lua.LFunction]*lua.LFunction{}, visited: map[*lua.LTable]bool{}}
+// NewWalk returns a Walk that asks replace once for each Lua function that it meets. Modules sizes its tables.
+func NewWalk(modules int, replace func(*lua.LFunction) *lua.LFunction) *Walk {
+	const functionsEach, tablesEach = 8, 2
+	return &Walk{
+		replace: replace, replaced: make(map[*lua.LFunction]*lua.LFunction, functionsEach*modules),
+		visited: make(map[*lua.LTable]bool, tablesEach*modules),
+	}
 }
 
 // From goes through all that value leads to, and returns what is to stand in its place.

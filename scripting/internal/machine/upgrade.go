@@ -21,7 +21,7 @@ type upgrader struct {
 
 func (m *Machine) upgradeFunctions(stale []*module) (stillOld, warnings map[string]bool) {
 	u := &upgrader{m: m, upgrades: map[string]*carry.Upgrade{}, stillOld: map[string]bool{}, warnings: map[string]bool{}}
-	u.walk = carry.NewWalk(u.function)
+	u.walk = carry.NewWalk(len(m.modules.loaded), u.function)
 	for _, old := range stale {
 		if u.upgrades[old.path] = nil; m.modules.loaded[old.path] != nil {
 			u.upgrades[old.path] = &carry.Upgrade{From: old.Version, To: m.modules.loaded[old.path].Version}

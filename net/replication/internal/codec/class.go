@@ -15,6 +15,8 @@ const (
 	maxAncestors   = 64
 	kindBits       = 4
 	conditionBits  = 4
+
+	usualDescriptionBits = 4096
 )
 
 // Class is what a client needs to decode the objects of one class.
@@ -60,7 +62,7 @@ func FieldKey(layout *schema.Layout, p *schema.Property) string {
 
 // Describe encodes a class from its lineage, the FieldKey of each field, and its RPCs.
 func Describe(lineage, keys []string, rpcs []*schema.RPC) string {
-	var w bitio.Writer
+	w := bitio.WithRoom(usualDescriptionBits)
 	for _, texts := range [][]string{lineage, keys} {
 		w.Uint(uint64(len(texts)))
 		for _, text := range texts {
@@ -69,8 +71,9 @@ func Describe(lineage, keys []string, rpcs []*schema.RPC) string {
 	}
 	w.Uint(uint64(len(rpcs)))
 	for _, rpc := range rpcs {
-		w.Text(string(describeRPC(rpc)))
-		w.Bits(uint64(Signature(rpc)), 32)
+		description := describeRPC(rpc)
+		w.Text(string(description))
+		w.Bits(uint64(signatureOf(description)), 32)
 		w.Bool(rpc.Unreliable)
 	}
 	return string(w.Bytes(nil))
@@ -89,9 +92,11 @@ func describeRPC(rpc *schema.RPC) []byte {
 
 // Signature identifies an RPC by its name, kind and types. Calls carry it in place of an index,
 // so that one in flight outlives every reload that leaves its meaning alone.
-func Signature(rpc *schema.RPC) uint32 {
+func Signature(rpc *schema.RPC) uint32 { return signatureOf(describeRPC(rpc)) }
+
+func signatureOf(description []byte) uint32 {
 	hash := fnv.New32a()
-	_, _ = hash.Write(describeRPC(rpc)) // a hash takes every write
+	_, _ = hash.Write(description) // a hash takes every write
 	return hash.Sum32()
 }
 
