@@ -20,7 +20,7 @@ func loadServerKey(path string) (session.Key, error) {
 	}
 	raw, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = writeNewFile(path, key.Secret()+"\n")
+		err = textfile.WriteSecret(path, key.Secret()+"\n")
 	} else if err == nil {
 		var text string
 		if text, err = textfile.Decode(raw); err == nil {
@@ -31,13 +31,4 @@ func loadServerKey(path string) (session.Key, error) {
 		return key, fmt.Errorf("server_key %s: %w", path, err)
 	}
 	return key, nil
-}
-
-func writeNewFile(path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	return errors.Join(err, file.Close())
 }

@@ -38,10 +38,5 @@ func writeSecrets(path string, count int) ([]string, error) {
 	for i := range secrets {
 		secrets[i] = rand.Text()
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.WriteString(strings.Join(secrets, "\n") + "\n")
-	return secrets, errors.Join(err, file.Close())
+	return secrets, textfile.WriteSecret(path, strings.Join(secrets, "\n")+"\n")
 }

@@ -1,4 +1,5 @@
 // Package textfile reads text as editors save it, and names the characters that word processors slip in.
+// It also writes the files that hold secrets.
 package textfile
 
 import (

@@ -116,7 +116,7 @@ func (s *Server) refresh(e *entity) {
 			e.past.reviewedAt = s.frame
 			s.review(e)
 		}
-	case e.drifting && e.spot.Sphere() != nil && e.spot.Sphere().Centre != e.location:
+	case e.drifting && e.spot.IsListed() && e.spot.Sphere().Centre != e.location:
 		s.relocate(e)
 	}
 }

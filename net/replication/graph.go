@@ -137,7 +137,7 @@ func (s *Server) review(e *entity) {
 	s.route(e)
 	a := e.actor()
 	var reach grid.Sphere
-	local := e.globalAt == 0 && e.links == nil && a.OwningViewer() == nil && e.spot.Sphere() != nil
+	local := e.globalAt == 0 && e.links == nil && a.OwningViewer() == nil && e.spot.IsListed()
 	if local {
 		reach = *e.spot.Sphere()
 	}

@@ -75,7 +75,7 @@ func anchorOf(a *engine.Actor) *engine.Actor {
 
 // reachOf goes by where the graph lists the actor, so that a verdict changes only when the graph says so.
 func reachOf(a *engine.Actor, e *entity) *grid.Sphere {
-	if e != nil && e.spot.Sphere() != nil {
+	if e != nil && e.spot.IsListed() {
 		return e.spot.Sphere()
 	}
 	return &grid.Sphere{Centre: a.Location(), Reach: a.Settings().NetCullDistance}

@@ -131,6 +131,14 @@ func (a *Actor) Owner() *Actor {
 	return a.relations.owner
 }
 
+// TopOwner returns the actor at the top of the owner chain, which is this one if it has no Owner.
+func (a *Actor) TopOwner() *Actor {
+	for a.Owner() != nil {
+		a = a.Owner()
+	}
+	return a
+}
+
 // Owned returns the actors whose Owner this is.
 func (a *Actor) Owned() []*Actor {
 	if a.relations == nil {

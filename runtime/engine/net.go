@@ -170,10 +170,7 @@ func (a *Actor) SetAutonomous(autonomous bool) {
 
 // OwningViewer returns the player at the top of the actor's owner chain, or nil.
 func (a *Actor) OwningViewer() Viewer {
-	for a.Owner() != nil {
-		a = a.Owner()
-	}
-	viewer, _ := a.self.(Viewer)
+	viewer, _ := a.TopOwner().self.(Viewer)
 	return viewer
 }
 

@@ -106,11 +106,16 @@ func (w *World) Place(specs []ActorSpec) ([]*Actor, error) {
 }
 
 // Replicates reports whether an actor made from the spec starts out replicating.
-func (spec ActorSpec) Replicates() bool {
-	if chosen, found := spec.Values["Replicates"]; found {
+func (spec ActorSpec) Replicates() bool { return spec.Class.replicatesWith(spec.Values) }
+
+// Replicates reports whether a component made from the spec starts out replicating.
+func (spec ComponentSpec) Replicates() bool { return spec.Class.replicatesWith(spec.Values) }
+
+func (c *Class) replicatesWith(values Values) bool {
+	if chosen, found := values["Replicates"]; found {
 		return ValueOf(chosen).Bool()
 	}
-	return spec.Class.settings.Replicates
+	return c.settings.Replicates
 }
 
 // Reconstruct gives a placed actor edited values, and runs its OnConstruction again.
@@ -185,7 +190,7 @@ func (a *Actor) construct(values Values, spare []Instance) {
 func (a *Actor) makeDefaultComponent(instance Instance, spec ComponentSpec) *Component {
 	c := a.makeComponent(instance, spec)
 	c.isDefault = true
-	c.proxy = a.proxy && ActorSpec{Class: spec.Class, Values: spec.Values}.Replicates()
+	c.proxy = a.proxy && spec.Replicates()
 	return c
 }
 

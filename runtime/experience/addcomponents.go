@@ -35,7 +35,7 @@ func (action AddComponents) Resolve(r *Resolver) (Step, error) {
 		class, err := r.Class(c.Class, engine.ComponentClass)
 		if class != nil {
 			spec := engine.ComponentSpec{Name: c.Name, Class: class, Values: c.Values, AttachTo: c.AttachTo}
-			key += fmt.Sprintf(" %q %s %t %q {%s}", c.Name, class.ID(), replicates(spec), c.AttachTo, KeyOf(c.Values))
+			key += fmt.Sprintf(" %q %s %t %q {%s}", c.Name, class.ID(), spec.Replicates(), c.AttachTo, KeyOf(c.Values))
 			specs, err = append(specs, spec), At(c.Class.Where, checkAddition(target, spec))
 		}
 		if err != nil {
@@ -48,10 +48,6 @@ func (action AddComponents) Resolve(r *Resolver) (Step, error) {
 		a.ForEachActor(target, func(actor *engine.Actor) (func(), error) { return a.director.addComponents(actor, specs) })
 		return nil
 	}}, nil
-}
-
-func replicates(spec engine.ComponentSpec) bool {
-	return engine.ActorSpec{Class: spec.Class, Values: spec.Values}.Replicates()
 }
 
 func attachDepth(specs []engine.ComponentSpec, spec engine.ComponentSpec) (depth int) {
@@ -78,7 +74,7 @@ func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSp
 	fromServer := !d.isServer() && (actor.IsProxy() || actor.IsTornOff())
 	var added []*engine.Component
 	for _, spec := range specs {
-		if fromServer && replicates(spec) || actor.IsEnding() {
+		if fromServer && spec.Replicates() || actor.IsEnding() {
 			continue
 		}
 		c := actor.Component(spec.Name)

@@ -180,12 +180,3 @@ func (c *Controller) pawnChanged() {
 	}
 	c.Broadcast("OnPawnChanged", self)
 }
-
-// OwningController returns the controller at the top of an actor's owner chain, or nil.
-func OwningController(a *engine.Actor) *Controller {
-	for a.Owner() != nil {
-		a = a.Owner()
-	}
-	controller, _ := engine.As[*Controller](a)
-	return controller
-}

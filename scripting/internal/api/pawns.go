@@ -55,7 +55,10 @@ func declareInitStates(t *bind.Topic) {
 func declareControllers(t *bind.Topic) {
 	bind.Class[*engine.Actor](t, engine.ActorClass, "").Method("GetOwningController",
 		"Returns the player's or bot's controller at the top of its owner chain. A client knows only its own.",
-		bind.Fn0(controllerType.Optional(), gameplay.OwningController))
+		bind.Fn0(controllerType.Optional(), func(a *engine.Actor) *gameplay.Controller {
+			controller, _ := engine.As[*gameplay.Controller](a.TopOwner())
+			return controller
+		}))
 	controller := bind.Class[*gameplay.Controller](t, gameplay.ControllerClass, "The base of PlayerController and AIController. It ticks before its pawn.")
 	controller.Property("Pawn", "The pawn that it possesses.", pawnType.Optional())
 	controller.Property("PlayerState", "The state of its player or bot.", playerStateType.Optional())
