@@ -1,0 +1,56 @@
+package viewport
+
+import (
+	"github.com/gamehost/gamehost/runtime/display"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/geom"
+)
+
+// Input is one thing that the player did in the page. The page sends it as JSON.
+type Input struct {
+	// Key is a key, a mouse button or a gamepad control. Action is an input action, which a control
+	// on a touch screen sets directly. Value is the new state of either.
+	Key, Action string
+	Value       geom.Vector
+
+	// Click and Submit are the ID of a widget.
+	Click, Submit uint64
+	Text          string
+}
+
+// Apply gives the input to a player, who may be nil. It drops what cannot be used, since a widget or
+// an action may have gone after the page drew it.
+func (in Input) Apply(pc *gameplay.PlayerController) {
+	switch {
+	case pc == nil:
+	case in.Click != 0:
+		_ = display.Click(pc, in.Click)
+	case in.Submit != 0:
+		_ = display.Submit(pc, in.Submit, in.Text)
+	case in.Action != "":
+		_ = pc.Input(in.Action, actionValue(pc.TypedInputValue(in.Action), in.Value))
+	default:
+		_ = pc.InputKey(in.Key, in.Value)
+	}
+}
+
+// actionValue gives value the type of an action's current one. A button or an axis takes the X alone.
+func actionValue(current any, value geom.Vector) any {
+	if _, isVector := current.(geom.Vector); isVector {
+		return value
+	}
+	return value.X
+}
+
+// ReleaseAll lets go of every key and action, for a player whose page has gone.
+func ReleaseAll(pc *gameplay.PlayerController) {
+	if pc == nil {
+		return
+	}
+	for _, key := range gameplay.Keys() {
+		Input{Key: key}.Apply(pc)
+	}
+	for _, control := range controlsOf(pc) {
+		Input{Action: control.Action}.Apply(pc)
+	}
+}

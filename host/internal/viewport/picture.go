@@ -1,0 +1,78 @@
+// Package viewport connects a player to the page that shows the game. It takes pictures of what the
+// player sees, encodes what changed between them, and applies the page's input. The WebAssembly client
+// and the designer's Play both use it, so the page cannot tell them apart.
+package viewport
+
+import (
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/runtime/display"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+)
+
+// Picture is all that the page shows at one moment. Another goroutine may read it.
+type Picture struct {
+	Status Status
+	// Screen is nil until the player is in the game.
+	Screen *display.Screen
+}
+
+// Status is what the page shows around the game.
+type Status struct {
+	Player, Experience string
+	// Room is the room's code.
+	Room string
+	// Token lets the page take this player's place again after it was reloaded.
+	Token string
+	// Controller changes when the game has forgotten which keys are held, as it does after a drop.
+	Controller uint64
+	Controls   []Control
+	// RoundTrip is in milliseconds, rounded to tens. It is 0 for a player at the server.
+	RoundTrip int
+	Paused    bool
+	// Silent is set while the server is slow to answer, and Resuming once the connection has dropped.
+	Silent, Resuming bool
+	// Ended is set in the last picture.
+	Ended *Ending
+}
+
+// Control is an input action with the keys that work it now.
+type Control struct {
+	Action string
+	// Kind is Button, Axis, Direction or Point.
+	Kind string
+	Keys []string
+}
+
+var actionKinds = map[gameplay.ActionKind]string{
+	gameplay.Button: "Button", gameplay.Axis: "Axis", gameplay.Direction: "Direction", gameplay.Point: "Point",
+}
+
+// Take returns what a local player of a machine sees. The controller may be nil. Call it between frames.
+func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
+	if pc == nil || pc.PlayerState() == nil {
+		return Picture{}
+	}
+	return Picture{
+		Screen: new(display.Capture(pc)),
+		Status: Status{
+			Player: pc.PlayerState().PlayerName(), Experience: m.Director().Current().Name,
+			Controller: pc.Serial(), Controls: controlsOf(pc),
+		},
+	}
+}
+
+func controlsOf(pc *gameplay.PlayerController) (controls []Control) {
+	for _, config := range pc.InputConfigs() {
+		if config.Mode != pc.InputMode() {
+			continue
+		}
+		for _, action := range config.Actions {
+			keys := make([]string, len(action.Keys))
+			for i, mapping := range action.Keys {
+				keys[i] = mapping.Key
+			}
+			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
+		}
+	}
+	return controls
+}

@@ -1,0 +1,115 @@
+package viewport
+
+import (
+	"math"
+	"strings"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
+)
+
+// Times in seconds.
+const (
+	// A server sends something at least once a second, so a longer silence is worth telling the player.
+	silenceLimit = 2.5
+	resumeDelay  = 1
+	// No more game time than this passes in one step, however long the page was held up.
+	longestStep = 0.1
+)
+
+// Dial starts a connection to the server, with a request as its hello.
+type Dial func(replication.Request) (*session.Conn, error)
+
+// Player is the client behind a page. It resumes by itself when its connection drops.
+type Player struct {
+	*machine.Client
+	dial    Dial
+	request replication.Request
+	conn    *session.Conn
+
+	// packets is how many had arrived when the silence began.
+	packets  uint64
+	silence  float64
+	resuming bool
+	// nextResume counts down to the next try.
+	nextResume float64
+	ending     *Ending
+}
+
+// Join starts to join a game. If the request has a Token, it takes the place of that player.
+func Join(config machine.Config, request replication.Request, dial Dial) (*Player, error) {
+	conn, err := dial(request)
+	if err != nil {
+		return nil, err
+	}
+	return &Player{Client: machine.NewClient(config, conn, replication.ClientConfig{}), dial: dial, request: request, conn: conn}, nil
+}
+
+// Step runs one frame, dt seconds after the last.
+func (p *Player) Step(dt float64) {
+	if dt > longestStep {
+		p.Client.StepPaused(dt - longestStep)
+	}
+	p.Client.Step(min(dt, longestStep))
+	p.watchConnection(dt)
+}
+
+// StepPaused is Step for a room that the designer has paused.
+func (p *Player) StepPaused(dt float64) {
+	p.Driver().HoldClock(dt)
+	p.Client.StepPaused(dt)
+	p.watchConnection(dt)
+}
+
+func (p *Player) watchConnection(dt float64) {
+	p.silence += dt
+	p.nextResume -= dt
+	if packets := p.conn.Stats().PacketsReceived; packets != p.packets {
+		p.packets, p.silence = packets, 0
+	}
+	if token := p.Driver().Token(); token != "" {
+		p.request.Token = token
+	}
+	switch closed := p.Driver().Closed(); {
+	case p.Err() != nil:
+		p.ending = &Ending{Failed, p.Err().Error()}
+	case closed == nil:
+		p.resuming = p.resuming && !p.Driver().IsConnected()
+	case p.Driver().Token() == "" || endingOf(closed).Kind != Unreachable:
+		p.ending = endingOf(closed)
+	case p.nextResume <= 0:
+		p.resume()
+	}
+}
+
+// resume is tried for as long as the server is away. Only the server knows whether the place is still kept.
+func (p *Player) resume() {
+	conn, err := p.dial(p.request)
+	if err != nil {
+		p.ending = &Ending{Failed, err.Error()}
+		return
+	}
+	p.Driver().Resume(conn)
+	p.conn, p.packets = conn, 0
+	p.resuming, p.nextResume = true, resumeDelay
+}
+
+// Apply gives the player some input, for the next step.
+func (p *Player) Apply(in Input) { p.Guard(func() { in.Apply(p.Controller()) }) }
+
+// Picture returns what the player sees now.
+func (p *Player) Picture() (picture Picture) {
+	if p.ending == nil {
+		p.Guard(func() { picture = Take(&p.Machine, p.Controller()) })
+	}
+	status := &picture.Status
+	status.Token, status.Ended = p.request.Token, p.ending
+	status.Room, _, _ = strings.Cut(p.request.Token, ".") // a token is the room's code, a dot and a secret
+	status.Silent, status.Resuming = p.silence > silenceLimit, p.resuming
+	status.RoundTrip = 10 * int(math.Round(p.conn.Stats().RTT.Seconds()*100))
+	return picture
+}
+
+// Leave tells the server that the player has gone for good.
+func (p *Player) Leave() { p.Stop("The player left") }
