@@ -37,7 +37,11 @@ func (call *outgoingCall) write(w *bitio.Writer, order int) {
 
 // SendRPC is called by the engine.
 func (s *Server) SendRPC(o *engine.Object, rpc *schema.RPC, args []schema.Value) {
-	p := o.Net.(*part)
+	p, replicates := o.Net.(*part)
+	if !replicates { // such as a controller that was torn off, or is still being spawned
+		s.dropCall(droppedGone)
+		return
+	}
 	e := p.entity
 	call := &outgoingCall{rpc: rpc, target: p, frame: s.frame, queued: rpc.IsQueued()}
 	if rpc.Kind == schema.ClientRPC {
