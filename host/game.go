@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gamehost/gamehost/assets"
 	"github.com/gamehost/gamehost/experiences"
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -83,6 +84,10 @@ func builtInGame(asked string, std *gamefiles.Files) (Game, error) {
 	if err != nil {
 		return Game{}, err
 	}
+	sampleAssets, err := gamefiles.FromFS(assets.Samples, gamefiles.AssetsDir)
+	if err != nil {
+		return Game{}, err
+	}
 	if asked == "" {
 		asked = builtInExperience
 	}
@@ -90,10 +95,10 @@ func builtInGame(asked string, std *gamefiles.Files) (Game, error) {
 		return Game{}, fmt.Errorf("there is no experience %q: this is not a game folder, and the built-in samples are %s",
 			asked, strings.Join(samples.Experiences(), ", "))
 	}
-	return Game{embedded: samples.Over(sampleScripts).Over(std), asked: asked}, nil
+	return Game{embedded: samples.Over(sampleAssets).Over(sampleScripts).Over(std), asked: asked}, nil
 }
 
-// EmbeddedGame is a game whose scripts/ and experiences/ are in fsys, such as an embed.FS.
+// EmbeddedGame is a game whose scripts/, experiences/ and assets/ are in fsys, such as an embed.FS.
 // The experience is a name, or empty. It is never reloaded.
 func EmbeddedGame(fsys fs.FS, experience string) (Game, error) {
 	std, err := standardLibrary()
@@ -147,6 +152,7 @@ func (g Game) choose(files *gamefiles.Files, settings config.Config) (config.Pla
 
 // Names returns the sorted names of the game's experiences and playlists, as far as they can be read.
 func (g Game) Names() []string {
+	g.folder.NoAssets = true
 	files, _ := g.read(nil)
 	names := slices.Clone(files.Experiences())
 	if settings, err := config.Load(config.Sources{Root: g.Root()}); err == nil {

@@ -17,13 +17,14 @@ const module = "github.com/gamehost/gamehost/"
 // mayImport gives, for each top folder, the other top folders that its packages may import.
 var mayImport = map[string][]string{
 	"cmd":         {"host", "scripting", "net", "runtime", "internal", "scripts", "experiences"},
-	"host":        {"scripting", "net", "runtime", "internal", "scripts", "experiences"},
+	"host":        {"scripting", "net", "runtime", "internal", "scripts", "experiences", "assets"},
 	"scripting":   {"runtime", "internal", "scripts"},
 	"net":         {"runtime", "internal"},
 	"runtime":     {"internal"},
 	"internal":    {},
 	"scripts":     {},
 	"experiences": {},
+	"assets":      {},
 	"tests":       {"host", "scripting", "net", "runtime", "internal", "scripts", "experiences"},
 }
 

@@ -125,7 +125,7 @@ func readWithStd(root string) (*gamefiles.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gamefiles.Folder{Root: root, Base: std}.Read(nil)
+	return gamefiles.Folder{Root: root, Base: std, NoAssets: true}.Read(nil)
 }
 
 // folderModules reads the game folder at the first require, so a script without one does not depend on it.

@@ -21,6 +21,7 @@ func (h Hash) String() string { return hex.EncodeToString(h[:6]) }
 
 // Files is an immutable snapshot, safe to share between goroutines. Its paths are relative to the
 // game's root, with slashes, in composed Unicode: "scripts/arena/hero.lua". A nil *Files is empty.
+// It knows its assets by their hashes alone, and Paths, Read, Hash and Has leave them out; see Assets.
 type Files struct {
 	byPath map[string]file
 	paths  []string // sorted
@@ -29,12 +30,25 @@ type Files struct {
 	linked []string
 	// packs holds what Pack has made, by the Digest of since: one for each generation that a room still runs.
 	packs sync.Map
+
+	// leftOut says, by path, why a file is not an asset. It never reaches a client.
+	leftOut  map[string]string
+	listOnce sync.Once
+	listed   manifest
+	// Only a snapshot of a Folder has these: each asset as it was read, fit or not, and the result of ImageDirs.
+	seen      map[string]file
+	imageDirs []string
 }
 
 type file struct {
 	data  []byte
 	hash  Hash
 	stamp stamp
+	// images are those that a Tiled file names, as it spells them.
+	images []string
+	// An asset's data is only a stand-in, and open gives the real bytes. Unfit is why it cannot be sent.
+	open  opener
+	unfit error
 }
 
 func newFile(data []byte) file { return file{data: data, hash: sha256.Sum256(data)} }
@@ -60,17 +74,28 @@ func (f *Files) orEmpty() *Files {
 func New(contents map[string][]byte) (*Files, error) { return empty.With(contents) }
 
 // Paths returns every path, sorted.
-func (f *Files) Paths() []string { return slices.Clone(f.orEmpty().paths) }
+func (f *Files) Paths() []string {
+	f = f.orEmpty()
+	return slices.DeleteFunc(slices.Clone(f.paths), func(path string) bool { return f.byPath[path].isAsset() })
+}
+
+func (f *Files) source(path string) (file, bool) {
+	found, ok := f.orEmpty().byPath[norm.NFC.String(path)]
+	if !ok || found.isAsset() {
+		return file{}, false
+	}
+	return found, true
+}
 
 // Read returns a file's bytes as they were saved. The caller must not change them.
 func (f *Files) Read(path string) ([]byte, bool) {
-	found, ok := f.orEmpty().byPath[norm.NFC.String(path)]
+	found, ok := f.source(path)
 	return found.data, ok
 }
 
 // Hash returns the hash of a file's content.
 func (f *Files) Hash(path string) (Hash, bool) {
-	found, ok := f.orEmpty().byPath[norm.NFC.String(path)]
+	found, ok := f.source(path)
 	return found.hash, ok
 }
 
@@ -101,23 +126,45 @@ func (f *Files) With(changes map[string][]byte) (*Files, error) {
 	byPath := make(map[string]file, len(f.byPath)+len(changes))
 	maps.Copy(byPath, f.byPath)
 	linked := slices.Clone(f.linked)
+	assets := map[string][]byte{}
 	for _, given := range slices.Sorted(maps.Keys(changes)) {
 		path := norm.NFC.String(given)
 		if err := checkPath(path); err != nil {
 			return nil, err
 		}
-		if data := changes[given]; data != nil {
-			byPath[path] = newFile(bytes.Clone(data))
-		} else {
+		switch data := bytes.Clone(changes[given]); {
+		case data == nil:
 			delete(byPath, path)
 			linked = slices.DeleteFunc(linked, func(p string) bool { return p == path })
+		case isInAssets(path):
+			delete(byPath, path)
+			assets[path] = data
+		default:
+			byPath[path] = newSource(path, data)
 		}
 	}
 	next := newFiles(byPath, linked)
 	if err := next.checkLimits(); err != nil {
 		return nil, err
 	}
-	return next, nil
+	c := newCollector(next)
+	maps.Copy(c.leftOut, f.leftOut)
+	for given := range changes {
+		delete(c.leftOut, norm.NFC.String(given))
+	}
+	add := func(path string, data []byte) {
+		c.add(path, int64(len(data)), func() file { return newAsset(path, data, openBytes(data)) })
+	}
+	for _, path := range slices.Sorted(maps.Keys(assets)) {
+		add(path, assets[path])
+	}
+	c.addMapImages(func(path string) {
+		if data, given := next.Read(path); given {
+			delete(c.byPath, path)
+			add(path, data)
+		}
+	})
+	return c.files(), nil
 }
 
 // Over returns f laid over base, as a game lies over the built-in scripts/std.
@@ -127,7 +174,12 @@ func (f *Files) Over(base *Files) *Files {
 	byPath := make(map[string]file, len(f.byPath)+len(base.byPath))
 	maps.Copy(byPath, base.byPath)
 	maps.Copy(byPath, f.byPath)
-	return newFiles(byPath, slices.Concat(f.linked, base.linked))
+	both := newFiles(byPath, slices.Concat(f.linked, base.linked))
+	both.leftOut = map[string]string{}
+	maps.Copy(both.leftOut, base.leftOut)
+	maps.Copy(both.leftOut, f.leftOut)
+	maps.DeleteFunc(both.leftOut, func(path, _ string) bool { return byPath[path].isAsset() })
+	return both
 }
 
 // Filter returns the files whose paths keep accepts.
@@ -139,6 +191,7 @@ func (f *Files) Filter(keep func(path string) bool) *Files {
 }
 
 // Diff returns the sorted paths that were added, removed or changed, or that became private or public.
+// Assets count, also those that are left out for a new reason.
 func Diff(before, after *Files) []string {
 	before, after = before.orEmpty(), after.orEmpty()
 	var paths []string
@@ -153,6 +206,11 @@ func Diff(before, after *Files) []string {
 			paths = append(paths, path)
 		}
 	}
+	for path, problem := range after.leftOut {
+		if before.leftOut[path] != problem {
+			paths = append(paths, path)
+		}
+	}
 	slices.Sort(paths)
-	return paths
+	return slices.Compact(paths)
 }

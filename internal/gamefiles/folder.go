@@ -14,14 +14,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Folder is a game on disk: scripts/**/*.lua, and the Lua and Tiled files under experiences/.
-// Symlinks are followed. Names that start with ".", "#" or "~" are left out.
+// Folder is a game on disk: scripts/**/*.lua, the Lua and Tiled files under experiences/, the art and
+// sound under assets/, and the images that its maps name. Symlinks are followed.
+// Names that start with ".", "#" or "~" are left out.
 type Folder struct {
 	Root string
 	// Lone is an experience or spec file elsewhere under Root, as a slash path. Locate sets it.
 	Lone string
 	// Base is laid under every snapshot: the built-in scripts/std.
 	Base *Files
+	// NoAssets spares a caller that needs only the code the time that hashing them takes.
+	NoAssets bool
 }
 
 // clockGrain is the coarsest step of file times in use, FAT's. A file that was read sooner
@@ -65,14 +68,19 @@ func (d Folder) Read(previous *Files) (*Files, error) {
 	if err := files.checkLimits(); err != nil {
 		return nil, err
 	}
-	return files, nil
+	if d.NoAssets {
+		return files, nil
+	}
+	return w.withAssets(files, previous), nil
 }
 
 // Dirs returns the folders on disk in which a change could alter the next snapshot.
 // If some cannot be listed it returns those found so far; Read reports why.
 func (d Folder) Dirs() []string {
 	var w walker
-	_ = w.walkFolder(d)
+	if w.walkFolder(d) == nil {
+		_ = w.walkAssets()
+	}
 	slices.Sort(w.dirs)
 	return slices.Compact(w.dirs)
 }
@@ -107,7 +115,7 @@ func readFile(found foundFile) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	content := newFile(data)
+	content := newSource(found.path, data)
 	if settled {
 		content.stamp = stamp{found.info}
 	}
@@ -137,9 +145,10 @@ func (w *walker) privateByLink() []string {
 }
 
 // FromFS takes a snapshot of embedded files. at says where fsys lies in the game folder:
-// "." for the whole of it, or "scripts" or "experiences".
+// "." for the whole of it, or "scripts", "experiences" or "assets".
 func FromFS(fsys fs.FS, at string) (*Files, error) {
 	contents := map[string][]byte{}
+	var assets []string
 	var used budget
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -153,7 +162,10 @@ func FromFS(fsys fs.FS, at string) (*Files, error) {
 		}
 		inGame := path.Join(at, name)
 		top, _, _ := strings.Cut(inGame, "/")
-		if !IsGameFile(entry.Name()) || top != experiencesDir && (top != scriptsDir || !isScript(name)) {
+		if isInAssets(inGame) && !isIgnored(entry.Name()) {
+			assets = append(assets, inGame)
+		}
+		if isIgnored(entry.Name()) || !isScriptOrMap(name) || top != experiencesDir && (top != scriptsDir || !isScript(name)) {
 			return nil
 		}
 		info, err := entry.Info()
@@ -170,5 +182,34 @@ func FromFS(fsys fs.FS, at string) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(contents)
+	sources, err := New(contents)
+	if err != nil {
+		return nil, err
+	}
+	c := newCollector(sources)
+	add := func(inGame string) {
+		if name, inside := strings.CutPrefix(inGame, at+"/"); inside || at == "." {
+			c.addEmbedded(fsys, name, norm.NFC.String(inGame))
+		}
+	}
+	for _, inGame := range assets {
+		add(inGame)
+	}
+	c.addMapImages(add)
+	return c.files(), nil
+}
+
+func (c *collector) addEmbedded(fsys fs.FS, name, inGame string) {
+	// Links are not followed, since an fs.FS cannot say where one leads.
+	info, err := fs.Lstat(fsys, name)
+	if err != nil || !info.Mode().IsRegular() {
+		return
+	}
+	c.add(inGame, info.Size(), func() file {
+		content, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return file{unfit: err}
+		}
+		return newAsset(inGame, content, func() (io.ReadCloser, error) { return fsys.Open(name) })
+	})
 }

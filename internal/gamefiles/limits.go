@@ -15,6 +15,14 @@ const (
 	MaxPathLength = 512
 )
 
+// The limits on assets. One that is past them is left out, and the game still runs.
+const (
+	MaxAssetSize   = 32 << 20
+	MaxAssetsTotal = 1 << 30
+	MaxAssets      = 10_000
+	MaxImageSide   = 8192
+)
+
 // budget counts files against the limits as they arrive, before their bytes are read.
 type budget struct {
 	files int

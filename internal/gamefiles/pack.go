@@ -23,7 +23,8 @@ import (
 //	          count, (path, bytes)  added or changed
 //	          count, paths          private through a symlink
 //
-// A count is a uvarint; a path or bytes is a uvarint length and then that many bytes.
+// A count is a uvarint; a path or bytes is a uvarint length and then that many bytes. The bytes of an
+// asset are only its hash and size; see standInMark.
 const (
 	packFormat     = 1
 	kindWhole      = 0
@@ -64,7 +65,7 @@ func (f *Files) pack(since *Files) []byte {
 
 	var removed, changed []string
 	for _, path := range Diff(since, f) {
-		if f.Has(path) {
+		if _, kept := f.byPath[path]; kept {
 			changed = append(changed, path)
 		} else {
 			removed = append(removed, path)

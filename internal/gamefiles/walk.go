@@ -27,7 +27,9 @@ func isScriptOrMap(name string) bool { return isScript(name) || isMap(name) }
 func isIgnored(name string) bool { return strings.IndexAny(name, ".#~") == 0 }
 
 // IsGameFile reports whether a file of this base name could be part of a snapshot.
-func IsGameFile(name string) bool { return !isIgnored(name) && isScriptOrMap(name) }
+func IsGameFile(name string) bool {
+	return !isIgnored(name) && (isScriptOrMap(name) || KindOf(name) != "")
+}
 
 // place is a file or folder by its path in the game and its path on disk after symlinks.
 type place struct{ path, disk string }
@@ -48,6 +50,8 @@ type walker struct {
 	dirs    []string // on disk: wherever a change could alter the result
 	open    []string // the folders that are being walked, outermost first
 	visited int
+	// privateDisk is where the links that are private by name lead.
+	privateDisk []string
 }
 
 func (w *walker) walkFolder(folder Folder) error {
@@ -104,6 +108,9 @@ func (w *walker) visit(at place, wanted func(name string) bool) error {
 	// Windows reports a junction as irregular.
 	if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
 		at.disk, info, err = w.follow(at.disk)
+		if err == nil && (isPrivateByName(at.path) || info.IsDir() && isPrivateByName(at.path+"/")) {
+			w.privateDisk = append(w.privateDisk, at.disk)
+		}
 	}
 	switch {
 	case err != nil:

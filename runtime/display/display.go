@@ -24,4 +24,9 @@ func textType(maxLength int) *schema.Type {
 	return &schema.Type{Kind: schema.KindString, MaxLength: maxLength}
 }
 
+// assetType is the name of a file under assets/, or "" for none.
+func assetType(kind schema.AssetKind) *schema.Type {
+	return &schema.Type{Kind: schema.KindString, MaxLength: 256, Asset: kind}
+}
+
 func slot(class *engine.Class, name string) *schema.Property { return class.Layout().Property(name) }

@@ -17,7 +17,7 @@ var VisualClass = engine.MustClass(engine.ClassSpec{
 		{Name: "Size", Type: &schema.Type{Kind: schema.KindVector, Default: schema.Vector(unitSize), Precision: 0.01}, Replicate: schema.All},
 		{Name: "Color", Type: colorType, Replicate: schema.All},
 		{Name: "Opacity", Type: &schema.Type{Kind: schema.KindFloat, Default: schema.Float(1), Range: &schema.Range{Max: 1}, Precision: 0.01}, Replicate: schema.All},
-		{Name: "Sprite", Type: textType(256), Replicate: schema.All},
+		{Name: "Sprite", Type: assetType(schema.SpriteAsset), Replicate: schema.All},
 		{Name: "Label", Type: textType(256), Replicate: schema.All},
 		{Name: "Layer", Type: intType, Replicate: schema.All},
 		{Name: "Visible", Type: onType, Replicate: schema.All},

@@ -30,6 +30,8 @@ type Type struct {
 	MaxLength int
 	// Accept, if not nil, says what is wrong with the text of a String.
 	Accept func(text string) error
+	// Asset marks a String as the name of a file under assets/, so that `gamehost check` looks for the file.
+	Asset AssetKind
 	// Precision is the step to which a Float, a Vector or a Rotator is rounded for sending. Zero is exact.
 	Precision float64
 	// Values are the names of an Enum.
@@ -43,6 +45,17 @@ type Type struct {
 	// Of is the type of the elements of a List or a Map.
 	Of *Type
 }
+
+// AssetKind says what kind of file under assets/ a String names. The zero value is none.
+type AssetKind uint8
+
+// The kinds of asset. A sprite is an image, or a sheet that Aseprite exported.
+const (
+	ImageAsset AssetKind = iota + 1
+	SpriteAsset
+	SoundAsset
+	FontAsset
+)
 
 // Range is an interval that includes its ends, either of which may be infinite.
 type Range struct{ Min, Max float64 }

@@ -15,6 +15,10 @@ const blockSize = 4096
 func looksUnfinished(before, after *gamefiles.Files) bool {
 	newline := []byte("\n")
 	for _, path := range gamefiles.Diff(before, after) {
+		// An asset that is cut short is left out of the snapshot, and so counts as gone.
+		if _, isWhole := after.Assets()[path]; isWhole {
+			continue
+		}
 		old, _ := before.Read(path)
 		now, _ := after.Read(path)
 		if len(now)%blockSize == 0 || bytes.HasPrefix(old, now) || bytes.HasSuffix(old, newline) && !bytes.HasSuffix(now, newline) {

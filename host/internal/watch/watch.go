@@ -152,7 +152,8 @@ func (w *watcher) watchDirs() (added bool) {
 	if w.system == nil {
 		return false
 	}
-	wanted, watched := w.folder.Dirs(), map[string]bool{}
+	wanted := slices.Compact(slices.Sorted(slices.Values(append(w.folder.Dirs(), w.latest.Files.ImageDirs()...))))
+	watched := map[string]bool{}
 	for _, dir := range w.system.WatchList() {
 		if _, watched[dir] = slices.BinarySearch(wanted, dir); !watched[dir] {
 			_ = w.system.Remove(dir) // it may have gone already

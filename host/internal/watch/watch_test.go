@@ -166,3 +166,19 @@ func TestPollingReportsAnErrorOnceAndRecovers(t *testing.T) {
 	g.write(hero, "return 2\n")
 	g.await(hero, "return 2\n")
 }
+
+func TestAnAssetIsDeliveredOnlyWhole(t *testing.T) {
+	const svg = `<svg><circle r="4"/></svg>`
+	g := watched(t, patient, fsnotify.NewWatcher)
+	g.write("art/wall.svg", svg)
+	g.write("experiences/a.tmx", `<map><image source="../art/wall.svg"/></map>`)
+	g.next()
+	for _, path := range []string{"assets/ui/coin.svg", "art/wall.svg"} {
+		g.write(path, svg[:10])
+		g.expectNothing()
+		g.write(path, svg+"\n")
+		if got := g.next().Files.Assets()[path].Size; got != int64(len(svg)+1) {
+			t.Errorf("%s has %d bytes", path, got)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
@@ -146,6 +147,8 @@ type Slot struct {
 	MayBeNil bool
 	// Tables are the tables of named fields that Type mentions.
 	Tables []*Table
+	// Asset is set if the value, or each of a list, names a file under assets/.
+	Asset schema.AssetKind
 }
 
 // Slotted is a Type or a Param, where only its documentation is needed.

@@ -28,7 +28,7 @@ func containerOf[T any](item Type[T], format string) Slot {
 	if strings.ContainsAny(name, "| ") && strings.HasPrefix(format, "%s") {
 		name = "(" + name + ")"
 	}
-	return Slot{Type: fmt.Sprintf(format, name), Tables: item.Tables}
+	return Slot{Type: fmt.Sprintf(format, name), Tables: item.Tables, Asset: item.Asset}
 }
 
 // List is a table with the keys 1 to n.

@@ -163,6 +163,13 @@ func readNumber(_ Call, value lua.LValue) (float64, error) {
 	return float64(n), nil
 }
 
+// Asset is the name of a file under assets/. A missing file is no error, but `gamehost check` warns of it.
+func Asset(kind schema.AssetKind) Type[string] {
+	t := String
+	t.Asset = kind
+	return t
+}
+
 // Enum is one of some strings, which stand for the values 0, 1, 2... of T.
 func Enum[T ~uint8 | ~int](names ...string) Type[T] {
 	choice := Choice(names...)

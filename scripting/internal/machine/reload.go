@@ -75,6 +75,7 @@ func (m *Machine) Reload(next *program.Program, validate func() error) Report {
 		return report
 	}
 	stale := m.staleModules(next, report.Changed)
+	assetProblems := next.Files().NewAssetProblems(m.program.Files())
 	var removed []*class
 	report.Err = m.attempt(func() (err error) {
 		if err = m.rerun(next, stale); err == nil && validate != nil {
@@ -91,6 +92,7 @@ func (m *Machine) Reload(next *program.Program, validate func() error) Report {
 		report.Warnings = nil
 		return report
 	}
+	report.Warnings = append(report.Warnings, assetProblems...)
 	m.commit(&report, stale, removed)
 	return report
 }
