@@ -71,6 +71,7 @@ type shape struct {
 	known      map[string]Setting
 	// followsActor is inherited by a subclass that declares nothing more to replicate.
 	followsActor bool
+	newer        newerMembers
 
 	methods          map[string]Method
 	chains           map[string][]Method
@@ -144,6 +145,7 @@ func (c *Class) define(spec ClassSpec) (*shape, error) {
 		spec: spec, parent: spec.Parent, native: parent.native,
 		ancestors: append(slices.Clone(parent.ancestors), c),
 		events:    slices.Compact(slices.Sorted(slices.Values(slices.Concat(parent.events, spec.Events)))),
+		newer:     parent.newer.extend(c, spec),
 	}
 	if spec.New != nil {
 		s.native = c
@@ -160,7 +162,8 @@ func (c *Class) define(spec ClassSpec) (*shape, error) {
 	return s, err
 }
 
-func checkMemberNames(spec ClassSpec) error {
+// declaredNames returns the names of the spec's events, properties, RPCs and components.
+func declaredNames(spec ClassSpec) []string {
 	names := slices.Clone(spec.Events)
 	for _, p := range spec.Properties {
 		names = append(names, p.Name)
@@ -171,6 +174,11 @@ func checkMemberNames(spec ClassSpec) error {
 	for _, c := range spec.Components {
 		names = append(names, c.Name)
 	}
+	return names
+}
+
+func checkMemberNames(spec ClassSpec) error {
+	names := declaredNames(spec)
 	slices.Sort(names)
 	for i := 1; i < len(names); i++ {
 		if names[i] == names[i-1] {
@@ -256,7 +264,7 @@ func (c *Class) SetMethods(own map[string]Method) {
 func (s *shape) markNoticed(noticed *schema.Mask, method, prefix string) {
 	if name, isNotice := strings.CutPrefix(method, prefix); isNotice {
 		for _, p := range s.layout.Properties {
-			if p.Name == name {
+			if p.Name == name && !s.isHiddenNewer(p) {
 				noticed.Add(p.Index)
 			}
 		}

@@ -40,7 +40,7 @@ func (o *Object) Event(name string) *Event {
 
 // Broadcast is Event(name).Broadcast, and costs nothing when nobody has listened.
 func (o *Object) Broadcast(name string, args ...any) {
-	if o.extras != nil && o.extras.events[name] != nil {
+	if o.extras != nil && o.extras.events[name] != nil && !slices.Contains(o.shape.newer.hiddenEvents, name) {
 		o.extras.events[name].Broadcast(args...)
 	}
 }

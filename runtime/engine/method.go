@@ -38,7 +38,7 @@ type Named string
 // Call runs the method, or sends it if it is an RPC.
 func (n Named) Call(self Instance, args []any) (any, error) {
 	o := self.Base()
-	if rpc := o.shape.layout.RPC(string(n)); rpc != nil {
+	if rpc := o.shape.layout.RPC(string(n)); rpc != nil && !o.shape.hidesNewerRPC(rpc) {
 		return nil, o.CallRPC(rpc, valuesOf(args))
 	}
 	m := o.shape.methods[string(n)]

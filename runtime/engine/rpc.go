@@ -45,7 +45,8 @@ func (o *Object) CallRPC(rpc *schema.RPC, args []schema.Value) error {
 // RunRPC runs the code of an RPC on this machine. It is for the net driver.
 func (o *Object) RunRPC(rpc *schema.RPC, args []schema.Value) {
 	// A Client or Multicast RPC with no code here may be meant for clients that run no Lua.
-	if !o.HasMethod(rpc.Name) && rpc.Kind == schema.ServerRPC {
+	code := o.shape.codeOf(rpc)
+	if len(code) == 0 && rpc.Kind == schema.ServerRPC {
 		o.engine.Report(o, rpc.Name, o.class.errNoMethod(rpc.Name))
 		return
 	}
@@ -53,7 +54,7 @@ func (o *Object) RunRPC(rpc *schema.RPC, args []schema.Value) {
 	for i, arg := range args {
 		boxed[i] = arg
 	}
-	o.Call(rpc.Name, boxed...)
+	o.run(rpc.Name, code, boxed)
 }
 
 func (o *Object) warnRunsNowhere(rpc *schema.RPC, why string) {

@@ -57,7 +57,7 @@ function Object:GetClass() end
 ---@return boolean
 function Object:IsA(class) end
 
----Tells whether it has a property, a method, an event, a component or a field of that name.
+---Tells whether it has a property, a method, an event, a component or a field of that name. Members that a built-in class gained after its first release do not count, since a game may use their names to tell its classes apart.
 ---```lua
 ---if other:Has("Health") then other.Health = other.Health - 1 end
 ---```

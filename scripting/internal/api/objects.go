@@ -52,7 +52,8 @@ func declareObject(t *bind.Topic) {
 		bind.Fn1(bind.SubclassIfHere(engine.ObjectClass).Named("class"), bind.Bool, func(o *engine.Object, class *engine.Class) bool {
 			return class != nil && o.IsA(class)
 		}))
-	object.Method("Has", "Tells whether it has a property, a method, an event, a component or a field of that name.",
+	object.Method("Has", "Tells whether it has a property, a method, an event, a component or a field of that name. "+
+		"Members that a built-in class gained after its first release do not count, since a game may use their names to tell its classes apart.",
 		bind.Fn2(bind.Context, bind.String.Named("name"), bind.Bool, func(o *engine.Object, c bind.Call, name string) bool { return c.Has(o, name) })).
 		Example(`if other:Has("Health") then other.Health = other.Health - 1 end`)
 	object.Method("HasBegunPlay", "Tells whether `BeginPlay` has started and `EndPlay` has not.", bind.Fn0(bind.Bool, (*engine.Object).HasBegunPlay))

@@ -112,6 +112,9 @@ func classNewIndex(L *lua.LState) int {
 	if value.Type() == lua.LTFunction && len(c.m.modules.running) > 0 {
 		check(L, c.checkMethodName(L, name))
 	}
+	if role := c.lookUp(name).role; value.Type() != lua.LTFunction && len(c.m.modules.running) > 0 && (role == roleProperty || role == roleSetting) {
+		c.m.warn(L, "%s.%s is a constant of the class, and hides the built-in %[2]s; to set that one, give it in the table of Class(...)", c.Name(), name)
+	}
 	c.set(name, value)
 	return 0
 }
@@ -124,7 +127,7 @@ func (c *class) checkAssignment(name string, value lua.LValue) error {
 		return fmt.Errorf("%s is built in and cannot be changed; extend it with Class(\"My%[1]s\", %[1]s)", c.Name())
 	case name == "Super":
 		return errors.New("Super is the class's parent, and cannot be assigned")
-	case !isFunction && (isSetting || c.Layout().Property(name) != nil):
+	case !isFunction && (isSetting || c.Layout().Property(name) != nil) && !c.isFreeForConstant(name):
 		return fmt.Errorf("%s.%s cannot be assigned on the class: give its default in the table of Class(...), or write it on an object", c.Name(), name)
 	}
 	if declared := c.declaredState(name); declared != nil && (declared.role != roleValue || !isFunction) {

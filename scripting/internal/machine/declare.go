@@ -193,7 +193,7 @@ func (c *class) checkMethodName(L *lua.LState, name string) error {
 		for _, hook := range base.Hooks {
 			switch {
 			case !resembles(name, hook) || c.lookUp(name).role > roleFree:
-			case isCapitalised(name) && strings.EqualFold(name, hook):
+			case isCapitalised(name) && strings.EqualFold(name, hook) && !c.hasNewerBuiltIn(hook):
 				return fmt.Errorf("%s:%s would never be called; did you mean %q?", c.Name(), name, hook)
 			default:
 				c.m.warn(L, "%s:%s is not a hook, so the engine will not call it; did you mean %q?", c.Name(), name, hook)
@@ -213,7 +213,8 @@ func (c *class) checkNoticeName(L *lua.LState, name, prefix string) error {
 		c.m.warn(L, "%s:%s is never called, because %s does not replicate; give it Replicate = \"All\", or use OnChanged_%[3]s", c.Name(), name, property)
 	case p == nil:
 		for _, other := range c.Layout().Properties {
-			if strings.EqualFold(property, other.Name) || len(property) > 3 && oneEditApart(property, other.Name) {
+			isNear := strings.EqualFold(property, other.Name) || len(property) > 3 && oneEditApart(property, other.Name)
+			if isNear && !c.meansNewerBuiltIn(other.Name) {
 				return fmt.Errorf("%s has no property %q, so %s would never be called; did you mean %q?", c.Name(), property, name, prefix+other.Name)
 			}
 		}

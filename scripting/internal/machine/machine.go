@@ -37,10 +37,12 @@ type Machine struct {
 	natives map[string]*engine.Class
 	classes map[*engine.Class]*class
 	modules moduleSet
-	stopped stoppedCallbacks
-	floods  frameLoad
-	vectors vectorSlab
-	tasks   map[*task]struct{}
+	// standardGlobals is the environment of the modules of scripts/std.
+	standardGlobals *lua.LTable
+	stopped         stoppedCallbacks
+	floods          frameLoad
+	vectors         vectorSlab
+	tasks           map[*task]struct{}
 	// change is set while modules load or reload.
 	change   *change
 	warnings []string
@@ -65,6 +67,8 @@ func New(config Config) *Machine {
 		m.natives[native.ID()] = native
 		m.VM.Globals().RawSetString(native.Name(), m.ClassValue(native))
 	}
+	m.standardGlobals = m.newStandardGlobals()
+	m.offerNewerGlobals()
 	return m
 }
 

@@ -30,6 +30,8 @@ const (
 type member struct {
 	role     role
 	outlives bool
+	// newer marks a built-in member that gives way to an actor's component of the same name.
+	newer    bool
 	property *schema.Property
 	layout   *schema.Layout
 	value    lua.LValue
@@ -104,6 +106,11 @@ func (c *class) knownMember(name string) *member {
 	found := c.members[name]
 	if found == nil {
 		found = c.lookUp(name)
+		if c.meansNewerBuiltIn(name) {
+			marked := *found
+			marked.newer = true
+			found = &marked
+		}
 		if c.members == nil {
 			c.members = map[string]*member{}
 		}
@@ -119,6 +126,9 @@ func (c *class) lookUp(name string) *member {
 	for level := c; level != nil && found == nil; level = level.parent() {
 		found = level.declared(name)
 	}
+	if found != nil && found.code != nil && c.m.HidesNewerBuiltIn(c.Class, name) && !c.scriptDeclaresEventOrRPC(name) {
+		return found // the game's method or constant, which has nothing to do with a newer RPC or event
+	}
 	if rpc := c.Layout().RPC(name); rpc != nil && (found == nil || found.role == roleValue && found.binding == nil) {
 		return c.rpcMember(name)
 	}
@@ -131,7 +141,7 @@ func (c *class) lookUp(name string) *member {
 		return found
 	case c.isHook(name):
 		return hookMember
-	case isCapitalised(name) || c.declaresState(capitalised(name)):
+	case isCapitalised(name) || c.declaresState(capitalised(name)) && !c.meansNewerBuiltIn(capitalised(name)):
 		return unknownMember
 	}
 	return freeMember
@@ -245,6 +255,9 @@ func (c *class) nativeFunction(name string, method engine.Method) lua.LValue {
 func (c *class) rpcMember(name string) *member {
 	found := &member{role: roleValue, code: hookMember.code}
 	for level := c; level != nil; level = level.parent() {
+		if level.Module() == "" && c.m.HidesNewerBuiltIn(c.Class, name) {
+			break
+		}
 		if own := level.declared(name); own != nil && own.code != nil {
 			found.code = own.code
 			break

@@ -131,6 +131,9 @@ func (h *object) get(L *lua.LState, name string) lua.LValue {
 	if !member.outlives {
 		h.checkUsable(L)
 	}
+	if member.newer && h.component(name) != nil {
+		member = componentMember
+	}
 	switch member.role {
 	case roleProperty:
 		return m.fromSchema(h.Read(h.property(L, member)))
@@ -250,7 +253,11 @@ func (h *object) raiseUnknown(L *lua.LState, name string) {
 // Has reports whether reading a name from the object finds something that was declared, defined or set.
 func (m *Machine) Has(o *engine.Object, name string) bool {
 	h := m.handleOf(o)
-	switch h.class.member(name).role {
+	member := h.class.member(name)
+	if member.newer {
+		return h.component(name) != nil // a game asks in order to tell its own classes apart
+	}
+	switch member.role {
 	case roleFree:
 		return h.fields[name] != nil
 	case roleUnknown, roleComponent:

@@ -153,6 +153,7 @@ func (m *Machine) rerun(next *program.Program, stale []*module) error {
 		s.replaced[mod.path] = mod
 		carry.NewRun(m.change.onUndo).Withdraw(mod.Start)
 	}
+	m.change.onUndo(m.offerNewerGlobals())
 	for _, mod := range stale {
 		// A server script runs again only if a class still names it.
 		if next.Files().Has(mod.path) && !mod.isServerScript {

@@ -21,6 +21,9 @@ func (m *Machine) run(file *program.File) error {
 	}
 	var main *lua.LFunction
 	main, mod.Cells = m.VM.LoadModule(file.Chunk, earlier.Cells)
+	if file.IsStandard {
+		main.Env = m.standardGlobals
+	}
 	variables := localsOf(file.Chunk, mod.Cells)
 
 	run := carry.NewRun(m.change.onUndo)

@@ -40,6 +40,8 @@ func (h *object) tryGet(name string) lua.LValue {
 		}
 	}
 	switch m, member := h.class.m, h.class.member(name); {
+	case member.newer && h.component(name) != nil:
+		return nil
 	case member.role == roleValue:
 		return member.value
 	case member.role == roleFree:

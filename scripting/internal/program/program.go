@@ -21,6 +21,8 @@ type Program struct {
 	files    *gamefiles.Files
 	compiled map[string]*File
 	maps     *level.Maps
+	// assignedGlobals leaves out those of specs.
+	assignedGlobals map[string]bool
 }
 
 // File is one compiled source. Either Chunk or Err is set.
@@ -30,14 +32,17 @@ type File struct {
 	Err   error
 	// Index is for reloads, and is made here so that they need not stall a frame for it.
 	Index *carry.Index
+	// IsStandard marks a built-in file of scripts/std.
+	IsStandard bool
 
-	once   sync.Once
-	source []byte
+	assignedGlobals []string
+	once            sync.Once
+	source          []byte
 }
 
 // Compile compiles every Lua file of a snapshot. A file that does not compile keeps its error for later.
 func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
-	p := &Program{files: files, compiled: map[string]*File{}}
+	p := &Program{files: files, compiled: map[string]*File{}, assignedGlobals: map[string]bool{}}
 	for _, path := range files.Paths() {
 		if !strings.HasSuffix(strings.ToLower(path), ".lua") {
 			continue
@@ -49,9 +54,16 @@ func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
 			file.Chunk, file.Err = lua51.CompileModule(path, file.source, limits)
 			if file.Err == nil {
 				file.Index = carry.NewIndex(file.Chunk)
+				file.IsStandard = isStandard(path, file.source)
+				file.assignedGlobals = file.findAssignedGlobals()
 			}
 		})
 		p.compiled[path] = file
+		if !gamefiles.IsSpec(path) {
+			for _, name := range file.assignedGlobals {
+				p.assignedGlobals[name] = true
+			}
+		}
 	}
 	p.readMaps(latest.Load())
 	latest.Store(p)

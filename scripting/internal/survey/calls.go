@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/internal/released"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
@@ -66,7 +67,7 @@ func (r *reader) call(e *syntax.Call) shape {
 	switch global, _ := object.(*syntax.Global); {
 	case c.name == "" && isGlobal(object, "require"):
 		return r.shapeOfValue(r.module(textOf(c.arg(0)), e.Line))
-	case c.name == "" && global != nil:
+	case c.name == "" && global != nil && (!r.globals[global.Name] || !released.IsNewerGlobal(global.Name)):
 		entry = r.entries[""][global.Name]
 	case c.holder.kind == "":
 		entry = r.entryOf(c.holder.instance, c.name)

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -69,6 +70,9 @@ func shapeOfType(t *schema.Type) shape {
 
 // entryOf returns what the API says of a member of a class, unless a script's class has taken the name.
 func (s *Survey) entryOf(class *engine.Class, name string) *bind.Entry {
+	if class == nil || s.isNewerAndTaken(class, name) {
+		return nil
+	}
 	for ; class != nil; class = class.Parent() {
 		if entry := s.entries[class.Name()][name]; entry != nil && class.Module() == "" {
 			return entry
@@ -77,12 +81,25 @@ func (s *Survey) entryOf(class *engine.Class, name string) *bind.Entry {
 	return nil
 }
 
+// isNewerAndTaken reports whether an instance of a class might have the game's own member in the place of
+// a newer built-in one: from a subclass, or as a component that is added in play.
+func (s *Survey) isNewerAndTaken(class *engine.Class, name string) bool {
+	if !s.m.HasNewerBuiltIn(class, name) {
+		return false
+	}
+	return slices.ContainsFunc(s.classes, func(other *engine.Class) bool { return other.IsA(class) && s.m.HidesNewerBuiltIn(other, name) }) ||
+		slices.ContainsFunc(s.components, func(added addedComponent) bool { return added.name == name })
+}
+
 // shapeOfMember returns what reading a name from an instance gives.
 func (s *Survey) shapeOfMember(class *engine.Class, name string) shape {
 	for _, component := range class.Components() {
 		if component.Name == name {
 			return shape{instance: component.Class}
 		}
+	}
+	if s.isNewerAndTaken(class, name) {
+		return shape{}
 	}
 	if p := class.Layout().Property(name); p != nil {
 		if found := shapeOfType(p.Type); found != (shape{}) {
