@@ -19,7 +19,7 @@ func (h *Host) setUpDesk() {
 	}
 	journal := &desk.Journal{}
 	h.desk = desk.New(desk.Config{
-		Rooms: h.deskRooms, Dial: h.dialSelf, Client: h.server.Config, TickRate: h.settings.TickRate,
+		Rooms: h.deskRooms, Dial: h.dialSelf, PlayersLink: h.playersLink, Client: h.server.Config, TickRate: h.settings.TickRate,
 		Conditioner: &h.ports.conditioner, Journal: journal,
 	})
 	h.server.Config = journal.Tap(h.server.Config, "")
@@ -38,6 +38,14 @@ func (h *Host) announceDesk() {
 	if parsed, err := netip.ParseAddrPort(address); h.desk != nil && err == nil && parsed.Addr().IsLoopback() {
 		h.log.Info("play and inspect in a browser: "+h.desk.Link("http://"+address), "category", "host")
 	}
+}
+
+func (h *Host) playersLink() string {
+	scheme, address, found := strings.Cut(h.Addresses().WebSocket, "://")
+	if !found {
+		return ""
+	}
+	return strings.Replace(scheme, "ws", "http", 1) + "://" + onThisMachine(address) + "/"
 }
 
 func (h *Host) closeDesk() {

@@ -148,6 +148,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 	case <-first.Loaded():
 		if h.game.embedded == nil && !h.settings.Production {
 			h.watch(ctx, &background)
+			background.Go(func() { h.watchSettings(ctx) })
 		}
 		h.admitPlayers(ctx, &background)
 		h.announce()

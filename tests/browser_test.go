@@ -55,7 +55,7 @@ func openTab(t *testing.T, browser context.Context, link string) *browserTab {
 	}
 	tab.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
 	tab.eval(`window.thrown = []; addEventListener("error", e => thrown.push(e.message)); addEventListener("unhandledrejection", e => thrown.push(String(e.reason)))`)
-	tab.eval(`window.noticed = ""; new MutationObserver(() => noticed += document.querySelector("#notices")?.textContent).observe(document.querySelector("#notices") ?? document.head, {childList: true})`)
+	tab.eval(`window.noticed = ""; new MutationObserver(() => document.querySelectorAll("#notices, #report").forEach(({textContent}) => noticed.includes(textContent) || (noticed += textContent))).observe(document.documentElement, {childList: true, subtree: true})`)
 	t.Cleanup(func() {
 		if ctx.Err() == nil {
 			if thrown := tab.eval(`thrown.join("\n")`); thrown != "" {
@@ -155,16 +155,27 @@ func deskLink(server *process, path string) string {
 	return strings.Replace(server.await(`in a browser: (http://\S+)`)[1], "/?", path+"?", 1)
 }
 
-// openPlayer opens Play, and gives scripts shown(), the newest screen, and pawnOf(name).
+// openPlayer opens the designer's Play.
 func openPlayer(t *testing.T, browser context.Context, server *process, query string) *browserTab {
 	t.Helper()
 	tab := openTab(t, browser, deskLink(server, "/")+query)
-	tab.eval(`import("/desk/web/play/main.js").then(play => {
-		window.scene = play.scene;
-		window.shown = () => play.smoother.screens.at(-1);
-		window.pawnOf = name => shown()?.Actors.find(a => a.Visuals.some(v => v.Label?.startsWith(name)));
-		window.colorAt = ({X, Y}) => scene.pen.getImageData(scene.width / 2 + (X - scene.x) * scene.scale, scene.height / 2 + (Y - scene.y) * scene.scale, 1, 1).data.join();
-	})`)
-	tab.until("shown()")
+	tab.awaitGame()
 	return tab
 }
+
+// awaitGame waits until the page shows a game, and gives scripts page, shown(), pawnOf(name) and colorAt(location).
+func (tab *browserTab) awaitGame() {
+	tab.t.Helper()
+	tab.eval(pageHelpers)
+	tab.until("shown()")
+}
+
+const pageHelpers = `import(new URL("client/main.js", location.href)).then(main => {
+		window.page = main;
+		window.shown = () => page.session.view?.screen;
+		window.pawnOf = name => shown()?.Actors.find(a => a.Visuals.some(v => v.Label?.startsWith(name)));
+		window.colorAt = location => {
+			const canvas = document.querySelector("#view canvas"), box = canvas.getBoundingClientRect(), {x, y} = page.renderer.toPage(location);
+			return canvas.getContext("2d").getImageData((x - box.left) * devicePixelRatio, (y - box.top) * devicePixelRatio, 1, 1).data.join();
+		};
+	})`

@@ -151,10 +151,15 @@ func TestAStalledPageSkipsToThePresent(t *testing.T) {
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder)
 	tab := openPlayer(t, browser, server, "")
-	tab.eval(`import("/desk/web/play/main.js").then(({smoother}) => {
-		const add = smoother.add.bind(smoother);
+	tab.eval(`import("/desk/web/play/smoother.js").then(({Smoother}) => {
+		const add = Smoother.prototype.add;
+		let newest = Infinity;
 		window.skipped = 0;
-		smoother.add = screen => { skipped = Math.max(skipped, screen.Time - shown().Time); add(screen) };
+		Smoother.prototype.add = function (frame) {
+			skipped = Math.max(skipped, frame.changes.Screen.Time - newest);
+			newest = frame.changes.Screen.Time;
+			add.call(this, frame);
+		};
 		window.stall = () => { for (const end = Date.now() + 1500; Date.now() < end; ); };
 	})`)
 	tab.until("skipped > 0.7 || stall()")
@@ -165,12 +170,13 @@ func TestPlayDrawsEvenMotionFromUnevenFrames(t *testing.T) {
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder)
 	// Screens of something that moves at 6 m/s come 30 times a second, up to 15 ms late, and are drawn 120 times a second.
-	speeds := openTab(t, browser, deskLink(server, "/dashboard")).eval(`import("/desk/web/play/smoother.js").then(({Smoother}) => {
-		const smoother = new Smoother(), speeds = [];
+	speeds := openTab(t, browser, deskLink(server, "/dashboard")).eval(`Promise.all([import("/desk/web/play/smoother.js"), import("/client/view.js")]).then(([{Smoother}, {View}]) => {
+		const view = new View(), smoother = new Smoother(view), speeds = [];
 		for (let picture = 0, frame = 0, before = 0; picture < 600; picture++) {
 			for (; frame / 30 + (frame * 7 % 16) / 1000 <= picture / 120; frame++)
-				smoother.add({Time: frame / 30, Actors: [], Camera: {Location: {X: 6 * frame / 30, Y: 0, Z: 9}}});
-			const x = smoother.advance(1 / 120).Camera.Location.X;
+				smoother.add({changes: {Screen: {Time: frame / 30, Camera: {Location: {X: 6 * frame / 30, Y: 0, Z: 9}}}}, poses: []});
+			smoother.advance(1 / 120);
+			const x = view.screen.Camera.Location.X;
 			if (picture > 120) speeds.push((x - before) * 120);
 			before = x;
 		}

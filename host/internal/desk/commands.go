@@ -10,6 +10,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/net/transport"
+	"github.com/gamehost/gamehost/runtime/experience"
 )
 
 const maxCommandBytes = 1 << 20
@@ -19,6 +20,7 @@ func (d *Desk) commands() map[string]http.Handler {
 	return map[string]http.Handler{
 		"state": command(d.state), "console": command(d.console), "set": command(d.setProperty),
 		"experience": command(d.switchExperience), "pause": command(d.pause), "network": command(d.setNetwork),
+		"restart": command(d.restart),
 	}
 }
 
@@ -75,6 +77,13 @@ type experienceRequest struct {
 func (d *Desk) switchExperience(ctx context.Context, r experienceRequest) (done, error) {
 	return askAt(ctx, d, address{Room: r.Room}, func(m *machine.Machine) (done, error) {
 		return done{}, m.Director().SetExperience(r.Name)
+	})
+}
+
+// restart travels to the experience that runs.
+func (d *Desk) restart(ctx context.Context, at address) (done, error) {
+	return askAt(ctx, d, address{Room: at.Room}, func(m *machine.Machine) (done, error) {
+		return done{}, m.Director().ServerTravel(m.Director().Current().Name, experience.Travel{Restart: true})
 	})
 }
 

@@ -15,13 +15,13 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
-	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/host/internal/web"
 	"github.com/gamehost/gamehost/net/transport"
 )
 
 //go:embed web
-var web embed.FS
+var ownFiles embed.FS
 
 // Room is a running match, under the name by which a client asks for it.
 type Room struct {
@@ -34,7 +34,9 @@ type Config struct {
 	// Rooms returns the running rooms. The first is the default.
 	Rooms func() []Room
 	// Dial connects a tab's client to the host, as any player would.
-	Dial func(replication.Request) (*session.Conn, error)
+	Dial viewport.Dial
+	// PlayersLink returns the address of the players' page, or "" if there is none.
+	PlayersLink func() string
 	// Client sets up each tab's machine. Its Log and Print do not go through Journal.
 	Client   machine.Config
 	TickRate int
@@ -47,9 +49,10 @@ type Config struct {
 type Desk struct {
 	config Config
 	token  string
+	pass   func() string
 	routes *http.ServeMux
 
-	// closing ends the tabs, and playing waits for them.
+	// closing ends the tabs, and playing waits for them and for their pages.
 	closing context.Context
 	cancel  context.CancelFunc
 	playing sync.WaitGroup
@@ -64,13 +67,17 @@ type Desk struct {
 func New(config Config) *Desk {
 	d := &Desk{config: config, token: rand.Text(), routes: http.NewServeMux(), profiles: map[target]*profileLease{}}
 	d.closing, d.cancel = context.WithCancel(context.Background())
-	files, _ := fs.Sub(web, "web") // the name is valid
-	page := func(name string) http.Handler {
-		return d.withToken(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) }))
+	d.pass = sync.OnceValue(loadPass)
+	files, _ := fs.Sub(ownFiles, "web") // the name is valid
+	page := func(folder fs.FS, name string) http.Handler {
+		return d.withToken(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, folder, name) }))
 	}
-	d.routes.Handle("GET /{$}", page("play.html"))
-	d.routes.Handle("GET /dashboard", page("dashboard.html"))
+	d.routes.Handle("GET /{$}", page(web.Page, "index.html"))
+	d.routes.Handle("GET /client/", http.FileServerFS(web.Page))
+	d.routes.HandleFunc("GET /site.json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, `{"Server": "", "Development": true}`) })
+	d.routes.Handle("GET /dashboard", page(files, "dashboard.html"))
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
+	d.routes.HandleFunc("POST /desk/token", d.serveToken)
 	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))
 	for name, handler := range d.commands() {
 		d.routes.Handle("POST /desk/"+name, d.withToken(handler))
@@ -80,7 +87,7 @@ func New(config Config) *Desk {
 
 // Mount adds the desk's paths to the admin address's routes.
 func (d *Desk) Mount(routes *http.ServeMux) {
-	for _, pattern := range []string{"/{$}", "/dashboard", "/desk/"} {
+	for _, pattern := range []string{"/{$}", "/client/", "/site.json", "/dashboard", "/desk/"} {
 		routes.Handle(pattern, localOnly(d.routes))
 	}
 }

@@ -8,8 +8,10 @@ import (
 	"strings"
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'none'; script-src 'self' blob:; style-src 'self' blob:; img-src 'self' blob: data:; " +
+	"font-src blob: data:; media-src blob:; connect-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+const wrongToken = "Open the link that `gamehost run` printed. It has a token, which is new at each start."
 
 // localOnly refuses other machines, and other sites' pages in a browser on this one.
 func localOnly(next http.Handler) http.Handler {
@@ -47,7 +49,7 @@ func (d *Desk) withToken(next http.Handler) http.Handler {
 			token = r.URL.Query().Get("token")
 		}
 		if subtle.ConstantTimeCompare([]byte(token), []byte(d.token)) != 1 {
-			http.Error(w, "Open the link that `gamehost run` printed. It has a token, which is new at each start.", http.StatusForbidden)
+			http.Error(w, wrongToken, http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -14,6 +14,7 @@ import (
 
 const (
 	maxEntries    = 1000
+	maxProblems   = 50
 	maxEntryBytes = 8 << 10
 )
 
@@ -22,8 +23,8 @@ type Journal struct {
 	mutex   sync.Mutex
 	entries []entry
 	last    uint64
-	// lastReload is the host's latest report of one.
-	lastReload entry
+	// problems are what is still wrong, as far as the log can tell.
+	problems []entry
 }
 
 type entry struct {
@@ -51,11 +52,26 @@ func (j *Journal) add(e entry) {
 	defer j.mutex.Unlock()
 	j.last++
 	e.ID = j.last
-	if e.Category == "reload" && e.Source == "" {
-		j.lastReload = e
-	}
+	j.noteProblem(e)
 	if j.entries = append(j.entries, e); len(j.entries) > maxEntries {
 		j.entries = j.entries[1:]
+	}
+}
+
+// noteProblem needs the mutex. An error is logged only once, so it stands until a reload lets it be logged again.
+func (j *Journal) noteProblem(e entry) {
+	isReport := e.Category == "reload" && e.Source == ""
+	j.problems = slices.DeleteFunc(j.problems, func(old entry) bool {
+		if isReport && e.Level == "INFO" {
+			return old.Category != "settings"
+		}
+		return old.Category == e.Category && (isReport || e.Category == "settings")
+	})
+	if e.Level == "ERROR" || e.Level == "WARN" && e.Category == "settings" {
+		j.problems = append(j.problems, e)
+	}
+	if len(j.problems) > maxProblems {
+		j.problems = j.problems[1:]
 	}
 }
 
@@ -74,14 +90,11 @@ func (j *Journal) after(id uint64) ([]entry, uint64) {
 	return append([]entry{}, j.entries[len(j.entries)-int(count):]...), j.last
 }
 
-// standing returns the error of the last reload, if it failed, and the ID to ask for later entries with.
+// standing returns the problems that have not been mended, and the ID to ask for later entries with.
 func (j *Journal) standing() ([]entry, uint64) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if j.lastReload.Level != "ERROR" {
-		return nil, j.last
-	}
-	return []entry{j.lastReload}, j.last
+	return slices.Clone(j.problems), j.last
 }
 
 type tap struct {

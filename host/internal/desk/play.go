@@ -1,87 +1,47 @@
 package desk
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
-	"sync"
 
 	"github.com/gobwas/ws"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
-	"github.com/gamehost/gamehost/runtime/display"
-	"github.com/gamehost/gamehost/runtime/gameplay"
-	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/net/replication"
 )
+
+// Play's WebSocket carries the frames of package viewport as binary messages, and news as JSON. The page sends
+// pageMessages. Its query has the token, the browser's secret, and a replication.Request as JSON.
 
 // maxUnseenFrames keeps a slow page on the present, where the socket's buffers would hold it seconds behind.
 const maxUnseenFrames = 8
 
-// frame is what Play is sent. The last one has Ended.
-type frame struct {
-	Player, Experience string
-	Paused             bool
-	// RoundTrip is in seconds, and 0 for a player at the server.
-	RoundTrip float64
-	// Screen is nil until the player is in.
-	Screen   *display.Screen
-	Controls []control
-	// Notices are the reload reports and the errors since the last frame.
-	Notices []entry
-	Ended   string
+// news is what the development bar shows. Only the first has more than the log.
+type news struct {
+	// Name is the one that the tab was given.
+	Name string `json:",omitempty"`
+	// Pass gets the page a new token after a restart.
+	Pass        string  `json:",omitempty"`
+	PlayersLink string  `json:",omitempty"`
+	Log         []entry `json:",omitempty"`
 }
 
-// control is an input action with the keys that work it now.
-type control struct {
-	Action string
-	Keys   []string
+// pageMessage is the player's input, or says that the page has seen one more frame, or that the player leaves.
+type pageMessage struct {
+	viewport.Input
+	Seen, Leave bool
 }
 
-// input is what Play sends: the state of a key, a click, a text, or that it has seen one more frame.
-type input struct {
-	Seen          bool
-	Key           string
-	Value         geom.Vector
-	Click, Submit uint64
-	Text          string
-}
-
-// apply drops what cannot be used: a widget may have gone since the page drew it.
-func (in input) apply(pc *gameplay.PlayerController) {
-	switch {
-	case pc == nil:
-	case in.Click != 0:
-		_ = display.Click(pc, in.Click)
-	case in.Submit != 0:
-		_ = display.Submit(pc, in.Submit, in.Text)
-	default:
-		_ = pc.InputKey(in.Key, in.Value)
-	}
-}
-
-func capture(m *machine.Machine, pc *gameplay.PlayerController) (f frame) {
-	if pc == nil || pc.PlayerState() == nil {
-		return f
-	}
-	f.Player, f.Experience, f.Screen = pc.PlayerState().PlayerName(), m.Director().Current().Name, new(display.Capture(pc))
-	for _, config := range pc.InputConfigs() {
-		if config.Mode != pc.InputMode() {
-			continue
-		}
-		for _, action := range config.Actions {
-			c := control{Action: action.Name, Keys: []string{}}
-			for _, mapping := range action.Keys {
-				c.Keys = append(c.Keys, mapping.Key)
-			}
-			f.Controls = append(f.Controls, c)
-		}
-	}
-	return f
-}
-
-// servePlay is a player for as long as its WebSocket is open.
+// servePlay shows a tab's player to a page, for as long as its WebSocket is open.
 func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
+	var request replication.Request
+	if err := json.Unmarshal([]byte(r.URL.Query().Get("request")), &request); err != nil {
+		http.Error(w, "cannot read the request: "+err.Error(), http.StatusBadRequest)
+		return
+	}
 	conn, buffered, _, err := ws.UpgradeHTTP(r, w)
 	if conn != nil {
 		defer func() { _ = conn.Close() }()
@@ -90,64 +50,95 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 		return // the upgrader has answered
 	}
 	page := newSocket(conn, buffered)
-	t, err := d.openTab(r.Context(), r.URL.Query())
+	t, err := d.findTab(r.Context(), request, r.URL.Query().Get("secret"))
 	if err != nil {
-		_ = page.write(frame{Ended: err.Error()})
+		_ = page.writePicture(viewport.Picture{Status: viewport.Status{Ended: endingOf(err)}})
 		return
 	}
-	ctx, leave := context.WithCancel(d.closing)
-	defer leave()
+	defer d.playing.Done()
+	ctx, detach := t.attach()
+	defer detach()
 	unseen := make(chan struct{}, maxUnseenFrames)
 	go func() {
-		defer leave()
-		for in := (input{}); page.read(&in) == nil; in = (input{}) {
-			if in.Seen {
-				if len(unseen) > 0 {
-					<-unseen
-				}
-				continue
+		defer detach()
+		t.takeMessages(ctx, page, unseen)
+	}()
+	d.sendPictures(ctx, page, t, unseen)
+}
+
+// refusal is an error that the page has plain words for.
+type refusal struct{ viewport.Ending }
+
+func (r *refusal) Error() string { return r.Reason }
+
+func endingOf(err error) *viewport.Ending {
+	if known, ok := errors.AsType[*refusal](err); ok {
+		return &known.Ending
+	}
+	return &viewport.Ending{Kind: viewport.Dismissed, Reason: err.Error()}
+}
+
+func (t *tab) takeMessages(ctx context.Context, page *socket, unseen <-chan struct{}) {
+	for {
+		var message pageMessage
+		if page.read(&message) != nil {
+			return
+		}
+		switch {
+		case message.Leave:
+			t.leave()
+			return
+		case message.Seen:
+			if len(unseen) > 0 {
+				<-unseen
 			}
+		default:
 			select {
-			case t.inputs <- in:
+			case t.inputs <- message.Input:
+			case <-t.done:
 			case <-ctx.Done():
 				return
 			}
 		}
-	}()
-	var writing sync.WaitGroup
-	writing.Go(func() {
-		defer leave()
-		d.sendFrames(page, t, unseen)
-	})
-	reason := "The server has shut down."
-	if err := t.play(ctx, d.config); err != nil && ctx.Err() == nil {
-		reason = err.Error()
 	}
-	t.show(frame{Ended: reason})
-	d.closeTab(t)
-	writing.Wait()
 }
 
-func (d *Desk) sendFrames(page *socket, t *tab, unseen chan<- struct{}) {
-	journal := d.config.Journal
-	standing, seen := journal.standing() // or a new tab would play old scripts with no word of why
+func (d *Desk) sendPictures(ctx context.Context, page *socket, t *tab, unseen chan<- struct{}) {
+	// A page that opens late is told what still stands, or it would play old scripts with no word of why.
+	log, seen := d.config.Journal.standing()
+	if page.write(news{Name: t.name, Pass: d.pass(), PlayersLink: d.config.PlayersLink(), Log: t.ownEntries(log)}) != nil {
+		return
+	}
+	for {
+		picture := t.nextPicture(ctx, unseen)
+		log, seen = d.config.Journal.after(seen)
+		if log = t.ownEntries(log); len(log) > 0 && page.write(news{Log: log}) != nil {
+			return
+		}
+		if page.writePicture(picture) != nil || picture.Status.Ended != nil {
+			return
+		}
+	}
+}
+
+// nextPicture waits until the page has room for a picture, and there is one. The last one has an ending.
+func (t *tab) nextPicture(ctx context.Context, unseen chan<- struct{}) viewport.Picture {
+	var pictures <-chan viewport.Picture
 	for {
 		select {
 		case unseen <- struct{}{}:
+			unseen, pictures = nil, t.pictures
+		case picture := <-pictures:
+			return picture
 		case <-t.done:
-		}
-		f, isOpen := <-t.frames
-		if !isOpen {
-			return
-		}
-		f.Player, f.Paused = cmp.Or(f.Player, t.name), t.room.IsPaused()
-		f.Notices, seen = journal.after(seen)
-		f.Notices, standing = append(standing, f.Notices...), nil
-		f.Notices = slices.DeleteFunc(f.Notices, func(e entry) bool {
-			return e.Category != "reload" && e.Level != "ERROR" || e.Source != "" && e.Source != t.name
-		})
-		if page.write(f) != nil {
-			return
+			return viewport.Picture{Status: viewport.Status{Ended: t.ending}}
+		case <-ctx.Done():
+			return viewport.Picture{Status: viewport.Status{Ended: &viewport.Ending{Kind: viewport.Elsewhere}}}
 		}
 	}
+}
+
+// ownEntries leaves out what other tabs logged.
+func (t *tab) ownEntries(log []entry) []entry {
+	return slices.DeleteFunc(log, func(e entry) bool { return e.Source != "" && e.Source != t.name })
 }

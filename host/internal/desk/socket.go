@@ -8,6 +8,8 @@ import (
 
 	"github.com/gobwas/ws"
 	"github.com/gobwas/ws/wsutil"
+
+	"github.com/gamehost/gamehost/host/internal/viewport"
 )
 
 const (
@@ -15,10 +17,11 @@ const (
 	writeTimeout    = 10 * time.Second
 )
 
-// socket carries JSON over a page's WebSocket. One goroutine may read while another writes.
+// socket carries JSON and pictures over a page's WebSocket. One goroutine may read while another writes.
 type socket struct {
-	conn   net.Conn
-	reader wsutil.Reader
+	conn    net.Conn
+	reader  wsutil.Reader
+	encoder viewport.Encoder
 }
 
 func newSocket(conn net.Conn, buffered io.Reader) *socket {
@@ -51,8 +54,20 @@ func (s *socket) write(value any) error {
 	if err != nil {
 		return err
 	}
+	return s.send(ws.OpText, message)
+}
+
+func (s *socket) writePicture(picture viewport.Picture) error {
+	frame, err := s.encoder.Encode(picture)
+	if err != nil {
+		return err
+	}
+	return s.send(ws.OpBinary, frame)
+}
+
+func (s *socket) send(kind ws.OpCode, message []byte) error {
 	if err := s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
 		return err
 	}
-	return wsutil.WriteServerText(s.conn, message)
+	return wsutil.WriteServerMessage(s.conn, kind, message)
 }

@@ -1,182 +1,145 @@
 package desk
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net/url"
-	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/gameplay"
-	"github.com/gamehost/gamehost/runtime/geom"
 )
 
 const (
-	maxTabs = 32
-	noSeat  = -1
+	noSeat = -1
+	// A page that is reloaded looks like one that is closed, so its player stays this long for it to come back.
+	reloadGrace = 5 * time.Second
 )
 
 // tab is the player behind one page: a client of its own, or one of the server's local players.
 type tab struct {
-	id      int
-	name    string
+	id   int
+	name string
+	// key is what a page that was reloaded finds its tab by.
+	key     string
 	request replication.Request
 	room    Room
 	// seat is an index into the server's local controllers, or noSeat for a client.
 	seat int
 
-	inputs chan input
-	// frames holds only the newest, so a slow page does not hold the game up.
-	frames   chan frame
+	inputs chan viewport.Input
+	// pictures holds only the newest, so a slow page does not hold the game up.
+	pictures chan viewport.Picture
 	commands chan func(*machine.Machine)
-	done     chan struct{}
+	leave    context.CancelFunc
+	// ending may be read once done is closed.
+	ending *viewport.Ending
+	done   chan struct{}
+
+	mutex sync.Mutex
+	// pages counts those that have attached, and dismissPage ends the newest.
+	pages       int
+	dismissPage context.CancelFunc
 }
 
-func (d *Desk) openTab(ctx context.Context, link url.Values) (*tab, error) {
-	r, err := d.room(link.Get("room"))
-	if err != nil {
-		return nil, err
+// attach gives the tab to a page, until ctx ends. A page that had it before is dismissed.
+func (t *tab) attach() (ctx context.Context, detach func()) {
+	ctx, dismiss := context.WithCancel(context.Background())
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.dismissPage != nil {
+		t.dismissPage()
 	}
-	seats, err := ask(ctx, serverOf{r.Room}, func(m *machine.Machine) (int, error) { return len(m.Director().Game().LocalControllers()), nil })
-	if err != nil {
-		return nil, err
+	t.pages++
+	t.dismissPage = dismiss
+	page := t.pages
+	isNewest := func() bool {
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
+		return t.pages == page
 	}
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.closing.Err() != nil {
-		return nil, room.ErrClosed
-	}
-	if len(d.tabs) == maxTabs {
-		return nil, fmt.Errorf("%d tabs are playing already; for more players, use gamehost join --count", maxTabs)
-	}
-	d.lastTab++
-	t := &tab{
-		id: d.lastTab, name: d.freeName(link.Get("name")), room: r, seat: noSeat,
-		inputs: make(chan input), frames: make(chan frame, 1), commands: make(chan func(*machine.Machine)), done: make(chan struct{}),
-	}
-	for seat := seats - 1; seat >= 0; seat-- {
-		if !slices.ContainsFunc(d.tabs, func(other *tab) bool { return other.room == r && other.seat == seat }) {
-			t.seat = seat
+	return ctx, sync.OnceFunc(func() {
+		dismiss()
+		select {
+		case t.inputs <- viewport.Input{ReleaseAll: true}:
+		case <-t.done:
 		}
-	}
-	t.request = joinRequest(link, t.name, r.Name)
-	d.tabs = append(d.tabs, t)
-	d.playing.Add(1)
-	return t, nil
+		time.AfterFunc(reloadGrace, func() {
+			if isNewest() {
+				t.leave()
+			}
+		})
+	})
 }
 
-// freeName returns a name that no other tab has. It needs the mutex.
-func (d *Desk) freeName(wanted string) string {
-	name := cmp.Or(wanted, "Player 1")
-	for n := 2; slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.name == name }); n++ {
-		name = cmp.Or(wanted, "Player") + " " + strconv.Itoa(n)
-	}
-	return name
-}
-
-func joinRequest(link url.Values, name, roomName string) replication.Request {
-	request := replication.Request{Name: name, Room: roomName, Credential: link.Get("credential"), Options: map[string]string{}}
-	if secret := link.Get("secret"); request.Credential == "" && secret != "" {
-		request.Credential = secret + "/" + name // the same browser and name are the same player, with the same saves
-	}
-	for _, option := range link["option"] {
-		key, value, _ := strings.Cut(option, "=")
-		request.Options[key] = value
-	}
-	return request
-}
-
-func (d *Desk) closeTab(t *tab) {
-	close(t.done)
-	close(t.frames)
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.tabs = slices.DeleteFunc(d.tabs, func(other *tab) bool { return other == t })
-	d.playing.Done()
-}
-
-func (t *tab) show(f frame) {
+func (t *tab) show(picture viewport.Picture) {
+	picture.Status.Token, picture.Status.Room, picture.Status.Paused = t.key, t.room.Name, t.room.IsPaused()
 	select {
-	case <-t.frames:
+	case <-t.pictures:
 	default:
 	}
-	t.frames <- f
+	t.pictures <- picture
 }
 
-// play returns when ctx ends, or with why the player is out.
-func (t *tab) play(ctx context.Context, config Config) error {
+// play returns why the player is out, or nil when ctx ends.
+func (t *tab) play(ctx context.Context, config Config) *viewport.Ending {
 	if t.seat != noSeat {
 		return t.playAtServer(ctx, config.TickRate)
-	}
-	conn, err := config.Dial(t.request)
-	if err != nil {
-		return err
 	}
 	settings := config.Client
 	settings.Seed += int64(t.id)
 	settings.Log = settings.Log.With("client", t.name)
 	settings.Print = func(line string) { config.Client.Print("[" + termtext.Line(t.name) + "] " + line) }
-	client := machine.NewClient(config.Journal.Tap(settings, t.name), conn, replication.ClientConfig{})
-	defer client.Stop("The player left")
-	return t.playAsClient(ctx, client, config.TickRate)
+	player, err := viewport.Join(config.Journal.Tap(settings, t.name), t.request, config.Dial)
+	if err != nil {
+		return endingOf(err)
+	}
+	defer player.Leave()
+	return t.playAsClient(ctx, player, config.TickRate)
 }
 
-func (t *tab) playAsClient(ctx context.Context, client *machine.Client, tickRate int) error {
+func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRate int) *viewport.Ending {
 	clock := room.NewClock(tickRate)
 	defer clock.Stop()
 	steps := t.room.SingleSteps()
-	for client.Err() == nil {
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case in := <-t.inputs:
-			client.Guard(func() { in.apply(client.Controller()) })
+			player.Apply(in)
 		case command := <-t.commands:
-			client.Guard(func() { command(&client.Machine) })
+			player.Guard(func() { command(&player.Machine) })
 		case <-clock.Due():
 			switch dt := clock.Advance(time.Now()); {
 			case steps < t.room.SingleSteps():
 				steps++
-				client.Step(dt)
-			case t.room.IsPaused() && client.IsLoaded():
-				client.Driver().HoldClock(dt)
-				client.StepPaused(dt)
+				player.Step(dt)
+			case t.room.IsPaused() && player.IsLoaded():
+				player.StepPaused(dt)
 			default:
-				client.Step(dt)
+				player.Step(dt)
 			}
-			if closed := client.Driver().Closed(); closed != nil && client.Err() == nil {
-				return errors.New(closed.Reason)
+			picture := player.Picture()
+			if picture.Status.Ended != nil {
+				return picture.Status.Ended
 			}
-			client.Guard(func() {
-				f := capture(&client.Machine, client.Controller())
-				for _, server := range client.Driver().Connections() {
-					f.RoundTrip = server.RoundTrip()
-				}
-				t.show(f)
-			})
+			t.show(picture)
 		}
 	}
-	return client.Err()
 }
 
-func (t *tab) playAtServer(ctx context.Context, tickRate int) error {
+func (t *tab) playAtServer(ctx context.Context, tickRate int) *viewport.Ending {
 	// The room has a clock of its own, so looking twice a frame misses none.
 	clock := room.NewClock(2 * tickRate)
 	defer clock.Stop()
-	give := func(in input) { t.room.Post(func(s *machine.Server) { in.apply(t.seated(&s.Machine)) }) }
-	defer func() { // this player stays, and must not walk on
-		for _, key := range gameplay.Keys() {
-			give(input{Key: key, Value: geom.Vector{}})
-		}
-	}()
+	give := func(in viewport.Input) { t.room.Post(func(s *machine.Server) { in.Apply(t.seated(&s.Machine)) }) }
+	defer give(viewport.Input{ReleaseAll: true}) // this player stays, and must not walk on
+	t.room.Post(func(s *machine.Server) { t.nameSeat(t.seated(&s.Machine)) })
 	for shown := ^uint64(0); ; {
 		select {
 		case <-ctx.Done():
@@ -185,20 +148,32 @@ func (t *tab) playAtServer(ctx context.Context, tickRate int) error {
 			give(in)
 		case <-clock.Due():
 			clock.Advance(time.Now())
-			f, err := ask(ctx, serverOf{t.room.Room}, func(m *machine.Machine) (*frame, error) {
+			picture, err := ask(ctx, serverOf{t.room.Room}, func(m *machine.Machine) (*viewport.Picture, error) {
 				if m.Engine().Frame() == shown && !t.room.IsPaused() {
 					return nil, nil
 				}
 				shown = m.Engine().Frame()
-				return new(capture(m, t.seated(m))), nil
+				return new(viewport.Take(m, t.seated(m))), nil
 			})
 			if err != nil {
-				return err
+				return nil // the room has ended, and a host that has local players has no other
 			}
-			if f != nil {
-				t.show(*f)
+			if picture != nil {
+				t.show(*picture)
 			}
 		}
+	}
+}
+
+// nameSeat gives the server's own player the tab's name. A name that the game chose stays, unless the link has one.
+func (t *tab) nameSeat(pc *gameplay.PlayerController) {
+	if pc == nil || pc.PlayerState() == nil {
+		return
+	}
+	isDefault := func(name string) bool { return strings.HasPrefix(name, "Player ") }
+	if state := pc.PlayerState(); isDefault(state.PlayerName()) || !isDefault(t.name) {
+		name := []rune(termtext.Line(t.name))
+		_ = state.Set("PlayerName", string(name[:min(len(name), gameplay.MaxNameLength)])) // any short text fits
 	}
 }
 

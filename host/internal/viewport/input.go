@@ -12,6 +12,8 @@ type Input struct {
 	// on a touch screen sets directly. Value is the new state of either.
 	Key, Action string
 	Value       geom.Vector
+	// ReleaseAll lets go of every key and action, for a player whose page has gone.
+	ReleaseAll bool
 
 	// Click and Submit are the ID of a widget.
 	Click, Submit uint64
@@ -23,6 +25,8 @@ type Input struct {
 func (in Input) Apply(pc *gameplay.PlayerController) {
 	switch {
 	case pc == nil:
+	case in.ReleaseAll:
+		releaseAll(pc)
 	case in.Click != 0:
 		_ = display.Click(pc, in.Click)
 	case in.Submit != 0:
@@ -42,11 +46,7 @@ func actionValue(current any, value geom.Vector) any {
 	return value.X
 }
 
-// ReleaseAll lets go of every key and action, for a player whose page has gone.
-func ReleaseAll(pc *gameplay.PlayerController) {
-	if pc == nil {
-		return
-	}
+func releaseAll(pc *gameplay.PlayerController) {
 	for _, key := range gameplay.Keys() {
 		Input{Key: key}.Apply(pc)
 	}

@@ -1,28 +1,12 @@
 // The JSON that the host sends. The Go structs of the same names say what each field means.
 
-/** @typedef {{X: number, Y: number, Z: number}} Vector */
-/**
- * @typedef {{Shape: string, Location: Vector, Yaw: number, Size: Vector, Points?: Vector[], Color?: string,
- *   Opacity: number, Sprite?: string, Label?: string, Layer: number}} Visual
- */
-/** @typedef {{ID: number, Name: string, Class: string, Team: number, Location: Vector, Visuals: Visual[] | null}} Drawn */
-/**
- * @typedef {{ID: number, Name: string, Kind: string, Anchor: string, Text: string, Color?: string, Scale: number,
- *   Value: number, Max: number, Items?: string[], Enabled: boolean, MaxLength?: number}} Widget
- */
-/** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number}} Cue */
-/** @typedef {{Location: Vector, Rotation: {Pitch: number}, FieldOfView: number}} Camera */
-/** @typedef {{Time: number, Camera: Camera, Pawn: number, Actors: Drawn[], Widgets: Widget[], Cues: Cue[]}} Screen */
+/** @import { Drawn } from "/client/types.js" */
+
 /**
  * @typedef {{ID: number, Time: string, Level: string, Source: string, Category: string, Message: string,
  *   Details: string, Traceback: string}} Entry
  */
-/** @typedef {{Action: string, Keys: string[]}} Control */
-/**
- * @typedef {{Player: string, Experience: string, Paused: boolean, RoundTrip: number, Screen: Screen | null,
- *   Controls: Control[] | null, Notices: Entry[] | null, Ended: string}} Frame
- */
-/** @typedef {{Seen: true} | {Key: string, Value: Vector} | {Click: number} | {Submit: number, Text: string}} Input */
+/** @typedef {{Name?: string, Pass?: string, PlayersLink?: string, Log?: Entry[]}} News */
 
 /** @typedef {Drawn & {Owner: number, Role: string, RemoteRole: string, Range?: number, Withheld?: boolean}} Actor */
 /**

@@ -1,5 +1,5 @@
-import { link } from "../dom.js";
-import { notify } from "../notices.js";
+import { link } from "../link.js";
+import { notify } from "./notices.js";
 
 /** Where commands go: a room, and in it a tab's client or, for 0, the server. */
 export const address = { Room: link.get("room") ?? "", Machine: 0 };

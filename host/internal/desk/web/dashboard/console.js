@@ -1,6 +1,7 @@
 /** @import { Entry } from "../types.js" */
-import { find, make, withPlaces } from "../dom.js";
-import { notifyOf } from "../notices.js";
+import { find, make } from "/client/dom.js";
+import { withPlaces } from "../places.js";
+import { notifyOf } from "./notices.js";
 import { explain, post } from "./api.js";
 
 const MOST_LINES = 1000;

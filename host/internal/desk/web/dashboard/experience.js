@@ -1,5 +1,5 @@
 /** @import { Experience } from "../types.js" */
-import { fill, find, make, setText } from "../dom.js";
+import { fill, find, make, setText } from "/client/dom.js";
 import { order } from "./api.js";
 import { table } from "./table.js";
 

@@ -1,6 +1,6 @@
 /** @import { Inspected, Property, World } from "../types.js" */
-import { arrange, fill, find, make } from "../dom.js";
-import { notify } from "../notices.js";
+import { arrange, fill, find, make } from "/client/dom.js";
+import { notify } from "./notices.js";
 import { order } from "./api.js";
 
 /** @typedef {{element: HTMLElement, show: (value: unknown) => void}} Editor */

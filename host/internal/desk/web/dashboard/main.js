@@ -1,5 +1,6 @@
 /** @import { State } from "../types.js" */
-import { fill, find, linkTo, make, setText } from "../dom.js";
+import { fill, find, make, setText } from "/client/dom.js";
+import { linkTo } from "../link.js";
 import { address, explain, order, post, Refusal } from "./api.js";
 import { showLog } from "./console.js";
 import { showExperience } from "./experience.js";

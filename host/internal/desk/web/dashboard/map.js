@@ -1,6 +1,7 @@
-/** @import { Actor, Vector, World } from "../types.js" */
-import { find, setText } from "../dom.js";
-import { radiusOf, Scene, teamColor } from "../scene.js";
+/** @import { Vector } from "/client/types.js" */
+/** @import { Actor, World } from "../types.js" */
+import { find, setText } from "/client/dom.js";
+import { radiusOf, Scene, teamColor } from "/client/render/scene.js";
 
 /** In pixels: how near a click must be to an actor, and how far a press may move and still be a click. */
 const PICK_REACH = 8;

@@ -2,7 +2,7 @@
 
 /** @import { Counts, Network, Profile, Traffic } from "../types.js" */
 /** @import { Row } from "./table.js" */
-import { find, make, setText } from "../dom.js";
+import { find, make, setText } from "/client/dom.js";
 import { order } from "./api.js";
 import { table } from "./table.js";
 

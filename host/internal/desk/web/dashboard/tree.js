@@ -1,6 +1,6 @@
 /** @import { Actor, World } from "../types.js" */
-import { arrange, fill, find, make, setText } from "../dom.js";
-import { teamColor } from "../scene.js";
+import { arrange, fill, find, make, setText } from "/client/dom.js";
+import { teamColor } from "/client/render/scene.js";
 
 const HOLD_MILLISECONDS = 1000;
 

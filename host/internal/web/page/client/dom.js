@@ -63,22 +63,3 @@ export function arrange(parent, children) {
     else parent.insertBefore(child, next);
   }
 }
-
-/**
- * Makes each file:line in a message stand out.
- * @param {string} text
- */
-export function withPlaces(text) {
-  return text.split(/([\w./-]{1,200}\.(?:lua|tmx|json|toml):\d+)/).map((part, i) => (i % 2 ? make("span", { className: "place" }, part) : part));
-}
-
-/** The query of this page's link. */
-export const link = new URLSearchParams(location.search);
-
-/**
- * @param {string} path
- * @param {string} [room]
- */
-export function linkTo(path, room = link.get("room") ?? "") {
-  return `${path}?${new URLSearchParams({ token: link.get("token") ?? "", ...(room && { room }) })}`;
-}

@@ -1,5 +1,6 @@
-/** @import { Entry } from "./types.js" */
-import { find, make, withPlaces } from "./dom.js";
+/** @import { Entry } from "../types.js" */
+import { find, make } from "/client/dom.js";
+import { withPlaces } from "../places.js";
 
 const MOST = 3;
 const board = find("div", "notices");

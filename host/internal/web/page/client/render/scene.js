@@ -1,6 +1,6 @@
 // Draws a world from above, with X to the right and Y down the screen.
 
-/** @import { Drawn, Vector, Visual } from "./types.js" */
+/** @import { Drawn, Vector, Visual } from "../types.js" */
 
 const TEAM_COLORS = ["#ff5d68", "#4da3ff", "#4fd483", "#ffd24d", "#c084fc", "#3dd9d6", "#ff9a4d", "#ff8ad1"];
 const NEUTRAL = "#8494b2";

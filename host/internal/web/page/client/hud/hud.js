@@ -1,4 +1,4 @@
-/** @import { Input, Widget } from "../types.js" */
+/** @import { Input, Renderer, Screen, Widget } from "../types.js" */
 import { arrange, fill, make, setText } from "../dom.js";
 
 const ANCHORS = ["TopLeft", "Top", "TopRight", "Left", "Center", "Right", "BottomLeft", "Bottom", "BottomRight"];
@@ -7,11 +7,8 @@ export class Hud {
   /** @type {Map<number, HTMLElement>} */
   #elements = new Map();
 
-  /**
-   * @param {HTMLElement} root
-   * @param {(input: Input) => void} send
-   */
-  constructor(root, send) {
+  /** @param {{root: HTMLElement, send: (input: Input) => void, renderer: Renderer}} page */
+  constructor({ root, send }) {
     this.root = root;
     this.send = send;
     this.anchors = ANCHORS.map((name) => {
@@ -21,8 +18,13 @@ export class Hud {
     });
   }
 
-  /** @param {Widget[]} widgets */
-  show(widgets) {
+  /** @type {Widget[] | undefined} */
+  #shown;
+
+  /** @param {Screen} screen */
+  show({ Widgets: widgets }) {
+    if (widgets === this.#shown) return;
+    this.#shown = widgets;
     const placed = widgets.map((widget) => ({ widget, element: this.#elements.get(widget.ID) ?? this.#create(widget) }));
     this.#elements = new Map(placed.map(({ widget, element }) => [widget.ID, element]));
     for (const { widget, element } of placed) update(element, widget);

@@ -1,7 +1,7 @@
 // A game has no art here, so each cue is a burst whose colour comes from its tag.
 
 /** @import { Cue } from "../types.js" */
-/** @import { Scene } from "../scene.js" */
+/** @import { Scene } from "./scene.js" */
 
 const LIFETIME = 0.55;
 const SPARKS = 9;

@@ -1,0 +1,99 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/net/replication"
+)
+
+const maxTabs = 32
+
+// findTab returns the tab whose key is the request's Token, or with no Token a new one.
+// Unless it fails, the caller must call d.playing.Done.
+func (d *Desk) findTab(ctx context.Context, request replication.Request, secret string) (*tab, error) {
+	if request.Token == "" {
+		return d.openTab(ctx, request, secret)
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	at := slices.IndexFunc(d.tabs, func(t *tab) bool { return t.key == request.Token })
+	if at < 0 {
+		return nil, &refusal{viewport.Ending{Kind: viewport.PlaceLost}}
+	}
+	d.playing.Add(1)
+	return d.tabs[at], nil
+}
+
+func (d *Desk) openTab(ctx context.Context, request replication.Request, secret string) (*tab, error) {
+	if len(d.config.Rooms()) == 0 {
+		return nil, &refusal{viewport.Ending{Kind: viewport.Unreachable}}
+	}
+	r, err := d.room(request.Room)
+	if err != nil {
+		return nil, &refusal{viewport.Ending{Kind: viewport.NoRoom, Reason: err.Error()}}
+	}
+	seats, err := ask(ctx, serverOf{r.Room}, func(m *machine.Machine) (int, error) { return len(m.Director().Game().LocalControllers()), nil })
+	if err != nil {
+		return nil, &refusal{viewport.Ending{Kind: viewport.Unreachable, Reason: err.Error()}}
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.closing.Err() != nil {
+		return nil, &refusal{viewport.Ending{Kind: viewport.ShutDown}}
+	}
+	if len(d.tabs) == maxTabs {
+		return nil, fmt.Errorf("%d tabs are playing already; for more players, use gamehost join --count", maxTabs)
+	}
+	request.Name, request.Room = d.freeName(request.Name), r.Name
+	if request.Credential == "" && secret != "" {
+		request.Credential = secret + "/" + request.Name // the same browser and name are the same player, with the same saves
+	}
+	d.lastTab++
+	playing, leave := context.WithCancel(d.closing)
+	t := &tab{
+		id: d.lastTab, name: request.Name, key: rand.Text(), request: request, room: r, seat: d.freeSeat(r, seats),
+		inputs: make(chan viewport.Input), pictures: make(chan viewport.Picture, 1), commands: make(chan func(*machine.Machine)),
+		leave: leave, done: make(chan struct{}),
+	}
+	d.tabs = append(d.tabs, t)
+	d.playing.Add(1)
+	d.playing.Go(func() {
+		defer leave()
+		t.ending = cmp.Or(t.play(playing, d.config), &viewport.Ending{Kind: viewport.ShutDown})
+		d.forgetTab(t)
+		close(t.done)
+	})
+	return t, nil
+}
+
+// freeName returns a name that no other tab has. It needs the mutex.
+func (d *Desk) freeName(wanted string) string {
+	name := cmp.Or(wanted, "Player 1")
+	for n := 2; slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.name == name }); n++ {
+		name = cmp.Or(wanted, "Player") + " " + strconv.Itoa(n)
+	}
+	return name
+}
+
+// freeSeat returns the first of a room's local players that no tab shows, or noSeat. It needs the mutex.
+func (d *Desk) freeSeat(r Room, seats int) int {
+	for seat := range seats {
+		if !slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.room == r && t.seat == seat }) {
+			return seat
+		}
+	}
+	return noSeat
+}
+
+func (d *Desk) forgetTab(t *tab) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.tabs = slices.DeleteFunc(d.tabs, func(other *tab) bool { return other == t })
+}

@@ -1,0 +1,44 @@
+// What the game gives the page. The Go structs in runtime/display and host/internal/viewport say what each field means.
+
+/** @typedef {{X: number, Y: number, Z: number}} Vector */
+/**
+ * @typedef {{Shape: string, Location: Vector, Yaw: number, Size: Vector, Points?: Vector[], Color?: string,
+ *   Opacity: number, Sprite?: string, Label?: string, Layer: number}} Visual
+ */
+/** @typedef {{ID: number, Name: string, Class: string, Team: number, Location: Vector, Visuals: Visual[] | null}} Drawn */
+/**
+ * @typedef {{ID: number, Name: string, Kind: string, Anchor: string, Text: string, Color?: string, Scale: number,
+ *   Value: number, Max: number, Items?: string[], Enabled: boolean, MaxLength?: number}} Widget
+ */
+/** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number}} Cue */
+/** @typedef {{Location: Vector, Rotation: {Pitch: number, Yaw: number, Roll: number}, FieldOfView: number}} Camera */
+/** @typedef {{Time: number, Camera: Camera, Pawn: number, Team: number, Actors: Drawn[], Widgets: Widget[], Cues: Cue[]}} Screen */
+
+/** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[]}} Control */
+/** @typedef {{Kind: string, Reason: string}} Ending */
+/**
+ * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
+ *   RoundTrip: number, Paused: boolean, Silent: boolean, Resuming: boolean, Ended: Ending | null}} Status
+ */
+/** @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number} | {Submit: number, Text: string}} Input */
+
+/**
+ * What draws the world. docs/renderers.md describes it.
+ * @typedef {object} Renderer
+ * @property {(screen: Screen, dt: number) => void} draw
+ * @property {(clientX: number, clientY: number) => Vector} toWorld
+ * @property {(location: Vector) => {x: number, y: number} | undefined} toPage
+ * @property {() => void} dispose
+ */
+
+/** @typedef {{Name: string, Room: string, Token: string, Credential: string, Options: Record<string, string>}} JoinRequest */
+/**
+ * What runs the game for the page: the WebAssembly client, or one that the host runs for a designer.
+ * @typedef {object} GameClient
+ * @property {(request: JoinRequest, view: import("./view.js").View) => Promise<void>} join starts to join, and keeps view up to date
+ * @property {(dt: number) => void} advance is called before each picture
+ * @property {(input: Input) => void} send
+ * @property {() => void} leave
+ */
+
+export {};
