@@ -26,19 +26,6 @@ func init() {
 const colorDoc = "As in `\"#ff8800\"`, or black, gray, white, brown, red, orange, yellow, green, cyan, blue, purple or pink. " +
 	"Empty leaves it to the viewport."
 
-func declareVisual(t *bind.Topic) {
-	visual := bind.Class[*engine.Component](t, display.VisualClass, "Gives an actor a look. It does not make the actor replicate, and "+
-		"the values in a class are not sent. With `Replicates = false`, each machine may write its own.")
-	visual.Property("Shape", "Its outline from above. A triangle points along X.")
-	visual.Property("Size", "Its whole extent, in metres.")
-	visual.Property("Color", colorDoc)
-	visual.Property("Opacity", "From 0 to 1.")
-	visual.Property("Sprite", "A name for the viewport to draw in place of the shape.")
-	visual.Property("Label", "Plain text to show with it.")
-	visual.Property("Layer", "A higher one covers a lower one.")
-	visual.Property("Visible", "Whether it is shown.")
-}
-
 type cueOptions struct {
 	location  *geom.Vector
 	source    *engine.Actor
@@ -93,10 +80,18 @@ func structsToTables(v reflect.Value) any {
 		return items
 	case reflect.Struct:
 		fields := make(map[string]any, v.NumField())
-		for i := range v.NumField() {
-			fields[v.Type().Field(i).Name] = structsToTables(v.Field(i))
+		// The fields of an embedded struct count as the outer one's, as they do in JSON.
+		for _, field := range reflect.VisibleFields(v.Type()) {
+			if !field.Anonymous {
+				fields[field.Name] = structsToTables(v.FieldByIndex(field.Index))
+			}
 		}
 		return fields
+	case reflect.Pointer:
+		if v.IsNil() {
+			return nil
+		}
+		return structsToTables(v.Elem())
 	}
 	return v.Interface()
 }
