@@ -5,6 +5,7 @@ package viewport
 
 import (
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
@@ -26,6 +27,8 @@ type Status struct {
 	// Controller changes when the game has forgotten which keys are held, as it does after a drop.
 	Controller uint64
 	Controls   []Control
+	// Assets is the manifest of the code that runs. It comes before the first Screen, so that the page can start to fetch.
+	Assets map[string]gamefiles.Asset
 	// RoundTrip is in milliseconds, rounded to tens. It is 0 for a player at the server.
 	RoundTrip int
 	Paused    bool
@@ -49,16 +52,16 @@ var actionKinds = map[gameplay.ActionKind]string{
 
 // Take returns what a local player of a machine sees. The controller may be nil. Call it between frames.
 func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
+	var status Status
+	if m.Program() != nil {
+		status.Assets = m.Program().Files().Assets()
+	}
 	if pc == nil || pc.PlayerState() == nil {
-		return Picture{}
+		return Picture{Status: status}
 	}
-	return Picture{
-		Screen: new(display.Capture(pc)),
-		Status: Status{
-			Player: pc.PlayerState().PlayerName(), Experience: m.Director().Current().Name,
-			Controller: pc.Serial(), Controls: controlsOf(pc),
-		},
-	}
+	status.Player, status.Experience = pc.PlayerState().PlayerName(), m.Director().Current().Name
+	status.Controller, status.Controls = pc.Serial(), controlsOf(pc)
+	return Picture{Status: status, Screen: new(display.Capture(pc))}
 }
 
 func controlsOf(pc *gameplay.PlayerController) (controls []Control) {

@@ -17,5 +17,7 @@ export function start(bar) {
     }
     news.Log?.forEach((entry) => development.add(entry));
   });
-  return client;
+  /** @param {string} Message */
+  const warn = (Message) => development.add({ ID: 0, Time: "", Level: "WARN", Source: "Page", Category: "assets", Message, Details: "", Traceback: "" });
+  return { client, warn };
 }

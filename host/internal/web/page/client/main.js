@@ -4,11 +4,9 @@
 import { Bar } from "./bar.js";
 import { ask, raise, tell } from "./curtain.js";
 import { Devices } from "./devices.js";
-import { find } from "./dom.js";
-import { Hud } from "./hud/hud.js";
-import { createRenderer } from "./render/renderer.js";
 import { Session } from "./session.js";
-import { fetchSite } from "./site.js";
+import { fetchSite, serverURL } from "./site.js";
+import { Stage } from "./stage.js";
 import { WasmClient } from "./wasm-client.js";
 
 /** On a faster display some pictures are skipped, since each is a step of the game and a packet to the server. */
@@ -18,16 +16,18 @@ const HIDDEN_MILLISECONDS = 90;
 
 const site = await loadSite();
 const bar = new Bar(() => session.leave());
+const development = site.Development ? (await import("/desk/web/play/main.js")).start(bar) : undefined;
 /** @type {GameClient} */
-export const client = site.Development ? (await import("/desk/web/play/main.js")).start(bar) : new WasmClient(site);
+export const client = development?.client ?? new WasmClient(site);
 export const session = new Session(site, client);
 
 /** @param {Input} input */
 const send = (input) => client.send(input);
-const view = find("div", "view");
-export const renderer = createRenderer({ root: view });
-const hud = new Hud({ root: find("div", "hud"), send, renderer });
-const devices = new Devices({ view, renderer, send, textInput: () => hud.firstInput() });
+// An exported site has the assets of the day that it was made. What has been saved since then is on the server.
+const bases = [...new Set([new URL(".", location.href).href, serverURL(site)])];
+const stage = new Stage({ bases, send, warn: development?.warn ?? console.warn });
+export const { renderer, hud } = stage;
+const devices = new Devices({ view: stage.view, renderer, send, textInput: () => hud.firstInput() });
 let steppedAt = performance.now();
 
 requestAnimationFrame(picture);
@@ -55,10 +55,12 @@ function picture(now) {
   const { status, screen } = session.view ?? {};
   bar.show(status, screen ? (hud.firstInput()?.placeholder ?? "") : "");
   if (!status || status.Ended) return;
+  stage.useAssets(status);
+  const progress = stage.loading();
+  if (progress !== undefined) return tell("Loading the game's art…", { progress });
   if (!screen) return showLoading();
   raise();
-  renderer.draw(screen, dt);
-  hud.show(screen);
+  stage.show(screen, dt);
 }
 
 /**

@@ -30,7 +30,7 @@ export function decodeFrame(buffer) {
 export class View {
   /** @type {Status} */
   status = {
-    Player: "", Experience: "", Room: "", Token: "", Controller: 0, Controls: null,
+    Player: "", Experience: "", Room: "", Token: "", Controller: 0, Controls: null, Assets: null,
     RoundTrip: 0, Paused: false, Silent: false, Resuming: false, Ended: null,
   };
   /** It is undefined while the player is not in the game. @type {Screen | undefined} */
