@@ -49,9 +49,14 @@ func needNode(t *testing.T) {
 // testOnServer runs a file of the client's tests against its test game. The settings may use the file "key".
 func testOnServer(t *testing.T, file, settings string) {
 	t.Helper()
+	testClientOnServer(t, javaScriptClient, file, settings)
+}
+
+func testClientOnServer(t *testing.T, client, file, settings string) {
+	t.Helper()
 	needNode(t)
 	folder, key := t.TempDir(), session.NewKey()
-	if err := os.CopyFS(folder, os.DirFS(javaScriptClient+"/test/testdata")); err != nil {
+	if err := os.CopyFS(folder, os.DirFS(client+"/test/testdata")); err != nil {
 		t.Fatal(err)
 	}
 	save(t, folder, map[string]string{"gamehost.toml": settings, "key": key.Secret()})
@@ -61,7 +66,7 @@ func testOnServer(t *testing.T, file, settings string) {
 			t.Log(server.text())
 		}
 	})
-	t.Log(runNode(t, javaScriptClient, file, server.await(`ws://\S+`)[0], folder, key.String()))
+	t.Log(runNode(t, client, file, server.await(`ws://\S+`)[0], folder, key.String()))
 }
 
 func TestTheJavaScriptClientPlaysOnTheRealServer(t *testing.T) {
