@@ -23,7 +23,7 @@ func loadServerKey(path string) (session.Key, error) {
 		err = textfile.WriteSecret(path, key.Secret()+"\n")
 	} else if err == nil {
 		var text string
-		if text, err = textfile.Decode(raw); err == nil {
+		if text, err = textfile.DecodeSecret(raw); err == nil {
 			key, err = session.ParseKey(strings.TrimSpace(text))
 		}
 	}

@@ -19,7 +19,7 @@ func readCredentials(path string, count int) ([]string, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	text, err := textfile.Decode(raw)
+	text, err := textfile.DecodeSecret(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

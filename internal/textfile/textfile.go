@@ -3,57 +3,19 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Decode returns a file's text without its byte order mark, converting UTF-16 to UTF-8.
+// Decode returns a file's text without its byte order mark, converting to UTF-8 if the mark says UTF-16.
 // Line ends, and bytes that are not valid UTF-8, are left as they are.
 func Decode(raw []byte) (string, error) {
-	switch {
-	case bytes.HasPrefix(raw, []byte("\xEF\xBB\xBF")):
-		return string(raw[3:]), nil
-	case bytes.HasPrefix(raw, []byte("\xFF\xFE\x00\x00")), bytes.HasPrefix(raw, []byte("\x00\x00\xFE\xFF")):
-		return "", errors.New("the file is saved as UTF-32; save it as UTF-8")
-	case bytes.HasPrefix(raw, []byte("\xFF\xFE")):
-		return decodeUTF16(raw[2:], binary.LittleEndian)
-	case bytes.HasPrefix(raw, []byte("\xFE\xFF")):
-		return decodeUTF16(raw[2:], binary.BigEndian)
-	}
-	// Lua and TOML begin with an ASCII character, which in UTF-16 has a zero beside it.
-	switch {
-	case len(raw) >= 2 && raw[0] != 0 && raw[1] == 0:
-		return decodeUTF16(raw, binary.LittleEndian)
-	case len(raw) >= 2 && raw[0] == 0 && raw[1] != 0:
-		return decodeUTF16(raw, binary.BigEndian)
-	}
-	return string(raw), nil
-}
-
-func decodeUTF16(raw []byte, order binary.ByteOrder) (string, error) {
-	errDamaged := errors.New("the file looks like UTF-16 but is cut short or damaged; save it as UTF-8")
-	if len(raw)%2 != 0 {
-		return "", errDamaged
-	}
-	text := make([]byte, 0, len(raw)/2)
-	for ; len(raw) > 0; raw = raw[2:] {
-		r := rune(order.Uint16(raw))
-		if utf16.IsSurrogate(r) {
-			if raw = raw[2:]; len(raw) == 0 {
-				return "", errDamaged
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(raw))); r == utf8.RuneError {
-				return "", errDamaged
-			}
-		}
-		text = utf8.AppendRune(text, r)
-	}
-	return string(text), nil
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return string(text), err
 }
 
 // Lookalike describes the character at a byte offset and what to type instead, if it only looks like

@@ -18,16 +18,32 @@ func TestDecode(t *testing.T) {
 	const text, mark = "name = \"영웅 🙂\"\r\n", "\uFEFF"
 	for _, raw := range [][]byte{
 		[]byte(text), []byte(mark + text),
-		asUTF16(text, binary.LittleEndian), asUTF16(mark+text, binary.LittleEndian),
-		asUTF16(text, binary.BigEndian), asUTF16(mark+text, binary.BigEndian),
+		asUTF16(mark+text, binary.LittleEndian), asUTF16(mark+text, binary.BigEndian),
 	} {
 		if got, err := Decode(raw); got != text || err != nil {
 			t.Errorf("%q: got %q, %v", raw, got, err)
 		}
 	}
-	for _, raw := range []string{"\xFF\xFEa", "\xFF\xFE\x3D\xD8", "\xFF\xFE\x3D\xD8a\x00", "\xFF\xFE\x00\x00a\x00\x00\x00"} {
-		if _, err := Decode([]byte(raw)); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
-			t.Errorf("%q: got %v", raw, err)
+	// A Lua string may hold any bytes, and an XML file may declare Latin-1.
+	for raw, want := range map[string]string{"": "", mark: "", "a": "a", "caf\xE9": "caf\xE9", mark + "caf\xE9": "caf\xE9"} {
+		if got, err := Decode([]byte(raw)); got != want || err != nil {
+			t.Errorf("%q: got %q, %v", raw, got, err)
+		}
+	}
+}
+
+func TestASecretIsNeverReadAsAnother(t *testing.T) {
+	for _, raw := range [][]byte{
+		asUTF16("secret", binary.LittleEndian), asUTF16("secret", binary.BigEndian),
+		[]byte("\xFF\xFE\x00\x00s\x00\x00\x00"), []byte("\x00\x00\xFE\xFF\x00\x00\x00s"),
+	} {
+		if got, err := DecodeSecret(raw); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
+			t.Errorf("%q: got %q, %v", raw, got, err)
+		}
+	}
+	for raw, want := range map[string]string{"": "", "\x81\x02\x00\x03": "\x81\x02\x00\x03", "\xFF\xFEk\x00": "k"} {
+		if got, err := DecodeSecret([]byte(raw)); got != want || err != nil {
+			t.Errorf("%q: got %q, %v", raw, got, err)
 		}
 	}
 }

@@ -26,7 +26,7 @@ func readKeys(path, algorithm string) ([]jwt.VerificationKey, error) {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, failure.Err
 	}
-	text, err := textfile.Decode(raw)
+	text, err := textfile.DecodeSecret(raw)
 	if err != nil {
 		return nil, err
 	}

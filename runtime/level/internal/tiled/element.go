@@ -99,7 +99,7 @@ func checkSize(at Place, depth int, budget *int) error {
 	return nil
 }
 
-// parseXML takes no notice of the declared encoding if a byte order mark or UTF-16 has settled it.
+// parseXML takes no notice of the declared encoding if a byte order mark has settled it.
 func parseXML(file, text string, isDecoded bool, budget *int) (*element, error) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {

@@ -72,6 +72,8 @@ func describeStray(source string, offset int) string {
 		return "precompiled Lua cannot be loaded; use its source text"
 	case r == utf8.RuneError && size == 1:
 		return fmt.Sprintf("unexpected byte 0x%02X; save the file as UTF-8", source[offset])
+	case r == 0:
+		return "unexpected symbol near 'char(0)'; save the file as UTF-8"
 	case unicode.IsLetter(r):
 		return fmt.Sprintf("unexpected symbol near '%c'; names may only use A-Z, a-z, 0-9 and _", r)
 	case !unicode.IsPrint(r):
