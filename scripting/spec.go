@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"time"
+
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/save"
@@ -24,7 +26,7 @@ func RunSpec(s Spec) []SpecResult {
 	r := New(Config{Engine: engine.New(engine.Config{}), Program: Compile(s.Files, s.Limits), Limits: s.Limits, Seed: 1, Print: s.Print})
 	defer r.Close()
 	return spec.Run(s.Path, s.Source, spec.Options{
-		VM: r.machine.VM, Filter: s.Filter,
+		VM: r.machine.VM, Filter: s.Filter, Now: time.Now,
 		Setup: func(runner *spec.Runner) {
 			r.machine.Host = &specHost{rig: s.Rig, runner: runner}
 			for _, global := range specAPI().Installed.Globals {
