@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t gamehost .
-# A game's image adds its files to this one; see docs/fleets.md.
+# A game's image adds its files to this one, and checks them with RUN ["/gamehost", "check"]; see docs/fleets.md.
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./

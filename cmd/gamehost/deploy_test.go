@@ -105,6 +105,33 @@ func TestTheDockerfileAgreesWithTheBinary(t *testing.T) {
 	}
 }
 
+func TestTheBuildOfAGamesImageFailsIfTheGameDoesNotLoad(t *testing.T) {
+	step := regexp.MustCompile(`(?m)^RUN (\[.*\])`).FindStringSubmatch(readRepository(t, "docs/fleets.md"))
+	var command []string
+	if step == nil || json.Unmarshal([]byte(step[1]), &command) != nil || instructions(t, "ENTRYPOINT")[0] != fmt.Sprintf("[%q]", command[0]) {
+		t.Fatalf("the page's Dockerfile does not run the image's binary: %q", step)
+	}
+	for _, variable := range instructions(t, "ENV") {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("experiences", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for source, want := range map[string]int{`return Experience{}`: 0, `return Experience{ GameMode = "missing" }`: exitFailed} {
+		if err := os.WriteFile("experiences/main.lua", []byte(source), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		root := newRootCommand()
+		root.SetOut(t.Output())
+		root.SetErr(t.Output())
+		if code := execute(root, command[1:]); code != want {
+			t.Errorf("%s: the exit code is %d, want %d", source, code, want)
+		}
+	}
+}
+
 type manifestPort struct {
 	ContainerPort int
 	Protocol      string
