@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ type Options struct {
 	Quiet time.Duration
 	// Patience is the further wait when a change looks unfinished: 500 ms.
 	Patience time.Duration
-	// Poll is the time between reads when the system cannot watch: 250 ms. While it can, the folder is
+	// Poll is the time between reads on Windows, and when the system cannot watch: 250 ms. Otherwise the folder is
 	// still read at eight times that, since network drives and containers' mounts may send no events.
 	Poll   time.Duration
 	Logger *slog.Logger
@@ -50,7 +51,18 @@ type watcher struct {
 // Start watches folder, whose last snapshot is current, until ctx ends; then it closes the channel.
 // A reader that falls behind gets only the newest update.
 func Start(ctx context.Context, folder gamefiles.Folder, current *gamefiles.Files, options Options) <-chan Update {
-	return start(ctx, folder, current, options, fsnotify.NewWatcher)
+	return start(ctx, folder, current, options, eventsOn(runtime.GOOS))
+}
+
+// eventsOn returns what opens an operating system's file events. Where they are not used, it gives nil and the folder is polled.
+//
+// Windows is polled for two reasons. A folder cannot be renamed there while one inside it is watched. And fsnotify's
+// Add waits there for the goroutine that sends events, which waits for us to read them, so the two can deadlock.
+func eventsOn(goos string) func() (*fsnotify.Watcher, error) {
+	if goos == "windows" {
+		return func() (*fsnotify.Watcher, error) { return nil, nil }
+	}
+	return fsnotify.NewWatcher
 }
 
 func start(ctx context.Context, folder gamefiles.Folder, current *gamefiles.Files, options Options, open func() (*fsnotify.Watcher, error)) <-chan Update {

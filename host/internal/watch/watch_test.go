@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -37,6 +38,28 @@ func watched(t *testing.T, options Options, open func() (*fsnotify.Watcher, erro
 	g.updates = start(t.Context(), folder, files, options, open)
 	g.expectNothing()
 	return g
+}
+
+// withEventsAndPolling runs a test as on Linux, and as on Windows.
+func withEventsAndPolling(t *testing.T, options Options, test func(g *game)) {
+	t.Parallel()
+	t.Run("events", func(t *testing.T) {
+		if runtime.GOOS == "windows" {
+			t.Skip("events are not used on Windows")
+		}
+		test(watched(t, options, eventsOn("linux")))
+	})
+	t.Run("polling", func(t *testing.T) {
+		polling := options
+		polling.Poll = eventsOnly.Quiet
+		test(watched(t, polling, eventsOn("windows")))
+	})
+}
+
+func TestWindowsIsPolledWithoutAWarning(t *testing.T) {
+	if system, err := eventsOn("windows")(); system != nil || err != nil {
+		t.Errorf("got %v, %v", system, err)
+	}
 }
 
 func (g *game) must(err error) {
@@ -85,71 +108,76 @@ func (g *game) expectNothing() {
 }
 
 func TestSavesByRenameWithSwapAndBackupFiles(t *testing.T) {
-	g := watched(t, patient, fsnotify.NewWatcher)
-	g.write("scripts/.hero.lua.swp", "swap")
-	g.write(hero, first)
-	g.expectNothing()
-	g.must(os.Rename(g.at(hero), g.at(hero+"~")))
-	g.expectNothing()
-	g.write(hero+".tmp", "return 2\n")
-	g.must(os.Rename(g.at(hero+".tmp"), g.at(hero)))
-	if paths := g.await(hero, "return 2\n").Paths(); len(paths) != 1 {
-		t.Errorf("got %q", paths)
-	}
+	withEventsAndPolling(t, patient, func(g *game) {
+		g.write("scripts/.hero.lua.swp", "swap")
+		g.write(hero, first)
+		g.expectNothing()
+		g.must(os.Rename(g.at(hero), g.at(hero+"~")))
+		g.expectNothing()
+		g.write(hero+".tmp", "return 2\n")
+		g.must(os.Rename(g.at(hero+".tmp"), g.at(hero)))
+		if paths := g.await(hero, "return 2\n").Paths(); len(paths) != 1 {
+			g.Errorf("got %q", paths)
+		}
+	})
 }
 
 func TestASlowWriteIsDeliveredOnlyWhole(t *testing.T) {
-	g := watched(t, patient, fsnotify.NewWatcher)
-	file, err := os.Create(g.at(hero))
-	g.must(err)
-	defer file.Close()
-	for _, piece := range []string{"ret", "urn 2", "2\n"} {
-		g.expectNothing()
-		_, err := file.WriteString(piece)
+	withEventsAndPolling(t, patient, func(g *game) {
+		file, err := os.Create(g.at(hero))
 		g.must(err)
-	}
-	g.await(hero, "return 22\n")
+		defer file.Close()
+		for _, piece := range []string{"ret", "urn 2", "2\n"} {
+			g.expectNothing()
+			_, err := file.WriteString(piece)
+			g.must(err)
+		}
+		g.await(hero, "return 22\n")
+	})
 }
 
 func TestFilesAndFoldersComeAndGo(t *testing.T) {
-	g := watched(t, eventsOnly, fsnotify.NewWatcher)
-	g.must(os.Remove(g.at(hero)))
-	g.await(hero, "")
-	for round, remove := range []func(string) error{os.RemoveAll, func(dir string) error { return os.Rename(dir, g.at("old")) }} {
-		for _, path := range []string{hero, "scripts/a/b/c.lua", "experiences/x.lua"} {
-			for _, text := range []string{first, fmt.Sprintln("return 2 +", round)} {
-				g.write(path, text)
-				g.await(path, text)
+	withEventsAndPolling(t, eventsOnly, func(g *game) {
+		g.must(os.Remove(g.at(hero)))
+		g.await(hero, "")
+		for round, remove := range []func(string) error{os.RemoveAll, func(dir string) error { return os.Rename(dir, g.at("old")) }} {
+			for _, path := range []string{hero, "scripts/a/b/c.lua", "experiences/x.lua"} {
+				for _, text := range []string{first, fmt.Sprintln("return 2 +", round)} {
+					g.write(path, text)
+					g.await(path, text)
+				}
+			}
+			// A branch switch.
+			g.must(remove(g.at("scripts")))
+			for _, text := range []string{"return 'branch'\n", "return 'edit'\n"} {
+				g.write("scripts/a/b/c.lua", text)
+				g.await("scripts/a/b/c.lua", text)
 			}
 		}
-		// A branch switch.
-		g.must(remove(g.at("scripts")))
-		for _, text := range []string{"return 'branch'\n", "return 'edit'\n"} {
-			g.write("scripts/a/b/c.lua", text)
-			g.await("scripts/a/b/c.lua", text)
-		}
-	}
+	})
 }
 
 func TestSymlinkedFolders(t *testing.T) {
-	g := watched(t, eventsOnly, fsnotify.NewWatcher)
-	g.write("vendor/lib/a.lua", first)
-	if err := os.Symlink(g.at("vendor/lib"), g.at("scripts/lib")); err != nil {
-		t.Skipf("no symlinks here: %v", err)
-	}
-	g.await("scripts/lib/a.lua", first)
-	g.write("vendor/lib/a.lua", "return 2\n")
-	g.await("scripts/lib/a.lua", "return 2\n")
+	withEventsAndPolling(t, eventsOnly, func(g *game) {
+		g.write("vendor/lib/a.lua", first)
+		if err := os.Symlink(g.at("vendor/lib"), g.at("scripts/lib")); err != nil {
+			g.Skipf("no symlinks here: %v", err)
+		}
+		g.await("scripts/lib/a.lua", first)
+		g.write("vendor/lib/a.lua", "return 2\n")
+		g.await("scripts/lib/a.lua", "return 2\n")
+	})
 }
 
 func TestManyFilesArriveAsOneUpdate(t *testing.T) {
-	g := watched(t, Options{Quiet: time.Second, Patience: time.Hour, Poll: time.Hour}, fsnotify.NewWatcher)
-	for i := range 200 {
-		g.write(fmt.Sprintf("scripts/m%d.lua", i), first)
-	}
-	if n := len(g.next().Files.Paths()); n != 201 {
-		t.Errorf("got %d files", n)
-	}
+	withEventsAndPolling(t, Options{Quiet: time.Second, Patience: time.Hour, Poll: time.Hour}, func(g *game) {
+		for i := range 200 {
+			g.write(fmt.Sprintf("scripts/m%d.lua", i), first)
+		}
+		if n := len(g.next().Files.Paths()); n != 201 {
+			g.Errorf("got %d files", n)
+		}
+	})
 }
 
 func TestPollingReportsAnErrorOnceAndRecovers(t *testing.T) {
@@ -169,16 +197,17 @@ func TestPollingReportsAnErrorOnceAndRecovers(t *testing.T) {
 
 func TestAnAssetIsDeliveredOnlyWhole(t *testing.T) {
 	const svg = `<svg><circle r="4"/></svg>`
-	g := watched(t, patient, fsnotify.NewWatcher)
-	g.write("art/wall.svg", svg)
-	g.write("experiences/a.tmx", `<map><image source="../art/wall.svg"/></map>`)
-	g.next()
-	for _, path := range []string{"assets/ui/coin.svg", "art/wall.svg"} {
-		g.write(path, svg[:10])
-		g.expectNothing()
-		g.write(path, svg+"\n")
-		if got := g.next().Files.Assets()[path].Size; got != int64(len(svg)+1) {
-			t.Errorf("%s has %d bytes", path, got)
+	withEventsAndPolling(t, patient, func(g *game) {
+		g.write("art/wall.svg", svg)
+		g.write("experiences/a.tmx", `<map><image source="../art/wall.svg"/></map>`)
+		g.next()
+		for _, path := range []string{"assets/ui/coin.svg", "art/wall.svg"} {
+			g.write(path, svg[:10])
+			g.expectNothing()
+			g.write(path, svg+"\n")
+			if got := g.next().Files.Assets()[path].Size; got != int64(len(svg)+1) {
+				g.Errorf("%s has %d bytes", path, got)
+			}
 		}
-	}
+	})
 }
