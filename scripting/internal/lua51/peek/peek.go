@@ -3,6 +3,7 @@
 //
 // It is the only package that knows their layout. Each view is compared with the real type at start-up,
 // so a version of gopher-lua with another layout fails at once instead of corrupting memory.
+// A self-test then does the same for the VM's behaviour.
 package peek
 
 import (
