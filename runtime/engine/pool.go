@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -27,6 +28,7 @@ type pooled struct {
 	shape      *shape
 	actor      Instance
 	components []Instance
+	used       bool
 }
 
 // NewPool makes a pool with room for prewarm actors. It ends with the world.
@@ -76,18 +78,43 @@ func (p *Pool) take() pooled {
 		last := len(p.idle) - 1
 		entry := p.idle[last]
 		p.idle[last], p.idle = pooled{}, p.idle[:last]
-		if entry.shape == p.class.shape { // a reload may have changed the components
-			wipe(entry.actor)
-			for _, c := range entry.components {
-				wipe(c)
-			}
-			return entry
+		if entry.shape != p.class.shape { // a reload may have changed the components
+			continue
 		}
+		if entry.used {
+			entry.actor = renew(entry.actor, p.class)
+			for i, c := range entry.components {
+				entry.components[i] = renew(c, entry.shape.components[i].Class)
+			}
+		}
+		return entry
 	}
 	return pooled{actor: p.class.native.spec.New()}
 }
 
-// wipe zeroes an instance, the fields of a Go class included, but for what makes old references stale.
+// renew returns an instance that is as the class's New makes it.
+//
+// An embedder's New may set fields, to other values each time or to pointers into the instance itself, so it
+// is called again. The framework's own classes start as zero values, so their memory is reused.
+func renew(used Instance, class *Class) Instance {
+	if !startsAsZero[reflect.TypeOf(used).Elem().PkgPath()] {
+		return class.native.spec.New()
+	}
+	wipe(used)
+	return used
+}
+
+// startsAsZero holds the packages in which every class's New returns a zero value. Leaving one out costs only speed.
+var startsAsZero = func() map[string]bool {
+	runtimeFolder := path.Dir(reflect.TypeFor[Pool]().PkgPath())
+	packages := map[string]bool{}
+	for _, name := range []string{"ability", "destruction", "display", "engine", "gameplay", "physics"} {
+		packages[path.Join(runtimeFolder, name)] = true
+	}
+	return packages
+}()
+
+// wipe zeroes an instance, but for what makes old references stale.
 func wipe(instance Instance) {
 	o := instance.Base()
 	kept := struct {
@@ -112,7 +139,7 @@ func (p *Pool) takeBack(a *Actor) {
 	if p.world.ending {
 		return
 	}
-	entry := pooled{shape: a.shape, actor: a.self}
+	entry := pooled{shape: a.shape, actor: a.self, used: true}
 	for i, spec := range a.shape.components {
 		if i == len(a.components) || a.components[i].class != spec.Class {
 			break

@@ -2,13 +2,14 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
-// ValueOf converts one of the values that a Method exchanges. What it does not know becomes nil.
+// ValueOf converts one of the values that a Method exchanges, or any Go integer or float. What it does not know becomes nil.
 func ValueOf(value any) schema.Value {
 	switch v := value.(type) {
 	case schema.Value:
@@ -41,8 +42,29 @@ func ValueOf(value any) schema.Value {
 		}
 		return schema.Map(entries...)
 	default:
-		return schema.Value{}
+		return numberOf(reflect.ValueOf(value))
 	}
+}
+
+// numberOf converts a number of any size, or of a named type. Anything else becomes nil.
+func numberOf(value reflect.Value) schema.Value {
+	switch {
+	case value.CanInt():
+		return wholeNumber(float64(value.Int()))
+	case value.CanUint():
+		return wholeNumber(float64(value.Uint()))
+	case value.CanFloat():
+		return schema.Float(value.Float())
+	}
+	return schema.Value{}
+}
+
+// wholeNumber keeps a number that is too large for an Int as a Float, so that it never wraps round.
+func wholeNumber(n float64) schema.Value {
+	if math.Abs(n) > min(schema.MaxInt, math.MaxInt) {
+		return schema.Float(n)
+	}
+	return schema.Int(int(n))
 }
 
 func valuesOf[T any](items []T) []schema.Value {

@@ -73,6 +73,9 @@ func (m *Machine) referenceToLua(value any) lua.LValue {
 			return kind.New(value)
 		}
 	}
+	if number := engine.ValueOf(value); number.Kind() == schema.KindInt || number.Kind() == schema.KindFloat {
+		return m.Number(number.Float())
+	}
 	return opaqueKind.New(value)
 }
 
