@@ -1,0 +1,182 @@
+package tests
+
+import (
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// findInReadme returns the groups of a pattern's first match.
+func findInReadme(t *testing.T, pattern string) []string {
+	t.Helper()
+	match := regexp.MustCompile(pattern).FindStringSubmatch(readText(t, "../README.md"))
+	if match == nil {
+		t.Fatalf("the README has nothing like %q", pattern)
+	}
+	return match[1:]
+}
+
+func TestTheReadmesFirstCommandPrintsAnAddressAndALinkThatWork(t *testing.T) {
+	if version := findInReadme(t, `With Go (\d+\.\d+)`)[0]; !strings.Contains(readText(t, "../go.mod"), "\ngo "+version) {
+		t.Errorf("go.mod does not ask for Go %s", version)
+	}
+	server, address := serve(t, "..", findInReadme(t, `go run ./cmd/gamehost run (\S+)`)[0])
+	start(t, t.TempDir(), "join", address).await("joined arena")
+	response, err := http.Get(server.await(`(http://\S+token=\w+)\s`)[1])
+	noError(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("the link gave %s", response.Status)
+	}
+}
+
+func TestTheReadmesNewGameRuns(t *testing.T) {
+	names, folder := findInReadme(t, `gamehost new (\w+) && cd (\w+) && gamehost run\s`), t.TempDir()
+	outputOf(t, folder, "new", names[0])
+	_, address := serve(t, filepath.Join(folder, names[1]))
+	start(t, t.TempDir(), "join", address).await("joined")
+}
+
+const readmeSpec = `
+it("heals on the server, once a second and up to the maximum, and tells each client", function()
+  local game = Test.Start{}
+  local ann, bo = game:Join{}, game:Join{}
+  game:Eval(function() World.GameState.PlayerArray[1].Pawn.Health = 85 end)
+  for _, change in ipairs{ "85\t->\t95", "95\t->\t100" } do
+    game:Step(2)
+    ann:Eval(function()
+      for _ = 1, 2 do World:GetLocalPlayerController().Pawn:Heal() end
+    end)
+    game:Step(0.5)
+    for _, client in ipairs{ ann, bo } do
+      local lines = client:Output()
+      assert.equal(change, lines[#lines])
+    end
+  end
+  assert.same({}, game:Output())
+end)
+
+it("sends a script that nothing uses, and none from a server folder", function()
+  local game = Test.Start{ Files = {
+    ["scripts/unused.lua"] = "return 1", ["scripts/server/secret.lua"] = "return 2", ["scripts/deep/server/secret.lua"] = "return 3",
+  } }
+  local function has(module) return (pcall(require, module)) end
+  local ann = game:Join{}
+  assert.is_true(ann:Eval(has, "unused"))
+  for _, module in ipairs{ "server.secret", "deep.server.secret" } do
+    assert.is_true(game:Eval(has, module))
+    assert.is_false(ann:Eval(has, module))
+  end
+end)
+
+it("is Lua 5.1 without weak tables", function()
+  local cache = setmetatable({ {} }, { __mode = "v" })
+  collectgarbage()
+  assert.same({ "Lua 5.1", {} }, { _VERSION, cache[1] })
+end)`
+
+func TestTheReadmesExampleAndLimitsHold(t *testing.T) {
+	folder := t.TempDir()
+	save(t, folder, map[string]string{
+		"experiences/main.lua":    `return Experience{ PawnData = PawnData{ PawnClass = "hero" } }`,
+		"scripts/hero.lua":        findInReadme(t, "(?s)```lua\n(.*?)```")[0],
+		"scripts/readme_spec.lua": readmeSpec,
+	})
+	if output := outputOf(t, folder, "test"); !strings.Contains(output, "3 passed, 0 failed") {
+		t.Error(output)
+	}
+}
+
+// tap passes datagrams between one client and a server, and keeps a copy of them all.
+func tap(t *testing.T, server string) (address string, seen func() string) {
+	target, err := net.ResolveUDPAddr("udp", server)
+	noError(t, err)
+	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
+	noError(t, err)
+	var copies strings.Builder
+	var relay sync.WaitGroup
+	relay.Go(func() {
+		var client net.Addr
+		for buffer := make([]byte, 1<<16); ; {
+			size, from, err := socket.ReadFrom(buffer)
+			if err != nil {
+				return
+			}
+			copies.Write(buffer[:size])
+			to := client
+			if from.String() != target.String() {
+				client, to = from, target
+			}
+			_, _ = socket.WriteTo(buffer[:size], to) // a datagram that is lost is sent again
+		}
+	})
+	t.Cleanup(func() { _ = socket.Close() })
+	return socket.LocalAddr().String(), func() string {
+		_ = socket.Close()
+		relay.Wait()
+		return copies.String()
+	}
+}
+
+func TestUDPIsEncrypted(t *testing.T) {
+	_, server := serve(t, newGame(t))
+	address, seen := tap(t, server)
+	const name = "Annabella"
+	start(t, t.TempDir(), "join", address, "--name", name).await("answer: hello from the server")
+	traffic := seen()
+	for _, text := range []string{name, "from the client", "from the server", "hero.lua"} {
+		if traffic == "" || strings.Contains(traffic, text) {
+			t.Errorf("%q can be read in the %d bytes that were sent", text, len(traffic))
+		}
+	}
+}
+
+func TestTheReadmesFiguresAreThoseOfThePageOnPerformance(t *testing.T) {
+	page := readText(t, "../docs/performance.md")
+	rows := regexp.MustCompile(`(?m)^\|[^|]+\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|`).FindAllStringSubmatch(readText(t, "../README.md"), -1)
+	workloads := []string{"world", "arena", "scripted", "rooms"}
+	if len(rows) != len(workloads) {
+		t.Fatalf("the README has %d rows of figures", len(rows))
+	}
+	for i, workload := range workloads {
+		var ratios []string
+		overUDP := regexp.MustCompile("(?m)^\\| `" + workload + "` \\| (?:CPU|KB/s|Memory)[^|]*\\|[^|]+\\|[^|]+\\| (\\S+)")
+		for _, match := range overUDP.FindAllStringSubmatch(page, -1) {
+			ratios = append(ratios, match[1])
+		}
+		if !slices.Equal(rows[i][1:], ratios) {
+			t.Errorf("%s: the README has %q, and the page %q", workload, rows[i][1:], ratios)
+		}
+	}
+	measured := regexp.MustCompile(`Saving 1 of .*?\| (\d+) ms; (\d+) ms`).FindStringSubmatch(page)
+	for i, claimed := range findInReadme(t, `after about (\d+) ms, and on 8 clients after (\d+) ms`) {
+		exact, err := strconv.ParseFloat(measured[i+1], 64)
+		if err != nil || fmt.Sprint(math.Round(exact/10)*10) != claimed {
+			t.Errorf("the README says %s ms, and the page %s", claimed, measured[i+1])
+		}
+	}
+}
+
+func TestTheReadmeLinksEveryPageAndNothingThatIsMissing(t *testing.T) {
+	readme := readText(t, "../README.md")
+	for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(readme, -1) {
+		if _, err := os.Stat(filepath.Join("..", link[1])); err != nil {
+			t.Error(err)
+		}
+	}
+	pages, _ := filepath.Glob("../docs/*.md")
+	for _, page := range pages {
+		if link := "(docs/" + filepath.Base(page) + ")"; !strings.Contains(readme, link) {
+			t.Errorf("the README has no link to %s", link)
+		}
+	}
+}
