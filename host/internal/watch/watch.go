@@ -138,10 +138,15 @@ func (w *watcher) look(wasQuiet bool) time.Duration {
 			needed += w.Patience
 		}
 		if wait := needed - time.Since(w.since); wait > 0 {
-			return wait
+			// Without events, only another read shows that an unfinished save has been finished.
+			return min(wait, w.pollTime())
 		}
 		w.deliver(now)
 	}
+	return w.pollTime()
+}
+
+func (w *watcher) pollTime() time.Duration {
 	if w.system == nil {
 		return w.Poll
 	}
