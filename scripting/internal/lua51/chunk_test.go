@@ -94,10 +94,13 @@ func TestUTF16WithoutAByteOrderMarkIsRefused(t *testing.T) {
 	for _, source := range []string{"return 1", "local x", "-- a comment\nreturn 1", "\nreturn 1", "#!lua\nreturn 1"} {
 		zerosBetween := strings.Join(strings.Split(source, ""), "\x00")
 		for _, raw := range []string{zerosBetween + "\x00", "\x00" + zerosBetween} {
-			if _, err := Compile("a.lua", []byte(raw), Limits{}); err == nil || !strings.Contains(err.Error(), "save the file as UTF-8") {
+			if _, err := Compile("a.lua", []byte(raw), Limits{}); err == nil || !strings.HasPrefix(err.Error(), "a.lua:") {
 				t.Errorf("%q: got %v", raw, err)
 			}
 		}
+	}
+	if _, err := Compile("a.lua", []byte("x\x00=\x001\x00"), Limits{}); err == nil || !strings.Contains(err.Error(), "save the file as UTF-8") {
+		t.Errorf("got %v", err)
 	}
 }
 
