@@ -87,7 +87,7 @@ end)`
 func TestTheReadmesExampleAndLimitsHold(t *testing.T) {
 	folder := t.TempDir()
 	save(t, folder, map[string]string{
-		"experiences/main.lua":    `return Experience{ PawnData = PawnData{ PawnClass = "hero" } }`,
+		"experiences/test.lua":    `return Experience{ PawnData = PawnData{ PawnClass = "hero" } }`,
 		"scripts/hero.lua":        findInReadme(t, "(?s)```lua\n(.*?)```")[0],
 		"scripts/readme_spec.lua": readmeSpec,
 	})
