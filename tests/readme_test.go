@@ -67,14 +67,16 @@ end)
 
 it("sends a script that nothing uses, and none from a server folder", function()
   local game = Test.Start{ Files = {
-    ["scripts/unused.lua"] = "return 1", ["scripts/server/secret.lua"] = "return 2", ["scripts/deep/server/secret.lua"] = "return 3",
+    ["scripts/unused.lua"] = "return 'public'",
+    ["scripts/server/secret.lua"] = "return 'secret'",
+    ["scripts/deep/server/secret.lua"] = "return 'secret'",
   } }
-  local function has(module) return (pcall(require, module)) end
+  local function load(module) return select(2, pcall(require, module)) end
   local ann = game:Join{}
-  assert.is_true(ann:Eval(has, "unused"))
+  assert.equal("public", ann:Eval(load, "unused"))
   for _, module in ipairs{ "server.secret", "deep.server.secret" } do
-    assert.is_true(game:Eval(has, module))
-    assert.is_false(ann:Eval(has, module))
+    assert.equal("secret", game:Eval(load, module))
+    assert.is_false(ann:Eval(function(name) return select(2, pcall(require, name)) == "secret" end, module))
   end
 end)
 
