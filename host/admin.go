@@ -33,6 +33,17 @@ func (h *Host) refreshMetrics(ctx context.Context) {
 		reports.Go(func() { _ = match.Do(ctx, h.metrics.Report) })
 	}
 	reports.Wait()
+	var stuck, outdated float64
+	for _, room := range h.lobby.Statuses() {
+		if room.Stuck {
+			stuck++
+		}
+		if room.Outdated {
+			outdated++
+		}
+	}
+	h.metrics.StuckRooms.Set(stuck)
+	h.metrics.OutdatedRooms.Set(outdated)
 }
 
 func (h *Host) serveReload(w http.ResponseWriter, r *http.Request) {

@@ -11,8 +11,7 @@ import (
 )
 
 // Reload reads the game's files again and hot reloads what changed, in production too. It returns
-// the report, which it also logs. With an error nothing has changed, unless the error names
-// rooms: those alone keep their old code.
+// the report, which it also logs. With an error nothing has changed, in any room.
 func (h *Host) Reload(ctx context.Context) (report string, err error) {
 	if !h.isReady() {
 		return "", errors.New("the game is not running yet")

@@ -68,7 +68,8 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 	}
 	h.lobby, first = lobby.Open(lobby.Config{
 		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms,
-		Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush, Failed: h.metrics.RoomFailures.Inc,
+		Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush,
+		Failed: h.metrics.RoomFailures.Inc, Refused: h.metrics.Refused.Inc,
 	})
 	return first
 }

@@ -123,11 +123,6 @@ func TestAReloadReachesEveryRoomAndLaterOnes(t *testing.T) {
 	}
 	_, third := s.join(host.JoinRequest{Room: "new:"})
 	s.await("edited\t" + third)
-
-	s.save(map[string]string{"scripts/server/mode.lua": modeScript, "experiences/other.lua": `error("oops")`})
-	if _, err := s.Reload(t.Context()); err == nil || !strings.Contains(err.Error(), "room "+second+" (other) keeps its old code") {
-		t.Fatalf("an edit that breaks one playlist gave %v", err)
-	}
 }
 
 func TestADrainLetsAMatchEnd(t *testing.T) {

@@ -110,7 +110,7 @@ func TestAReloadGivesAndTakesANewerGlobal(t *testing.T) {
 		{`return 2`, "built in"},
 		{`Gadget = Gadget or "mine" return 1`, "mine"},
 	} {
-		g.runtime.machine.Reload(Compile(g.edited(g.runtime.Program().Files(), modules{"m": edit[0]}), bareLimits), nil)
+		g.runtime.Reload(Compile(g.edited(g.runtime.Program().Files(), modules{"m": edit[0]}), bareLimits), nil)
 		g.run(`print(Gadget)`, edit[1])
 	}
 }

@@ -60,7 +60,16 @@ type Report = machine.Report
 // that changed run again, with those that require them. Then validate runs, unless it is nil; it may load more
 // modules but must not touch the world, and its error undoes the reload. Only then do live objects follow.
 func (r *Runtime) Reload(program *Program, validate func() error) Report {
-	return r.machine.Reload(program, validate)
+	return r.ReloadWith(program, ReloadSteps{Validate: validate})
+}
+
+// ReloadSteps are a caller's parts of a reload: Validate, as for Reload; Approve, whose error is the last that can
+// undo it; and Apply, which runs between the change of the live objects and their OnReload.
+type ReloadSteps = machine.ReloadSteps
+
+// ReloadWith is Reload for a caller that has more to do in it.
+func (r *Runtime) ReloadWith(program *Program, steps ReloadSteps) Report {
+	return r.machine.Reload(program, steps)
 }
 
 // Close releases the Lua state. Shut the engine down first, since that runs scripts.

@@ -128,7 +128,7 @@ func (c *connection) validateAndRun(o *engine.Object, rpc *schema.RPC, call *inc
 	d := codec.Decoder{Reader: call.Args, Allowance: maxCallValues}
 	args, err := d.Args(rpc, c.find)
 	if c.inbox.bytes.spent += float64(bytesPerValue * (maxCallValues - d.Allowance)); err != nil {
-		c.expel("the call of %s broke its declared types: %v", rpc.Name, err)
+		c.refuseCall("the call of %s broke its declared types: %v", rpc.Name, err)
 		return
 	}
 	valid := true
@@ -140,10 +140,22 @@ func (c *connection) validateAndRun(o *engine.Object, rpc *schema.RPC, call *inc
 		s.engine.Report(o, rpc.Name, err)
 		s.dropCall(droppedValidator)
 	case !valid:
-		c.expel("the call of %s failed validation", rpc.Name)
+		c.refuseCall("the call of %s failed validation", rpc.Name)
 	case o.IsValid():
 		o.RunRPC(rpc, args)
 	}
+}
+
+// For this many seconds after a client has reloaded, calls that its old code made may still arrive.
+const reloadGrace = 1
+
+// refuseCall expels the client, unless the call may have been honest under the code from before a reload.
+func (c *connection) refuseCall(format string, args ...any) {
+	if s := c.server; c.running != s.generation || s.now < c.reloadGraceUntil {
+		s.dropCall(droppedSignature)
+		return
+	}
+	c.expel(format, args...)
 }
 
 func (in *inbox) withinRate(now float64, signature uint32, rate float64) bool {

@@ -25,6 +25,8 @@ type connection struct {
 
 	// epoch counts the scripts and levels sent. A client holds back unreliable messages of an epoch that it has not reached.
 	epoch uint64
+	// reloadGraceUntil is when the last calls of the client's earlier code are taken to have arrived.
+	reloadGraceUntil float64
 	// running is the generation of scripts that the client says it runs.
 	running int
 	// credit is what is left of the byte budget.
@@ -169,6 +171,9 @@ func (c *connection) read(message []byte, reliable bool) {
 			c.loaded = true
 		}
 	case kind == codec.MessageRunning:
+		if c.running != 0 {
+			c.reloadGraceUntil = c.server.now + reloadGrace
+		}
 		c.running = r.Count(c.server.generation)
 	case kind == codec.MessageResync:
 		c.wantsResync = true

@@ -87,6 +87,7 @@ func AddWidget(hud *engine.Actor, spec WidgetSpec) (*Widget, error) {
 	w, _ := engine.As[*Widget](made)
 	w.layer, w.life = layer, life
 	w.SetName(spec.Name)
+	w.EndWithClass(w.Remove)
 	w.Store(widgetHUD, hud)
 	w.Store(widgetController, hud.Owner())
 	layer.widgets = append(slices.Clip(layer.widgets), w)

@@ -55,6 +55,7 @@ type ComponentSpec struct {
 // A class that is redefined belongs to one engine, and keeps its identity.
 type Class struct {
 	name, module string
+	removed      bool
 	*shape
 }
 

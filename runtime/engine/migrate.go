@@ -11,7 +11,7 @@ import (
 type Migration struct {
 	// Objects are those whose class had been redefined, in the order of Engine.Objects.
 	Objects []*Object
-	// Warnings name each property whose live values no longer fitted, and were reset.
+	// Warnings name each property that lost live values, and the first few of those.
 	Warnings []string
 }
 
@@ -37,30 +37,29 @@ func (e *Engine) CheckMigration(removed func(*Class) bool) error {
 	for _, o := range e.ObjectsWhere(func(o *Object) bool { return o.isOutdated() || removed(o.class) }) {
 		switch {
 		case o.component != nil && o.component.isDefault && !o.component.owner.keepsDefault(o.component):
-		case removed(o.class) && e.netMode == Client && o.HostActor() != nil: // EndLeftovers takes it
+		case removed(o.class) && o.mayEndWithClass(): // EndLeftovers takes it
 		case removed(o.class):
 			return &MigrationError{o.class, fmt.Sprintf("class %s is gone from module %q, but %s is still a live instance of it", o.class.name, o.class.module, o.Name())}
-		case o.shape.native != o.class.native || o.IsA(SubsystemClass) && o.shape.ancestors[2] != o.class.ancestors[2]:
+		case !o.shape.hasSameBase(o.class.shape):
 			return &MigrationError{o.class, fmt.Sprintf("class %s cannot change its built-in base while %s is a live instance of it", o.class.name, o.Name())}
 		}
 	}
 	return nil
 }
 
-// EndLeftovers follows Migrate, and ends the actors and components of classes that are no longer declared. Only a client
-// has any: those that it spawned, was left by a tear-off, or has yet to hear the end of. The server could not count them.
-func (e *Engine) EndLeftovers(removed func(*Class) bool) {
-	if e.netMode != Client {
-		return
+// hasSameBase reports whether an instance can move between two definitions: they have one Go type and,
+// for subsystems, one scope.
+func (s *shape) hasSameBase(other *shape) bool {
+	const scope = 2 // Object, Subsystem, and then the scope
+	if s.native != other.native {
+		return false
 	}
-	for _, o := range e.ObjectsWhere(func(o *Object) bool { return removed(o.class) }) {
-		if o.actor != nil {
-			o.actor.End(RemovedFromWorld)
-		} else if o.component != nil {
-			o.component.End(RemovedFromWorld)
-		}
-	}
+	isScoped := len(s.ancestors) > scope && s.ancestors[scope-1] == SubsystemClass
+	return !isScoped || len(other.ancestors) > scope && s.ancestors[scope] == other.ancestors[scope]
 }
+
+// KeepsBaseUnder reports whether live instances could follow if a script's class were redefined with that parent.
+func (c *Class) KeepsBaseUnder(parent *Class) bool { return c.hasSameBase(parent.shape) }
 
 func (o *Object) isOutdated() bool { return o.shape != o.class.shape }
 
@@ -82,12 +81,14 @@ func (e *Engine) Migrate() Migration {
 	}
 	e.changes = nil
 	var m Migration
+	var losses lossReport
 	for _, o := range e.ObjectsWhere((*Object).isOutdated) {
 		if o.component == nil || !o.component.isDefault || o.component.owner.keepsDefault(o.component) {
 			m.Objects = append(m.Objects, o)
-			m.migrate(o)
+			o.migrate(&losses)
 		}
 	}
+	m.Warnings = losses.warnings()
 	for _, c := range due {
 		if o := c.object.get(); o != nil {
 			o.carryChange(c, layouts[o])
@@ -124,7 +125,7 @@ func (o *Object) carryChange(c change, old *schema.Layout) {
 	}
 }
 
-func (m *Migration) migrate(o *Object) {
+func (o *Object) migrate(losses *lossReport) {
 	if own, ok := o.self.(Migrating); ok {
 		own.BeforeMigrate()
 	}
@@ -137,12 +138,7 @@ func (m *Migration) migrate(o *Object) {
 			}
 		}
 	}
-	for _, p := range o.record.Migrate(o.shape.layout) {
-		warning := fmt.Sprintf("%s.%s is now a %s, so its live values were reset", o.class.name, p.Name, p.Type)
-		if !slices.Contains(m.Warnings, warning) {
-			m.Warnings = append(m.Warnings, warning)
-		}
-	}
+	o.record.MigrateReporting(o.shape.layout, func(loss schema.Loss) { losses.add(o, old, loss) })
 	if o.extras != nil {
 		o.migrateExtras(old)
 	}

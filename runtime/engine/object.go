@@ -71,6 +71,7 @@ type extras struct {
 	// awaitingNotice holds the properties whose OnChanged_X is already due this frame.
 	awaitingNotice schema.Mask
 	muted          schema.Mask
+	endWithClass   func()
 }
 
 // weak refers to an object until it ends. A pool reuses the memory of an ended actor.

@@ -47,6 +47,8 @@ type Director struct {
 	attempt int
 	// lastGood is the experience to go back to if this load fails.
 	lastGood *destination
+	// edited names the experience that the latest reload was applied to.
+	edited string
 	// extraFeatures has a feature's name once for each ActivateFeature.
 	extraFeatures []string
 	callbacks     [priorityCount]engine.Event
@@ -64,6 +66,8 @@ type destination struct {
 	name string
 	Travel
 	mustTravel bool
+	// isEdit marks the travel that a reload asks for. It has no way back, since the old code is gone.
+	isEdit bool
 }
 
 // Travel holds the choices of a ServerTravel.
@@ -212,7 +216,7 @@ func (d *Director) goTo(to destination) error {
 	if err != nil {
 		return err
 	}
-	if d.state == Loaded {
+	if d.state == Loaded && !to.isEdit {
 		d.lastGood = &destination{name: d.Current().Name, Travel: Travel{Options: d.extraOptions}}
 	}
 	if to.mustTravel || d.level.needsTravel(l) {

@@ -114,11 +114,14 @@ func (d *Director) runStage() {
 	}
 	d.attempt++
 	d.runner.converge(steps, func(err error) {
-		if err != nil {
+		if err != nil && !d.outlivesFailedAction() {
 			d.fail(err)
-		} else {
-			d.later(next)
+			return
 		}
+		if err != nil {
+			d.reportFailure(d.Current().Name, err)
+		}
+		d.later(next)
 	})
 }
 

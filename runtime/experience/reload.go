@@ -32,11 +32,21 @@ func (d *Director) ReadEdit() (*Edit, error) {
 	for _, module := range slices.Sorted(maps.Keys(d.pawnData)) {
 		if data, err := d.resolver.pawnData(Ref{Module: module}); err == nil {
 			edit.pawnData[module] = data
+		} else if !d.isServer() {
+			// Only the server knows whether it is still used. This client may have yet to hear that its pawn has ended.
+			edit.pawnData[module] = d.pawnData[module]
 		} else if d.game.UsesPawnData(module) {
 			return nil, err
 		}
 	}
 	return edit, nil
+}
+
+// ApplyOptions is the part of Apply that runs no game code. It can come first, so that no new code sees the old options.
+func (edit *Edit) ApplyOptions() {
+	if edit.level != nil {
+		edit.director.game.SetOptions(edit.level.options)
+	}
 }
 
 // Apply undoes and runs the actions that changed, and updates the placed actors and the pawns' data.
@@ -48,11 +58,12 @@ func (edit *Edit) Apply() (notes []string) {
 		return nil
 	}
 	name := d.Current().Name
+	d.edited = name
 	if d.level.needsTravel(edit.level) {
 		if !d.isServer() {
 			return nil // the server is about to name the new level
 		}
-		_ = d.ServerTravel(name, Travel{Options: d.extraOptions}) // only a client is refused
+		_ = d.ask(destination{name: name, Travel: Travel{Options: d.extraOptions}, mustTravel: true, isEdit: true}) // only a client is refused
 		return []string{"the map or the GameMode is another, so the match travels"}
 	}
 	failed := func(err error) {
@@ -72,11 +83,18 @@ func (edit *Edit) Apply() (notes []string) {
 	if d.state == Loaded {
 		d.game.SetPawnData(edit.plan.pawnData)
 	}
+	d.game.ReplaceRemovedHUDs()
 	d.OnEdited.Broadcast()
 	for _, setting := range d.game.OutdatedClasses() {
 		notes = append(notes, "still old: the GameMode has another "+setting+", but live actors keep their class until the match travels")
 	}
 	return notes
+}
+
+// outlivesFailedAction reports whether a load goes on after one of its actions has failed. It does if the experience
+// has been edited and there is no other to go back to, since an edit must not end the match or lose a client.
+func (d *Director) outlivesFailedAction() bool {
+	return d.lastGood == nil && d.edited == d.Current().Name
 }
 
 // countChanges counts the steps of one plan that the other lacks.

@@ -114,10 +114,11 @@ func (g *Game) runCameras(dt float64) {
 }
 
 func (m *PlayerCameraManager) wantedMode(target *engine.Actor) *engine.Class {
+	m.pushed = slices.DeleteFunc(m.pushed, (*engine.Class).IsRemoved)
 	if len(m.pushed) > 0 {
 		return m.pushed[len(m.pushed)-1]
 	}
-	if pawn, ok := engine.As[*Pawn](target); ok && pawn.data != nil && pawn.data.CameraMode != nil {
+	if pawn, ok := engine.As[*Pawn](target); ok && pawn.data != nil && pawn.data.CameraMode != nil && !pawn.data.CameraMode.IsRemoved() {
 		return pawn.data.CameraMode
 	}
 	return CameraModeClass
@@ -134,6 +135,7 @@ func (m *PlayerCameraManager) update(target *engine.Actor, dt float64) {
 			return
 		}
 		m.stack = append(m.stack, cameraLayer{mode: mode.Base(), life: life})
+		mode.Base().EndWithClass(func() { m.drop(mode.Base()) })
 		mode.Base().Call("OnActivate")
 	}
 	top := &m.stack[len(m.stack)-1]
@@ -159,6 +161,15 @@ func (m *PlayerCameraManager) update(target *engine.Actor, dt float64) {
 	m.Store(engine.ActorLocation, view.Location)
 	m.Store(engine.ActorRotation, view.Rotation)
 	m.Store(managerFieldOfView, view.FieldOfView)
+}
+
+// drop takes a mode out of the stack at once, wherever it is.
+func (m *PlayerCameraManager) drop(mode *engine.Object) {
+	at := slices.IndexFunc(m.stack, func(layer cameraLayer) bool { return layer.mode == mode })
+	life := m.stack[at].life
+	m.stack = slices.Delete(m.stack, at, at+1)
+	mode.Call("OnDeactivate")
+	life.Cancel()
 }
 
 func (m *PlayerCameraManager) dropBelow(layers int) {

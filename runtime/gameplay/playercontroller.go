@@ -45,6 +45,7 @@ func declarePlayerController() {
 				pc.equipLocal()
 				pc.reportLoad()
 			}),
+			"OnRep_HUDClassId": engine.Notify((*PlayerController).spawnMissingHUD),
 			"Destroyed": engine.Notify(func(pc *PlayerController) {
 				for _, p := range []*schema.Property{controllerHUD, controllerCamera} {
 					if a := engine.RefAs[*engine.Actor](&pc.Object, p); a != nil {
@@ -135,23 +136,14 @@ func (pc *PlayerController) reportLoad() {
 
 // equipLocal gives a player at this machine its camera manager and its HUD.
 func (pc *PlayerController) equipLocal() {
-	g := GameOf(pc.World())
-	if g == nil || !pc.IsLocal() {
+	if GameOf(pc.World()) == nil || !pc.IsLocal() {
 		return
 	}
-	err := pc.spawnOwned(PlayerCameraManagerClass, controllerCamera)
-	if id := pc.Read(controllerHUDClass).Text(); id != "" && err == nil {
-		var class *engine.Class
-		if class, err = g.assets.Class(id); err == nil {
-			err = class.Require(HUDClass)
-		}
-		if err == nil {
-			err = pc.spawnOwned(class, controllerHUD)
-		}
+	if err := pc.spawnOwned(PlayerCameraManagerClass, controllerCamera); err != nil {
+		pc.Engine().Report(&pc.Object, "PlayerCameraManager", err)
+		return
 	}
-	if err != nil {
-		pc.Engine().Report(&pc.Object, "HUDClass", err)
-	}
+	pc.spawnMissingHUD()
 }
 
 func (pc *PlayerController) spawnOwned(class *engine.Class, into *schema.Property) error {

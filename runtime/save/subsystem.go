@@ -60,6 +60,9 @@ func Of(e *engine.Engine) *Subsystem {
 	return s
 }
 
+// OpenCount counts the saves that are loaded or loading, without the temporary ones.
+func (s *Subsystem) OpenCount() int { return len(s.open) }
+
 func checkKeyPart(text string) error {
 	if text == "" || len(text) > MaxKeyBytes || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
 		return fmt.Errorf("expected 1 to %d bytes of UTF-8 text with no control characters, got %.60q", MaxKeyBytes, text)

@@ -17,7 +17,6 @@ const (
 	clampRange  strictness = iota // a write to a property
 	refuseRange                   // a declared default
 	refuseAll                     // an RPC argument, where infinity is refused too
-	dropExtra                     // a live value carried into an edited type
 )
 
 // Coerce returns a copy of v as this type holds it. A number is clamped to the Range;
@@ -142,9 +141,6 @@ func (t *Type) convertStruct(from *Collection, mode strictness) (Value, error) {
 		key := from.KeyAt(i)
 		at, found := t.field(key.Text())
 		if !found {
-			if mode == dropExtra {
-				continue
-			}
 			return Value{}, t.errNoField(key)
 		}
 		var err error

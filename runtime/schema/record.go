@@ -2,7 +2,6 @@ package schema
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gamehost/gamehost/runtime/geom"
 )
@@ -191,71 +190,5 @@ func (r *Record) store(p *Property, v Value) {
 	default:
 		v.attach(r, p.Index)
 		r.pointers[p.pointer] = v.ref
-	}
-}
-
-// Migrate moves the values into an edited layout without telling the owner. A property that was
-// never written follows its new default. It returns the properties whose values did not fit
-// their new types, and were reset.
-func (r *Record) Migrate(to *Layout) (reset []*Property) {
-	old := *r
-	*r = Record{layout: to, owner: old.owner, numbers: slices.Clone(to.numbers), pointers: slices.Clone(to.pointers)}
-	carried := make([]Value, len(to.Properties))
-	kept := map[*Collection]bool{}
-	for _, p := range to.Properties {
-		from := old.layout.Predecessor(p, to)
-		if from == nil {
-			continue
-		}
-		live := old.Get(from)
-		if !old.written.Has(from.Index) && (live.Collection() == nil || !live.Equal(p.initial)) {
-			continue
-		}
-		v, err := p.Type.convert(live, dropExtra)
-		if err != nil || !compatible(from.Type, p.Type) {
-			reset = append(reset, p)
-			continue
-		}
-		// Scripts may hold the live collection, so it stays when only its type's options changed.
-		if c := live.Collection(); c != nil && !kept[c] && from.Type.String() == p.Type.String() && live.Equal(v) {
-			kept[c] = true
-			c.retype(p.Type)
-			v = live
-		}
-		carried[p.Index] = v
-		if old.written.Has(from.Index) {
-			r.written.Add(p.Index)
-		}
-	}
-	old.Release()
-	for i, v := range carried {
-		if v.kind != KindNil {
-			r.store(to.Properties[i], v)
-		}
-	}
-	return reset
-}
-
-// compatible reports whether a value means the same under both types. A Struct may gain and lose fields.
-func compatible(from, to *Type) bool {
-	switch {
-	case from.Kind != to.Kind:
-		return false
-	case from.Kind == KindMap:
-		return from.Key.Kind == to.Key.Kind && compatible(from.Of, to.Of)
-	case from.Kind == KindList:
-		return compatible(from.Of, to.Of)
-	}
-	return true
-}
-
-func (c *Collection) retype(t *Type) {
-	c.typ = t
-	for i, item := range c.items {
-		if inner := item.Collection(); inner != nil && c.kind == KindStruct {
-			inner.retype(t.Fields[i].Type)
-		} else if inner != nil {
-			inner.retype(t.Of)
-		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
@@ -35,6 +36,8 @@ type Config struct {
 	Flush func()
 	// Failed, if set, is told of each room that fails.
 	Failed func()
+	// Refused is told of each client that was routed, and then turned away because its room got stuck.
+	Refused func()
 }
 
 // Lobby is safe for concurrent use. Its oldest room stays open when empty, so it has a room until it ends.
@@ -44,23 +47,31 @@ type Lobby struct {
 
 	// reloading makes one reload wait for another.
 	reloading sync.Mutex
+	// program is the newest code. Each frame reads it, to see whether its room has missed a reload.
+	program atomic.Pointer[scripting.Program]
 
 	mutex   sync.Mutex
 	matches []*Match // oldest first
 	usual   config.Playlist
-	program *scripting.Program
 	opened  int64
+	// decided is closed unless the rooms are trying a reload.
+	decided chan struct{}
 	// draining refuses new players.
 	draining bool
-	err      error
+	// ended is set, and err final, when done is closed.
+	ended bool
+	err   error
 }
 
 // Open starts a lobby, and its first room.
 func Open(config Config) (*Lobby, *Match) {
-	l := &Lobby{config: config, done: make(chan struct{}), usual: config.Playlists[0], program: config.Server.Program}
+	l := &Lobby{config: config, done: make(chan struct{}), decided: make(chan struct{}), usual: config.Playlists[0]}
+	close(l.decided)
+	l.program.Store(config.Server.Program)
 	l.config.Server.Program = nil // or the first generation would never be freed
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	go l.watch()
 	return l, l.open(l.usual, false)
 }
 
@@ -68,7 +79,7 @@ func Open(config Config) (*Lobby, *Match) {
 func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 	m := &Match{lobby: l, Code: l.newCode(), Playlist: playlist, private: private, observe: l.config.Observe()}
 	server := l.config.Server
-	server.Program, server.Experience, server.MaxPlayers = l.program, playlist.Experience, playlist.MaxPlayers
+	server.Experience, server.MaxPlayers = playlist.Experience, playlist.MaxPlayers
 	server.Options = map[string]any{}
 	maps.Copy(server.Options, playlist.Options)
 	server.Options[codeOption] = m.Code
@@ -80,7 +91,15 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 		server.Log.Info("a room opened", "category", "host", "playlist", playlist.Name, "seed", server.Seed)
 	}
 	m.log = server.Log.With("category", "host")
-	m.Room = room.Open(room.Config{Server: server, TickRate: l.config.TickRate, BeforeFrame: m.beforeFrame, AfterFrame: m.afterFrame})
+	// A room that opens in the middle of a reload starts from its outcome.
+	decided := l.decided
+	program := func() *scripting.Program {
+		<-decided
+		return l.program.Load()
+	}
+	m.Room = room.Open(room.Config{
+		Server: server, TickRate: l.config.TickRate, Program: program, BeforeFrame: m.beforeFrame, AfterFrame: m.afterFrame,
+	})
 	l.matches, l.opened = append(l.matches, m), l.opened+1
 	go l.forgetWhenDone(m)
 	return m
@@ -107,9 +126,9 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 	m.waiting = nil
 	l.matches = slices.DeleteFunc(l.matches, func(other *Match) bool { return other == m })
 	switch {
+	case l.ended: // the room was abandoned, and has come back since
 	case len(l.matches) == 0:
-		l.draining, l.err = true, err
-		close(l.done)
+		l.end(err)
 	case err != nil:
 		attributes := []any{"room", m.Code}
 		if fault, ok := errors.AsType[*machine.Fault](err); ok {
@@ -119,6 +138,13 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 	default:
 		m.log.Info("a room closed")
 	}
+}
+
+// end needs the mutex.
+func (l *Lobby) end(err error) {
+	l.draining, l.ended = true, true
+	l.err = err
+	close(l.done)
 }
 
 // Matches returns the rooms, oldest first.
@@ -134,8 +160,10 @@ type Status struct {
 	Playlist config.Playlist
 	// Players counts those who are on their way in, and those who may yet resume.
 	Players int
-	// Listed is false for a room that is private or closing.
+	// Listed is false for a room that is private, or that gets no new players.
 	Listed bool
+	// Stuck is set while the room ends no frames, and Outdated while it keeps old code because it could not take the newest.
+	Stuck, Outdated bool
 }
 
 // Statuses describes the rooms, oldest first.
@@ -144,7 +172,10 @@ func (l *Lobby) Statuses() []Status {
 	defer l.mutex.Unlock()
 	statuses := make([]Status, len(l.matches))
 	for i, m := range l.matches {
-		statuses[i] = Status{m.Code, m.Playlist, m.occupancy(), !m.private && !m.closing}
+		statuses[i] = Status{
+			Code: m.Code, Playlist: m.Playlist, Players: m.occupancy(),
+			Listed: !m.private && m.isInService(), Stuck: m.IsStuck(), Outdated: m.outdated.Load(),
+		}
 	}
 	return statuses
 }
@@ -176,10 +207,11 @@ func (l *Lobby) Drain() {
 	}
 }
 
-// Done is closed when the last room has ended.
+// Done is closed when the last room has ended or, in a shutdown, when only stuck ones are left.
 func (l *Lobby) Done() <-chan struct{} { return l.done }
 
-// Close ends every match in order, and waits. It returns why the last room failed, if it did.
+// Close ends every match in order, and waits for those that are not stuck. It returns why the last room failed,
+// if it did, or which stuck rooms had saves open.
 func (l *Lobby) Close() error {
 	l.mutex.Lock()
 	l.draining = true

@@ -11,6 +11,7 @@ import (
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/scripting"
 )
 
 // Match is a room in a lobby.
@@ -32,6 +33,12 @@ type Match struct {
 
 	// These let a frame in which nobody comes or goes leave the mutex alone.
 	hasWaiting, draining atomic.Bool
+	// outdated is set while the room keeps old code, because it missed a reload and could not take it later.
+	outdated atomic.Bool
+	// openSaves is as of the end of the last frame, so that it can be read while the room is stuck.
+	openSaves atomic.Int64
+	// refused is the last program that the room could not catch up with. It belongs to the room's goroutine.
+	refused *scripting.Program
 
 	// These belong to the room's goroutine, and count frames.
 	sinceEmpty, sinceOver int
@@ -41,7 +48,12 @@ type Match struct {
 type arrival struct {
 	conn    *session.Conn
 	request replication.Request
+	// rerouted is set once the client has been taken from a room that got stuck.
+	rerouted bool
 }
+
+// isInService reports whether the room is one to send new players to. It needs the mutex.
+func (m *Match) isInService() bool { return !m.closing && !m.outdated.Load() && !m.IsStuck() }
 
 func (m *Match) occupancy() int { return m.players + m.entering + len(m.waiting) }
 
@@ -72,10 +84,12 @@ func (m *Match) admit(server *machine.Server) {
 
 func (m *Match) beforeFrame(server *machine.Server) {
 	m.lobby.config.Poll()
+	m.catchUp(server)
 	m.admit(server)
 }
 
 func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
+	m.openSaves.Store(int64(server.OpenSaves()))
 	m.observe(server, took)
 	l, remote := m.lobby, 0
 	if driver := server.Driver(); driver != nil {
@@ -95,16 +109,16 @@ func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
 	} else if m.hasStoodEmpty(players) {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		if m.occupancy() == 0 && m != l.oldest() {
+		if oldest := l.oldest(); m.occupancy() == 0 && oldest != nil && oldest != m {
 			m.close("The match has ended")
 		}
 	}
 }
 
-// oldest needs the mutex.
+// oldest returns the oldest room in service, or nil. It needs the mutex.
 func (l *Lobby) oldest() *Match {
 	for _, m := range l.matches {
-		if !m.closing {
+		if m.isInService() {
 			return m
 		}
 	}

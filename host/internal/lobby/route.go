@@ -55,14 +55,19 @@ func CodeOf(token string) string {
 func (l *Lobby) Route(conn *session.Conn, request replication.Request) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	m, err := l.choose(request)
+	return l.route(arrival{conn: conn, request: request})
+}
+
+// route needs the mutex.
+func (l *Lobby) route(a arrival) error {
+	m, err := l.choose(a.request)
 	if err != nil {
 		return err
 	}
 	if len(m.waiting) >= maxWaiting {
 		return refusal("The server is busy; try again")
 	}
-	m.waiting = append(m.waiting, arrival{conn, request})
+	m.waiting = append(m.waiting, a)
 	m.hasWaiting.Store(true)
 	return nil
 }
@@ -91,6 +96,8 @@ func (l *Lobby) choose(request replication.Request) (*Match, error) {
 			names = append(names, playlist.Name)
 		}
 		return nil, refusal("There is no room or playlist %.64q%s", name, suggest.Hint(name[:min(len(name), 64)], names))
+	case m.IsStuck():
+		return nil, refusal(stuckReason)
 	case !m.hasSpace():
 		return nil, refusal("The match is full")
 	default:
@@ -105,13 +112,15 @@ func (l *Lobby) place(playlist config.Playlist, private bool) (*Match, error) {
 		if m.closing {
 			continue
 		}
-		if open++; !private && !m.private && m.Playlist.Name == playlist.Name && m.hasSpace() {
+		if open++; !private && !m.private && m.Playlist.Name == playlist.Name && m.hasSpace() && m.isInService() {
 			return m, nil
 		}
 	}
 	switch limit := l.config.Rooms.Max; {
 	case limit == 0 || open < limit:
 		return l.open(playlist, private), nil
+	case limit == 1 && l.matches[0].IsStuck():
+		return nil, refusal(stuckReason)
 	case limit == 1 && !private && playlist.Name == l.usual.Name:
 		return nil, refusal("The match is full")
 	}

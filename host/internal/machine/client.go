@@ -63,7 +63,12 @@ func (g clientGame) UseScripts(files *gamefiles.Files, done func(error)) {
 			done(nil)
 			return
 		}
-		done(c.reload(program).Err)
+		// The server has tried the edit as a client, so this one fails only through state of its own. It can play on,
+		// since values and calls are matched by name and type.
+		if err := c.reload(program, nil).Err; err != nil {
+			c.config.Log.Error("the reload failed on this client, which keeps its old code until the next: "+err.Error(), "category", "reload")
+		}
+		done(nil)
 	})
 }
 

@@ -111,19 +111,38 @@ func (m *Machine) Guard(f func()) {
 	f()
 }
 
-func (m *Machine) reload(program *scripting.Program) scripting.Report {
+// reload calls approve, unless it is nil, when only its error can still undo the reload.
+func (m *Machine) reload(program *scripting.Program, approve func() error) scripting.Report {
 	var edit *experience.Edit
-	report := m.scripts.Reload(program, func() (err error) {
-		edit, err = m.director.ReadEdit()
-		return err
+	return m.scripts.ReloadWith(program, scripting.ReloadSteps{
+		Validate: func() (err error) {
+			edit, err = m.director.ReadEdit()
+			if err != nil && m.engine.NetMode() == engine.Client {
+				// A client that lags may still play an experience that the server has left, and the edit has deleted.
+				m.config.Log.Warn("the experience stays as it was on this client: "+err.Error(), "category", "reload")
+				return nil
+			}
+			return err
+		},
+		Approve: func() error {
+			if approve != nil {
+				if err := approve(); err != nil {
+					return err
+				}
+			}
+			m.program = program
+			if edit != nil {
+				edit.ApplyOptions()
+			}
+			return nil
+		},
+		Apply: func() []string {
+			if edit == nil {
+				return nil
+			}
+			return edit.Apply()
+		},
 	})
-	if report.Err == nil {
-		m.program = program
-		if edit != nil {
-			report.Notes = edit.Apply()
-		}
-	}
-	return report
 }
 
 func (m *Machine) shutDown() {

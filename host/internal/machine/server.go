@@ -53,6 +53,7 @@ type Server struct {
 	Machine
 	settings ServerConfig
 	driver   *replication.Server
+	saves    *save.Subsystem
 }
 
 var netModes = map[config.Mode]engine.NetMode{
@@ -66,7 +67,7 @@ func NewServer(settings ServerConfig) (*Server, error) {
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
 	}
-	save.Attach(s.engine, settings.Saves)
+	s.saves = save.Attach(s.engine, settings.Saves)
 	s.startScripts(settings.Program, settings.Options)
 	s.director.Game().MaxPlayers = settings.MaxPlayers
 	if settings.Mode != config.ModeStandalone {
@@ -114,27 +115,30 @@ func (s *Server) Add(conn *session.Conn, request replication.Request) {
 	}
 }
 
-// Reload runs another generation of code, here and then on the clients, or changes nothing. It logs its report.
-func (s *Server) Reload(program *scripting.Program) (report scripting.Report) {
+// Reload runs another generation of code, here and then on the clients, or changes nothing. If the server
+// can take the code it calls approve, which may be nil, and whose error undoes the reload.
+// It logs the report of a success, and leaves that of a failure to the caller.
+func (s *Server) Reload(program *scripting.Program, approve func() error) (report scripting.Report) {
 	if s.stopped {
 		return scripting.Report{Err: ErrStopped}
 	}
 	started := time.Now()
 	s.Guard(func() {
-		if report = s.reload(program); report.Err == nil && s.driver != nil {
+		if report = s.reload(program, approve); report.Err == nil && s.driver != nil {
 			s.driver.SetScripts(program.Files())
 		}
 	})
 	if s.failure != nil {
 		report.Err = s.failure
 	}
-	if log := s.config.Log.With("category", "reload"); report.Err != nil {
-		log.Error(report.String())
-	} else {
-		log.Info(report.String(), "took", time.Since(started).Round(10*time.Microsecond))
+	if report.Err == nil {
+		s.config.Log.With("category", "reload").Info(report.String(), "took", time.Since(started).Round(10*time.Microsecond))
 	}
 	return report
 }
+
+// OpenSaves counts the saves that the game has loaded, or is loading, and has not closed.
+func (s *Server) OpenSaves() int { return s.saves.OpenCount() }
 
 // Stop runs every Logout, ends the world, and tells each client the reason.
 func (s *Server) Stop(reason string) {

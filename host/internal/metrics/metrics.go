@@ -22,6 +22,8 @@ type Metrics struct {
 	Refused prometheus.Counter
 	// RoomFailures counts the rooms that ended with an error.
 	RoomFailures prometheus.Counter
+	// StuckRooms and OutdatedRooms are the lobby's figures, since a stuck room reports none.
+	StuckRooms, OutdatedRooms prometheus.Gauge
 
 	registry *prometheus.Registry
 	factory  promauto.Factory
@@ -55,6 +57,8 @@ func New() *Metrics {
 		Buckets: []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .0167, .0334, .05, .1, .25, 1},
 	})
 	m.rooms = gauge("rooms", "Rooms that are open.")
+	m.StuckRooms = gauge("rooms_stuck", "Rooms that end no frames.")
+	m.OutdatedRooms = gauge("rooms_outdated", "Rooms that keep old code, because they missed a reload and could not take it later.")
 	m.players = gauge("players", "Remote players, with those who have dropped and may yet resume.")
 	m.connections = gauge("connections", "Remote players who are connected.")
 	m.actors = gauge("actors", "Actors in all rooms.")
@@ -66,7 +70,7 @@ func New() *Metrics {
 	m.sent = counter("sent_bytes_total", "Bytes of datagrams sent to players.")
 	m.received = counter("received_bytes_total", "Bytes of datagrams received from players.")
 	m.reloads = counter("reloads_total", "Hot reloads that were tried.")
-	m.badReloads = counter("reload_failures_total", "Hot reloads that failed, in any room.")
+	m.badReloads = counter("reload_failures_total", "Hot reloads that were refused, and changed nothing.")
 	return m
 }
 

@@ -43,6 +43,7 @@ type Game struct {
 	probe
 	rig     Rig
 	server  *machine.Server
+	trial   machine.Trial
 	network *transport.Sim
 	clients []*Client
 	joins   int
@@ -93,6 +94,7 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 		return nil, err
 	}
 	g.machine = &g.server.Machine
+	g.trial = machine.Trial{Config: settings.Config, Playlists: r.Settings.Playlists}
 	loaded := g.stepUntil(func() bool { return g.server.IsLoaded() || g.server.Err() != nil })
 	if err = g.server.Err(); err == nil && !loaded {
 		err = fmt.Errorf("the experience had not loaded after %d seconds; does an action wait for ever?", patience)
@@ -160,7 +162,17 @@ func (g *Game) Edit(changes map[string][]byte) (ok bool, report string) {
 		return false, err.Error()
 	}
 	g.files = files
-	result := g.server.Reload(scripting.Compile(files, g.rig.Settings.Lua))
+	program, trial := scripting.Compile(files, g.rig.Settings.Lua), g.trial
+	trial.Playing, trial.HasClients = []string{g.server.Director().Current().Name}, g.server.Driver() != nil
+	var warnings []string
+	result := g.server.Reload(program, func() (err error) {
+		warnings, err = trial.Run(g.server.Program(), program)
+		return err
+	})
+	if result.Err != nil && !errors.Is(result.Err, machine.ErrStopped) {
+		g.log.Error(result.String())
+	}
+	result.Warnings = append(result.Warnings, warnings...)
 	return result.Err == nil, result.String()
 }
 

@@ -7,12 +7,15 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/scripting"
 )
 
 // Config sets up a room.
 type Config struct {
 	Server   machine.ServerConfig
 	TickRate int
+	// Program gives the server its code. It runs on the room's goroutine, and may wait.
+	Program func() *scripting.Program
 	// BeforeFrame, if set, runs on the room's goroutine before each frame.
 	BeforeFrame func(*machine.Server)
 	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took,
@@ -29,6 +32,7 @@ type Room struct {
 	done     chan struct{}
 	err      error
 	pause    pause
+	progress progress
 }
 
 // Commands past this many wait, or are refused.
@@ -43,6 +47,7 @@ func Open(config Config) *Room {
 		config: config, commands: make(chan func(*machine.Server), queueLength),
 		stop: make(chan string, 1), loaded: make(chan struct{}), done: make(chan struct{}),
 	}
+	r.progress.stuck = make(chan struct{})
 	go func() {
 		defer close(r.done)
 		r.err = r.run()
@@ -51,11 +56,15 @@ func Open(config Config) *Room {
 }
 
 func (r *Room) run() error {
-	server, err := machine.NewServer(r.config.Server)
+	settings := r.config.Server
+	r.Idle(func() { settings.Program = r.config.Program() })
+	server, err := machine.NewServer(settings)
 	if err != nil {
 		return err
 	}
 	reason := r.play(server)
+	r.progress.stopping.Store(true)
+	r.progress.steps.Add(1)
 	server.Stop(reason)
 	for len(r.commands) > 0 { // a stopped server answers each, and closes a connection with a reason
 		(<-r.commands)(server)
@@ -82,6 +91,7 @@ func (r *Room) play(server *machine.Server) string {
 			}
 			r.pause.step(server, clock.Advance(started))
 			r.afterFrame(server, max(time.Since(started), 1)) // a coarse clock may give 0
+			r.progress.steps.Add(1)
 			if announce != nil && server.IsLoaded() {
 				close(announce)
 				announce = nil
@@ -112,8 +122,12 @@ func (r *Room) Post(f func(*machine.Server)) bool {
 	}
 }
 
-// Do runs f between two frames, and waits for it. If ctx ends first, f may still run.
+// Do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck, f may still run.
 func (r *Room) Do(ctx context.Context, f func(*machine.Server)) error {
+	if r.IsStuck() {
+		return ErrStuck
+	}
+	stuck := r.progress.whenStuck()
 	ran := make(chan struct{})
 	queue := r.commands
 	for {
@@ -127,6 +141,8 @@ func (r *Room) Do(ctx context.Context, f func(*machine.Server)) error {
 			return nil
 		case <-r.done:
 			return ErrClosed
+		case <-stuck:
+			return ErrStuck
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -38,7 +38,7 @@ func (m *Machine) DeclareClass(d Declaration) (*engine.Class, error) {
 	if err := m.checkClassValues(spec, d.Place); err != nil {
 		return nil, err
 	}
-	c, err := m.define(author.previous.class(spec.Name), definition{module: author, spec: spec, place: d.Place, own: map[string]lua.LValue{}, absent: absent})
+	c, err := m.define(m.redeclared(author, spec), definition{module: author, spec: spec, place: d.Place, own: map[string]lua.LValue{}, absent: absent})
 	if err != nil {
 		return nil, err
 	}

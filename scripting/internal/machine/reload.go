@@ -62,9 +62,19 @@ func summary(paths []string) string {
 // Generation returns 1, plus the count of reloads that succeeded.
 func (m *Machine) Generation() int { return m.reloads + 1 }
 
-// Reload moves the machine to new code, between two frames, or changes nothing. Validate, which may be nil,
-// runs after the modules and before any live object is touched; it may load more, and its error undoes all.
-func (m *Machine) Reload(next *program.Program, validate func() error) Report {
+// ReloadSteps are the caller's parts of a reload, in the order in which they run. Each may be nil.
+type ReloadSteps struct {
+	// Validate runs after the modules. It may load more, but must not touch the world. Its error undoes the reload.
+	Validate func() error
+	// Approve has the last word: it runs when nothing else can fail, and before any live object is touched.
+	// Its error undoes the reload.
+	Approve func() error
+	// Apply runs when the live objects have followed their classes, and before their OnReload. It returns the report's Notes.
+	Apply func() []string
+}
+
+// Reload moves the machine to new code, between two frames, or changes nothing.
+func (m *Machine) Reload(next *program.Program, steps ReloadSteps) Report {
 	report := Report{Generation: m.Generation(), Changed: gamefiles.Diff(m.program.Files(), next.Files())}
 	if m.change != nil {
 		report.Err = errors.New("a reload cannot start while a module is loading")
@@ -78,11 +88,14 @@ func (m *Machine) Reload(next *program.Program, validate func() error) Report {
 	assetProblems := next.Files().NewAssetProblems(m.program.Files())
 	var removed []*class
 	report.Err = m.attempt(func() (err error) {
-		if err = m.rerun(next, stale); err == nil && validate != nil {
-			err = validate()
+		if err = m.rerun(next, stale); err == nil && steps.Validate != nil {
+			err = steps.Validate()
 		}
 		if err == nil {
 			removed, err = m.checkClasses(stale)
+		}
+		if err == nil && steps.Approve != nil {
+			err = steps.Approve()
 		}
 		report.Warnings = m.change.warnings
 		return err
@@ -93,7 +106,15 @@ func (m *Machine) Reload(next *program.Program, validate func() error) Report {
 		return report
 	}
 	report.Warnings = append(report.Warnings, assetProblems...)
-	m.commit(&report, stale, removed)
+	migrated := m.commit(&report, stale, removed)
+	if steps.Apply != nil {
+		report.Notes = steps.Apply()
+	}
+	for _, o := range migrated {
+		if !o.IsEnding() {
+			o.Call("OnReload")
+		}
+	}
 	return report
 }
 
@@ -194,6 +215,16 @@ func isAmong(classes []*class) func(*engine.Class) bool {
 	}
 }
 
+// redeclared returns the class that a declaration defines anew, or nil if it makes another. Instances cannot follow
+// a change of the built-in base, and a client cannot refuse an edit, so there the old class counts as removed.
+func (m *Machine) redeclared(author *module, spec engine.ClassSpec) *class {
+	c := author.previous.class(spec.Name)
+	if c != nil && m.Engine.NetMode() == engine.Client && !c.KeepsBaseUnder(spec.Parent) {
+		return nil
+	}
+	return c
+}
+
 // inheritAnew redefines the subclasses whose modules did not run again, since they got their parent without requiring it.
 func (m *Machine) inheritAnew(parent *class) error {
 	for _, c := range m.modules.subclasses[parent.Class] {
@@ -210,13 +241,14 @@ func (m *Machine) inheritAnew(parent *class) error {
 	return nil
 }
 
-func (m *Machine) commit(report *Report, stale []*module, removed []*class) {
+// commit returns the objects whose classes were defined anew.
+func (m *Machine) commit(report *Report, stale []*module, removed []*class) []*engine.Object {
 	m.reloads++
 	m.stopped = nil
 	m.Engine.ForgetFaults()
 	report.Generation = m.Generation()
 	if len(stale) == 0 {
-		return
+		return nil
 	}
 	for _, mod := range stale {
 		if m.modules.loaded[mod.path] != nil {
@@ -232,12 +264,11 @@ func (m *Machine) commit(report *Report, stale []*module, removed []*class) {
 		m.Engine.EndLeftovers(isAmong(removed))
 	}
 	for _, c := range removed {
+		c.MarkRemoved()
 		c.setDefinition(definition{removed: true})
 		delete(m.classes, c.Class)
 	}
 	report.Objects = len(migration.Objects)
 	report.Warnings = slices.Concat(report.Warnings, migration.Warnings, slices.Sorted(maps.Keys(warnings)))
-	for _, o := range migration.Objects {
-		o.Call("OnReload")
-	}
+	return migration.Objects
 }

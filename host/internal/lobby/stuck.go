@@ -1,0 +1,84 @@
+package lobby
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gamehost/gamehost/host/internal/room"
+)
+
+// stuckReason is what a client is told that can go to no other room.
+const stuckReason = "The match is not responding; try again"
+
+// watch looks for stuck rooms until the lobby ends. Go cannot stop their goroutines, so the lobby works around them.
+func (l *Lobby) watch() {
+	ticker := time.NewTicker(room.WatchInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			l.checkRooms()
+		case <-l.done:
+			return
+		}
+	}
+}
+
+func (l *Lobby) checkRooms() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, m := range l.matches {
+		switch {
+		case !m.Watch():
+		case m.IsStuck():
+			l.config.Server.Log.Error(fmt.Sprintf("%s is stuck: it has ended no frame for %s, and gets no new players", m, room.StuckAfter),
+				"category", "host", "room", m.Code, "players", m.players)
+			l.reroute(m)
+		default:
+			l.config.Server.Log.Info(fmt.Sprintf("%s runs again", m), "category", "host", "room", m.Code)
+		}
+	}
+	if l.draining && !l.ended && !slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.MayBeAbandoned() }) {
+		l.abandonRooms()
+	}
+}
+
+// String names the room for a log or a report.
+func (m *Match) String() string { return fmt.Sprintf("room %s (%s)", m.Code, m.Playlist.Name) }
+
+// reroute finds other rooms for the new players who wait at a stuck one. It needs the mutex.
+// Each is moved only once, or a playlist that sticks while it loads would open rooms without end.
+func (l *Lobby) reroute(stuck *Match) {
+	waiting := stuck.waiting
+	stuck.waiting = nil
+	for _, a := range waiting {
+		err := refusal(stuckReason)
+		if isResume := a.request.Token != ""; isResume || !a.rerouted {
+			a.rerouted = true
+			err = l.route(a) // a resume leads back to the same room
+		}
+		if err != nil {
+			l.config.Refused()
+			a.conn.Close(err.Error())
+		}
+	}
+	l.config.Flush()
+}
+
+// abandonRooms ends a lobby that has only stuck rooms left. It needs the mutex.
+func (l *Lobby) abandonRooms() {
+	var unsaved []error
+	for _, m := range l.matches {
+		m.close(ShutdownReason) // in case it comes back before the process ends
+		outcome := "it had no save open"
+		if count := m.openSaves.Load(); count > 0 {
+			outcome = "changes to its open saves since their last write are lost"
+			unsaved = append(unsaved, fmt.Errorf("%s was stuck, so the last changes to its open saves (%d) were not stored", m, count))
+		}
+		l.config.Server.Log.Error(fmt.Sprintf("the shutdown abandons %s, which is stuck: its players are not logged out, and %s", m, outcome),
+			"category", "host", "room", m.Code, "players", m.players)
+	}
+	l.end(errors.Join(unsaved...))
+}

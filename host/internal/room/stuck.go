@@ -1,0 +1,96 @@
+package room
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// WatchInterval is how often Watch is to be called.
+	WatchInterval = 250 * time.Millisecond
+	// StuckAfter is how long a room may go without ending a frame.
+	StuckAfter = 3 * time.Second
+	// A shutdown waits a little longer than that, since giving up on a room can lose its saves.
+	abandonAfter = 5 * time.Second
+	// A room that is stopping runs no frames while it logs everyone out and waits for its last saves.
+	stoppingTime = 10 * time.Second
+)
+
+// ErrStuck is returned for a command to a room that does not end its frame.
+var ErrStuck = errors.New("the room is stuck")
+
+// progress is how other goroutines tell whether a room's own still runs.
+type progress struct {
+	// steps rises with each frame that ends, and whenever else the room shows that it runs.
+	steps          atomic.Uint64
+	idle, stopping atomic.Bool
+
+	mutex sync.Mutex
+	// silence is the time since Watch saw steps change from seen. It is counted in calls to Watch,
+	// so that a process that was suspended, or starved of CPU, does not find all its rooms stuck.
+	seen    uint64
+	silence time.Duration
+	isStuck bool
+	// stuck is closed when the room gets stuck, and replaced when it comes back.
+	stuck chan struct{}
+}
+
+// Idle runs wait on the room's own goroutine. The time that it takes does not count towards being stuck.
+func (r *Room) Idle(wait func()) {
+	r.progress.idle.Store(true)
+	wait()
+	r.progress.steps.Add(1)
+	r.progress.idle.Store(false)
+}
+
+// Watch looks at the room, and reports whether it has got stuck, or has come back, since the last call.
+func (r *Room) Watch() (changed bool) {
+	p := &r.progress
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.silence += WatchInterval
+	if steps := p.steps.Load(); steps != p.seen || p.idle.Load() {
+		p.seen = steps
+		p.silence = 0
+	}
+	if p.isStuck == p.isSilentFor(StuckAfter) {
+		return false
+	}
+	p.isStuck = !p.isStuck
+	if p.isStuck {
+		close(p.stuck)
+	} else {
+		p.stuck = make(chan struct{})
+	}
+	return true
+}
+
+// isSilentFor needs the mutex.
+func (p *progress) isSilentFor(limit time.Duration) bool {
+	if p.stopping.Load() {
+		limit = stoppingTime
+	}
+	return p.silence >= limit
+}
+
+// IsStuck reports whether Watch has found that the room ends no frames.
+func (r *Room) IsStuck() bool {
+	r.progress.mutex.Lock()
+	defer r.progress.mutex.Unlock()
+	return r.progress.isStuck
+}
+
+// MayBeAbandoned reports whether the room has been stuck for so long that a shutdown should not wait for it.
+func (r *Room) MayBeAbandoned() bool {
+	r.progress.mutex.Lock()
+	defer r.progress.mutex.Unlock()
+	return r.progress.isSilentFor(abandonAfter)
+}
+
+func (p *progress) whenStuck() <-chan struct{} {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.stuck
+}
