@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"math/rand/v2"
 	"os"
@@ -32,6 +33,8 @@ import (
 type Options struct {
 	// Classes are Go classes that scripts can spawn and extend, under their names. A client needs the same ones.
 	Classes []*engine.Class
+	// WebClient is a folder that Export wrote, whose client the players' page loads. The setting web.client wins over it.
+	WebClient fs.FS
 	// Output gets what scripts print. The default is standard output.
 	Output io.Writer
 	// Log replaces the logger that the settings describe, which writes to standard error.
@@ -69,6 +72,7 @@ type Host struct {
 	ports    ports
 	desk     *desk.Desk
 	fleet    fleet
+	site     site
 	// verifier is nil while players are anonymous.
 	verifier *identity.Verifier
 	// lobby may be read once ready is closed, and by the admin address.
@@ -103,6 +107,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	h.afterFrame, h.metrics = options.AfterFrame, metrics.New()
 	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
+	h.site.given = options.WebClient
 	h.setUpDesk()
 	return h, nil
 }
@@ -131,6 +136,10 @@ func (h *Host) run(ctx context.Context) (err error) {
 	defer cancel()
 	defer h.ports.close()
 	defer h.closeDesk()
+	if err := h.openSite(); err != nil {
+		return err
+	}
+	defer h.closeSite()
 	if err := h.openPorts(); err != nil {
 		return err
 	}
@@ -222,6 +231,7 @@ func (h *Host) announce() {
 		}
 	}
 	h.log.Info(message, attributes...)
+	h.announceSite()
 }
 
 // A load that an action holds up for this many seconds of game time has hung.

@@ -104,7 +104,7 @@ func (h *Host) openPlayerPorts() error {
 			web, p.addresses.WebSocket = tls.NewListener(web, p.tls), "wss://"+web.Addr().String()
 		}
 		routes := http.NewServeMux()
-		routes.Handle("/", players)
+		routes.Handle("/", h.withSite(players))
 		routes.HandleFunc("GET /rooms", h.serveRooms)
 		p.serveHTTP(web, routes, h.log)
 	}

@@ -26,6 +26,7 @@ func (h *Host) reloadWith(ctx context.Context, files *gamefiles.Files, readErr e
 		h.log.Error("reload failed, and nothing changed: "+readErr.Error(), "category", "reload")
 		return readErr.Error(), readErr
 	}
+	h.site.offer(files)
 	return h.lobby.Reload(ctx, scripting.Compile(files, h.settings.Lua))
 }
 

@@ -98,6 +98,7 @@ func (h *Host) serveRooms(w http.ResponseWriter, r *http.Request) {
 	if origin != "" && (slices.Contains(allowed, "*") || slices.Contains(allowed, strings.ToLower(origin)) || isSameHost(origin, r.Host)) {
 		w.Header().Set("Access-Control-Allow-Origin", origin)
 	}
+	h.compareBuilds(w, r)
 	w.Header().Set("Vary", "Origin")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Type", "application/json")

@@ -25,6 +25,7 @@ var mayImport = map[string][]string{
 	"scripts":     {},
 	"experiences": {},
 	"assets":      {},
+	"source.go":   {},
 	"tests":       {"host", "scripting", "net", "runtime", "internal", "scripts", "experiences"},
 }
 
@@ -65,7 +66,7 @@ func whyForbidden(file, imported string) string {
 		return ""
 	}
 	switch {
-	case (top == "scripts" || top == "experiences") && !isTest && imported != "embed" && imported != "io/fs":
+	case (top == "scripts" || top == "experiences" || top == "assets" || top == "source.go") && !isTest && imported != "embed" && imported != "io/fs":
 		return top + "/ only embeds files"
 	case isUnder(imported, luaPackages...) && top != "scripting":
 		return "only scripting/ knows Lua"

@@ -35,6 +35,7 @@ Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
 		newJoinCommand(),
 		newCheckCommand(),
 		newTestCommand(),
+		newExportCommand(),
 		newTypesCommand(),
 		newLuaCommand(),
 	)

@@ -37,7 +37,7 @@ and a second signal stops at once.`,
 	flags := cmd.Flags()
 	flags.String("mode", "dedicated", "run as `MODE`: dedicated, listen or standalone")
 	flags.String("listen", "127.0.0.1:7777", "take players over UDP at `ADDR`")
-	flags.String("http", "127.0.0.1:7780", "take players over WebSocket at `ADDR`")
+	flags.String("http", "127.0.0.1:7780", "serve the players' page and WebSockets at `ADDR`")
 	flags.String("admin", "127.0.0.1:7781", "serve the dashboard, health and metrics at `ADDR`")
 	flags.StringArray("option", nil, "set `NAME=VALUE` in World.Options")
 	flags.Int("bots", 0, "add `N` bots, in place of the experience's Bots option")

@@ -35,6 +35,7 @@ type Config struct {
 	Log   Log
 	Lua   scripting.Limits
 	Saves Saves
+	Web   Web
 
 	Options   Options
 	Playlists []Playlist
@@ -80,6 +81,14 @@ type Net struct {
 	MaxConnectionsPerAddress int
 	// AllowedOrigins are in lower case, as scheme://host[:port], or "*" for any.
 	AllowedOrigins []string
+}
+
+// Web is the [web] table: the page on which people play in a browser.
+type Web struct {
+	// Enabled is nil for the default, which is on except in production.
+	Enabled *bool
+	// Client is the folder of an exported site, whose client is served in place of building one.
+	Client string
 }
 
 // TLS is the [tls] table: the paths of two PEM files, with which the WebSocket address speaks wss.

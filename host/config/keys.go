@@ -65,6 +65,9 @@ func (c *Config) keys() []key {
 		bind("net.max_connections_per_address", &c.Net.MaxConnectionsPerAddress, optionalCount),
 		bind("net.allowed_origins", &c.Net.AllowedOrigins, listOf(origin)),
 
+		bind("web.enabled", &c.Web.Enabled, optionalBoolean),
+		bind("web.client", &c.Web.Client, filePath),
+
 		bind("tls.certificate", &c.TLS.Certificate, filePath),
 		bind("tls.key", &c.TLS.Key, filePath),
 

@@ -93,6 +93,11 @@ func boolean(value any) (bool, error) {
 	return false, mismatch("true or false", value)
 }
 
+func optionalBoolean(value any) (*bool, error) {
+	on, err := boolean(value)
+	return &on, err
+}
+
 func whole[T int | int64](least, most T) reader[T] {
 	return func(value any) (T, error) {
 		n, ok := asNumber(value)

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"crypto/tls"
 	"fmt"
 	"net"
 	"net/netip"
@@ -19,8 +18,8 @@ type DialConfig struct {
 	session.ClientConfig
 	// Conditioner, if set, makes the network worse.
 	Conditioner *Conditioner
-	// TLS, if set, replaces the system's settings for wss.
-	TLS *tls.Config
+	// TLS, a *tls.Config, replaces the system's settings for wss if it is set. A browser uses its own.
+	TLS *tlsConfig
 }
 
 // Dial starts a connection to "host:port" or "udp://host:port", or to a ws:// or wss:// URL. It fails

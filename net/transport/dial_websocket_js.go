@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"syscall/js"
@@ -11,6 +10,8 @@ import (
 	"github.com/gamehost/gamehost/net/internal/websocket"
 	"github.com/gamehost/gamehost/net/internal/wire"
 )
+
+type tlsConfig struct{}
 
 const readyStateOpen = 1
 
@@ -24,7 +25,7 @@ type webSocketLink struct {
 	buffer   [wire.MaxDatagram + 1]byte
 }
 
-func dialWebSocket(url string, _ *tls.Config) (l *webSocketLink) {
+func dialWebSocket(url string, _ *tlsConfig) (l *webSocketLink) {
 	l = &webSocketLink{dialled: dialled{Inbox: inbox.New(inbox.ClientLimit)}, handlers: map[string]js.Func{}}
 	defer func() {
 		if thrown := recover(); thrown != nil { // such as for ws:// from a secure page

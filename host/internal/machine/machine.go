@@ -1,5 +1,6 @@
 // Package machine puts one server or one client together: an engine, its Lua, its experience and its
 // net driver. A machine has no clock and no socket, so the same one runs for real and in a spec.
+// The files of the server are tagged !js, to keep its libraries out of the browser client.
 package machine
 
 import (

@@ -1,4 +1,3 @@
-// Package web serves and exports the page on which players play, with its client and the game's assets.
 package web
 
 import (

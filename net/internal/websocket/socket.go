@@ -1,4 +1,5 @@
-// Package websocket carries datagrams as the binary messages of an open WebSocket.
+//go:build !js
+
 package websocket
 
 import (
@@ -15,14 +16,7 @@ import (
 	"github.com/gamehost/gamehost/net/internal/wire"
 )
 
-// MaxUnsent is how many bytes may wait for a peer that reads slowly. Datagrams
-// past it are dropped, and the session takes that for congestion.
-const MaxUnsent = 512 << 10
-
 const keptBuffer = 16 << 10
-
-// ErrClosed is the peer's orderly end of the socket.
-var ErrClosed = errors.New("the WebSocket was closed")
 
 // Socket is the framing of one end, with no I/O. One goroutine calls Feed and one calls
 // Drain; the other methods are safe from any.
