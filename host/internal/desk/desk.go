@@ -37,6 +37,8 @@ type Config struct {
 	Dial viewport.Dial
 	// PlayersLink returns the address of the players' page, or "" if there is none.
 	PlayersLink func() string
+	// Snapshots hold the assets that the pages may ask for.
+	Snapshots web.Snapshots
 	// Client sets up each tab's machine. Its Log and Print do not go through Journal.
 	Client   machine.Config
 	TickRate int
@@ -75,6 +77,7 @@ func New(config Config) *Desk {
 	d.routes.Handle("GET /{$}", page(web.Page, "index.html"))
 	d.routes.Handle("GET /client/", http.FileServerFS(web.Page))
 	d.routes.HandleFunc("GET /site.json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, `{"Server": "", "Development": true}`) })
+	d.routes.HandleFunc("GET /assets/", config.Snapshots.ServeAsset)
 	d.routes.Handle("GET /dashboard", page(files, "dashboard.html"))
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
 	d.routes.HandleFunc("POST /desk/token", d.serveToken)
@@ -87,7 +90,7 @@ func New(config Config) *Desk {
 
 // Mount adds the desk's paths to the admin address's routes.
 func (d *Desk) Mount(routes *http.ServeMux) {
-	for _, pattern := range []string{"/{$}", "/client/", "/site.json", "/dashboard", "/desk/"} {
+	for _, pattern := range []string{"/{$}", "/client/", "/assets/", "/site.json", "/dashboard", "/desk/"} {
 		routes.Handle(pattern, localOnly(d.routes))
 	}
 }
