@@ -3,6 +3,7 @@ package peek
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -49,6 +50,7 @@ func testTable(L *lua.LState) error {
 //
 //	local n = 40 + 2
 //	local f = function() return n end
+//	local zero = -0
 //	inspect()
 //	return n
 func sampleFunction() *lua.FunctionProto {
@@ -59,14 +61,15 @@ func sampleFunction() *lua.FunctionProto {
 			abc(lua.OP_ADD, 0, constant+1, constant+2),
 			abc(lua.OP_CLOSURE, 1, 0, 0),
 			abc(lua.OP_MOVE, 0, 0, 0), // names the closure's upvalue, and is not run
-			abc(lua.OP_GETGLOBAL, 2, 0, 0),
-			abc(lua.OP_CALL, 2, 1, 1),
+			abc(lua.OP_UNM, 2, constant+3, 0),
+			abc(lua.OP_GETGLOBAL, 3, 0, 0),
+			abc(lua.OP_CALL, 3, 1, 1),
 			abc(lua.OP_RETURN, 0, 2, 0),
 		},
-		Constants:          []lua.LValue{lua.LString("inspect"), lua.LNumber(40), lua.LNumber(2)},
+		Constants:          []lua.LValue{lua.LString("inspect"), lua.LNumber(40), lua.LNumber(2), lua.LNumber(0)},
 		FunctionPrototypes: []*lua.FunctionProto{{NumUpvalues: 1}},
-		NumUsedRegisters:   3,
-		DbgSourcePositions: make([]int, 6),
+		NumUsedRegisters:   4,
+		DbgSourcePositions: make([]int, 7),
 	}
 	IndexConstants(proto)
 	return proto
@@ -88,7 +91,7 @@ func testCall(L *lua.LState) (err error) {
 	}))
 	L.Push(L.NewFunctionFromProto(sampleFunction()))
 	L.Call(0, 1)
-	if executed != 5 || L.Get(-1) != lua.LNumber(42) {
+	if executed != 6 || L.Get(-1) != lua.LNumber(42) {
 		return errors.New("instructions run differently")
 	}
 	return err
@@ -98,6 +101,9 @@ func inspectCaller(thread *Thread) error {
 	caller := thread.Frame().Caller
 	if thread.Depth() != 2 || caller.Instruction()>>26 != uint32(lua.OP_CALL) || thread.Register(caller.LocalBase) != lua.LNumber(42) {
 		return errors.New("call frames are kept differently")
+	}
+	if zero, _ := thread.Register(caller.LocalBase + 2).(lua.LNumber); !math.Signbit(float64(zero)) {
+		return errors.New("negating zero loses the sign") // as in v1.1.0
 	}
 	func() {
 		defer func() { _ = recover() }() // RaiseError always panics
