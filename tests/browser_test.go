@@ -17,15 +17,21 @@ import (
 
 var screenshotFolder = flag.String("screenshots", "", "a folder for pictures of the pages that the browser tests open")
 
-// openBrowser starts a headless Chromium, which ends with the test.
-func openBrowser(t *testing.T) context.Context {
+func findBrowser(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
+	path, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
 	} else if err != nil {
-		t.Skip("chromium is not on PATH")
+		t.Skip(name + " is not on PATH")
 	}
+	return path
+}
+
+// openBrowser starts a headless Chromium, which ends with the test.
+func openBrowser(t testing.TB) context.Context {
+	t.Helper()
+	path := findBrowser(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
@@ -39,31 +45,47 @@ func openBrowser(t *testing.T) context.Context {
 }
 
 type browserTab struct {
-	t     *testing.T
+	t     testing.TB
 	ctx   context.Context
 	close func()
+	// firefox is set for a tab of that browser, which has only the methods that are made of eval.
+	firefox *firefox
 }
 
 // openTab opens a window of its own, since a tab in the background draws nothing. Any error in the page fails the test.
-func openTab(t *testing.T, browser context.Context, link string) *browserTab {
+func openTab(t testing.TB, browser context.Context, link string) *browserTab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
 	t.Cleanup(closeTab)
-	tab := &browserTab{t, ctx, closeTab}
+	tab := &browserTab{t: t, ctx: ctx, close: closeTab}
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatal(err)
 	}
 	tab.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
+	tab.watchPage()
+	t.Cleanup(tab.reportThrown)
+	return tab
+}
+
+// reload loads the page again, as F5 does.
+func (tab *browserTab) reload() {
+	tab.t.Helper()
+	tab.reportThrown()
+	tab.do(chromedp.Reload())
+	tab.watchPage()
+}
+
+func (tab *browserTab) watchPage() {
 	tab.eval(`window.thrown = []; addEventListener("error", e => thrown.push(e.message)); addEventListener("unhandledrejection", e => thrown.push(String(e.reason)))`)
 	tab.eval(`window.noticed = ""; new MutationObserver(() => document.querySelectorAll("#notices, #report").forEach(({textContent}) => noticed.includes(textContent) || (noticed += textContent))).observe(document.documentElement, {childList: true, subtree: true})`)
-	t.Cleanup(func() {
-		if ctx.Err() == nil {
-			if thrown := tab.eval(`thrown.join("\n")`); thrown != "" {
-				t.Errorf("the page threw:\n%.2000s", thrown)
-			}
+}
+
+func (tab *browserTab) reportThrown() {
+	if tab.ctx.Err() == nil {
+		if thrown := tab.eval(`thrown.join("\n")`); thrown != "" {
+			tab.t.Errorf("the page threw:\n%.2000s", thrown)
 		}
-	})
-	return tab
+	}
 }
 
 func (tab *browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -78,6 +100,9 @@ func (tab *browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
 // eval returns the value of JavaScript as text.
 func (tab *browserTab) eval(script string) string {
 	tab.t.Helper()
+	if tab.firefox != nil {
+		return tab.firefox.eval(script)
+	}
 	ctx, cancel := context.WithTimeout(tab.ctx, patience)
 	defer cancel()
 	text, err := chromedp.Run(ctx, chromedp.Evaluate[string](fmt.Sprintf("Promise.resolve((0, eval)(%q)).then(String)", script), chromedp.EvalAwaitPromise))
@@ -85,6 +110,14 @@ func (tab *browserTab) eval(script string) string {
 		tab.t.Fatalf("%s: %v", script, err)
 	}
 	return text
+}
+
+// scan reads values that JavaScript gives as one text, with spaces between them.
+func (tab *browserTab) scan(script string, into ...any) {
+	tab.t.Helper()
+	if _, err := fmt.Sscan(tab.eval(script), into...); err != nil {
+		tab.t.Fatalf("%s: %v", script, err)
+	}
 }
 
 func (tab *browserTab) until(condition string, args ...any) {
@@ -140,7 +173,13 @@ func (tab *browserTab) screenshot(name string) {
 	if *screenshotFolder == "" {
 		return
 	}
-	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
+	var picture []byte
+	var err error
+	if tab.firefox != nil {
+		picture = tab.firefox.screenshot()
+	} else {
+		picture, err = chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
+	}
 	if err == nil {
 		err = os.WriteFile(filepath.Join(*screenshotFolder, name+".png"), picture, 0o644)
 	}

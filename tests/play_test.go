@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-func copyOfArena(t *testing.T) string {
+func copyOfArena(t testing.TB) string {
 	t.Helper()
 	folder := t.TempDir()
 	copyIn := func(path string) error {

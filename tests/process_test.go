@@ -45,7 +45,7 @@ var binary = sync.OnceValues(func() (path string, err error) {
 
 // process is the real binary, with both of its outputs in one text.
 type process struct {
-	t      *testing.T
+	t      testing.TB
 	cmd    *exec.Cmd
 	exited chan struct{}
 
@@ -53,12 +53,17 @@ type process struct {
 	output strings.Builder
 }
 
-func start(t *testing.T, folder string, args ...string) *process {
+func start(t testing.TB, folder string, args ...string) *process {
 	t.Helper()
 	path, err := binary()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return startProgram(t, folder, path, args...)
+}
+
+func startProgram(t testing.TB, folder, path string, args ...string) *process {
+	t.Helper()
 	p := &process{t: t, cmd: exec.Command(path, args...), exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = folder, p, p
 	if err := p.cmd.Start(); err != nil {
@@ -76,7 +81,7 @@ func start(t *testing.T, folder string, args ...string) *process {
 }
 
 // serve starts `gamehost run` on free ports, and returns its UDP address too.
-func serve(t *testing.T, folder string, args ...string) (*process, string) {
+func serve(t testing.TB, folder string, args ...string) (*process, string) {
 	t.Helper()
 	const anyPort = "127.0.0.1:0"
 	server := start(t, folder, append([]string{"run", "--listen", anyPort, "--http", anyPort, "--admin", anyPort}, args...)...)

@@ -1,6 +1,8 @@
 package lua51
 
 import (
+	"runtime"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
@@ -25,9 +27,17 @@ func (noShortcuts) Arithmetic(int, lua.LValue, lua.LValue) lua.LValue { return n
 // SetShortcuts takes the embedder's.
 func (vm *VM) SetShortcuts(shortcuts Shortcuts) { vm.shortcuts = shortcuts }
 
+// Go calls Lua again for each metamethod and callback, and in a browser those Go calls pile up on the JavaScript
+// stack, which is far smaller than Limits.CallDepth needs. Go empties that stack whenever it switches goroutines.
+// So past this many calls each entry into the loop yields, and a script can go as deep there as on its server.
+const deepInABrowser = 100
+
 // loop feeds instructions to the VM's handlers. It stands in for the VM's own, to count each against the
 // budget and to try the shortcuts.
 func (t *thread) loop(L *lua.LState, base *peek.Frame) {
+	if runtime.GOOS == "js" && t.outerDepth+t.Depth() > deepInABrowser {
+		runtime.Gosched()
+	}
 	if t.Frame().Fn.IsG {
 		t.stockLoop(L, base)
 		return
