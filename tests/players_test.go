@@ -272,9 +272,10 @@ func TestAPhonePlaysByTouch(t *testing.T) {
 	tab.awaitPawn()
 
 	// One finger on the left walks, while another aims.
-	touch("touchStart", &input.TouchPoint{X: 80, Y: 600})
-	touch("touchMove", &input.TouchPoint{X: 20, Y: 600})
-	touch("touchStart", &input.TouchPoint{X: 20, Y: 600}, &input.TouchPoint{X: 200, Y: 760, ID: new(1.0)})
+	left, right := new(1.0), new(2.0)
+	touch("touchStart", &input.TouchPoint{X: 80, Y: 600, ID: left})
+	touch("touchMove", &input.TouchPoint{X: 20, Y: 600, ID: left})
+	touch("touchStart", &input.TouchPoint{X: 20, Y: 600, ID: left}, &input.TouchPoint{X: 200, Y: 760, ID: right})
 	tab.until("own().Location.X < -1 && Math.abs(own().Visuals[0].Yaw - 90) < 30")
 	tab.screenshot("touch")
 	touch("touchEnd")
