@@ -21,12 +21,21 @@ type converter struct {
 	sawReference bool
 }
 
-func (c *converter) convert(value any, t *schema.Type) (any, error) {
+// convert takes what the value leaves out from fallback, which is the class's default for it.
+func (c *converter) convert(value any, t *schema.Type, fallback schema.Value) (any, error) {
 	switch v := value.(type) {
+	case tiled.NumberOrID:
+		if takesOnlyObjects(t) {
+			return c.convert(tiled.ObjectID(v), t, fallback)
+		}
+		return c.convert(float64(v), t, fallback)
 	case tiled.ObjectID:
+		if v == 0 {
+			return fallback.Clone(), nil
+		}
 		return c.fromObject(v, t)
 	case tiled.Properties:
-		return c.fromMembers(v, t)
+		return c.fromMembers(v, t, fallback)
 	case []any:
 		return c.fromList(v, t)
 	case string:
@@ -37,6 +46,11 @@ func (c *converter) convert(value any, t *schema.Type) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+// takesOnlyObjects reports whether a type can be made from an object, and not from a number.
+func takesOnlyObjects(t *schema.Type) bool {
+	return t.Kind == schema.KindRef || t.Kind == schema.KindVector || t.Kind == schema.KindList && (t.Of.Kind == schema.KindString || takesOnlyObjects(t.Of))
 }
 
 func (c *converter) fromText(text string, t *schema.Type) (any, error) {
@@ -95,22 +109,30 @@ func (c *converter) fromList(items []any, t *schema.Type) (any, error) {
 	converted := make([]any, len(items))
 	for i, item := range items {
 		var err error
-		if converted[i], err = c.convert(item, t.Of); err != nil {
+		if converted[i], err = c.convert(item, t.Of, t.Of.New()); err != nil {
 			return nil, fmt.Errorf("at [%d]: %w", i+1, err)
 		}
 	}
 	return converted, nil
 }
 
-func (c *converter) fromMembers(members tiled.Properties, t *schema.Type) (any, error) {
+// fromMembers reads a value of a custom class. Tiled saves only the members that were set.
+func (c *converter) fromMembers(members tiled.Properties, t *schema.Type, fallback schema.Value) (any, error) {
 	if isTriple(t) {
-		return tripleOfMembers(members, t)
+		return tripleOfMembers(members, t, fallback)
 	}
 	if t.Kind != schema.KindStruct && t.Kind != schema.KindMap {
 		return nil, fmt.Errorf("expected a %s, got a class with members", t)
 	}
-	entries := make([]schema.Entry, len(members))
-	for i, member := range members {
+	var entries []schema.Entry
+	position := map[string]int{}
+	if defaults := fallback.Clone().Collection(); defaults != nil {
+		for i := range defaults.Len() {
+			position[defaults.KeyAt(i).String()] = i
+			entries = append(entries, schema.Entry{Key: defaults.KeyAt(i), Value: defaults.At(i)})
+		}
+	}
+	for _, member := range members {
 		var key any = member.Name
 		of := &schema.Type{}
 		if t.Kind == schema.KindMap {
@@ -119,24 +141,33 @@ func (c *converter) fromMembers(members tiled.Properties, t *schema.Type) (any, 
 		} else if at := slices.IndexFunc(t.Fields, func(f schema.Field) bool { return fold(f.Name) == fold(member.Name) }); at >= 0 {
 			key, of = t.Fields[at].Name, t.Fields[at].Type
 		}
-		value, err := c.convert(member.Value, of)
+		at, hasDefault := position[engine.ValueOf(key).String()]
+		if !hasDefault {
+			at = len(entries)
+			entries = append(entries, schema.Entry{Key: engine.ValueOf(key), Value: of.New()})
+		}
+		value, err := c.convert(member.Value, of, entries[at].Value)
 		if err != nil {
 			return nil, fmt.Errorf("in %.60s: %w", member.Name, err)
 		}
-		entries[i] = schema.Entry{Key: engine.ValueOf(key), Value: engine.ValueOf(value)}
+		entries[at].Value = engine.ValueOf(value)
 	}
 	return schema.Map(entries...), nil
 }
 
-func tripleOfMembers(members tiled.Properties, t *schema.Type) (any, error) {
-	names := []string{"X", "Y", "Z"}
+func tripleOfMembers(members tiled.Properties, t *schema.Type, fallback schema.Value) (any, error) {
+	v := fallback.Vector()
+	names, numbers := []string{"X", "Y", "Z"}, [3]float64{v.X, v.Y, v.Z}
 	if t.Kind == schema.KindRotator {
-		names = []string{"Pitch", "Yaw", "Roll"}
+		r := fallback.Rotator()
+		names, numbers = []string{"Pitch", "Yaw", "Roll"}, [3]float64{r.Pitch, r.Yaw, r.Roll}
 	}
-	var numbers [3]float64
 	for _, member := range members {
 		at := slices.Index(names, match(member.Name, names))
 		n, isNumber := member.Value.(float64)
+		if whole, isWhole := member.Value.(tiled.NumberOrID); isWhole {
+			n, isNumber = float64(whole), true
+		}
 		if at < 0 || !isNumber {
 			return nil, fmt.Errorf("a %s has the numbers %s, but this has %.60q", t.Kind, strings.Join(names, ", "), member.Name)
 		}
@@ -147,9 +178,6 @@ func tripleOfMembers(members tiled.Properties, t *schema.Type) (any, error) {
 
 // fromObject gives what the type asks of another object: its actor, its place, its points or its name.
 func (c *converter) fromObject(id tiled.ObjectID, t *schema.Type) (any, error) {
-	if id == 0 {
-		return t.New(), nil
-	}
 	target := c.m.byID[levelID(id)]
 	switch {
 	case target == nil:

@@ -25,6 +25,8 @@ type object struct {
 	layer  string
 	height layerHeight
 	solid  bool
+	// sides is how many walls stand for a solid ellipse or capsule.
+	sides int
 }
 
 func newMap(name string, parsed *tiled.Map) (*Map, error) {
@@ -39,7 +41,7 @@ func newMap(name string, parsed *tiled.Map) (*Map, error) {
 			return nil, err
 		}
 		for _, from := range layer.Objects {
-			o := &object{Object: from, layer: layer.Name, height: height, solid: solid}
+			o := &object{Object: from, layer: layer.Name, height: height, solid: solid, sides: minRoundSides}
 			m.objects, m.byID[levelID(tiled.ObjectID(o.ID))] = append(m.objects, o), o
 			if solid {
 				wallsLeft -= len(o.outline())
@@ -53,6 +55,7 @@ func newMap(name string, parsed *tiled.Map) (*Map, error) {
 			return nil, layer.Errorf("with layer %.60q the map has more than %d separate walls, which is the limit", layer.Name, maxWalls)
 		}
 	}
+	refineRoundOutlines(m.objects, min(wallsLeft, maxExtraRoundSides))
 	return m, nil
 }
 
@@ -99,6 +102,8 @@ func plain(value any, find func(levelID string) any) any {
 	switch v := value.(type) {
 	case tiled.ObjectID:
 		return find(levelID(v))
+	case tiled.NumberOrID:
+		return float64(v)
 	case tiled.Properties:
 		members := make(map[string]any, len(v))
 		for _, member := range v {

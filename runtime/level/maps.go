@@ -4,6 +4,7 @@ package level
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -87,6 +88,8 @@ func read(files *gamefiles.Files, file string) *reading {
 	return r
 }
 
+var tiledExtensions = []string{".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json"}
+
 func open(files *gamefiles.Files, file string) ([]byte, error) {
 	if files.IsPrivate(file) {
 		return nil, fmt.Errorf("%.200q is in a server/ folder, but clients build the map too; move it out of there", file)
@@ -102,6 +105,11 @@ func open(files *gamefiles.Files, file string) ([]byte, error) {
 		hint = "; maps, tilesets and templates belong under experiences/"
 	} else {
 		hint = suggest.Hint(file, others)
+	}
+	// A snapshot holds no other kind of file, so this one may well exist.
+	if extension := strings.ToLower(path.Ext(file)); extension != "" && !slices.Contains(tiledExtensions, extension) {
+		return nil, fmt.Errorf("%.200q is not a Tiled map, tileset or template, whose names end in one of %s%s",
+			file, strings.Join(tiledExtensions, " "), cmp.Or(hint, "; export it in one of those formats"))
 	}
 	return nil, fmt.Errorf("there is no file %.200q%s", file, hint)
 }

@@ -52,6 +52,8 @@ func TestAMapThatCannotBeUsedSaysWhy(t *testing.T) {
 		"maps/arnea.tmx":    `did you mean "experiences/maps/arena.tmx"?`,
 		"../maps/x.tmx":     "belong under experiences/",
 		"../../x.tmx":       "outside the game's folder",
+		"world.ldtk":        "is not a Tiled map",
+		"maps/arena.tmz":    `did you mean "experiences/maps/arena.tmx"?`,
 		"/x.tmx":            "not a relative path",
 		"server/secret.tmx": "clients build the map too",
 		"big.tmx":           `experiences/big.tmx:1: with layer "L" the map has more than 50000 separate walls`,

@@ -83,7 +83,7 @@ func (p *placer) place() (experience.Placement, error) {
 		placement.Links = func(w *engine.World) engine.Values {
 			values, c := engine.Values{}, converter{m: m, world: w}
 			for _, l := range links {
-				values[l.property.Name], _ = c.convert(l.value, l.property.Type) // set has found that it converts
+				values[l.property.Name], _ = c.convert(l.value, l.property.Type, l.property.Default()) // set has found that it converts
 			}
 			return values
 		}
@@ -201,7 +201,7 @@ func (p *placer) set(property tiled.Property) error {
 
 func (p *placer) valueOf(name string, value any) (any, error) {
 	if property := p.class.Layout().Property(name); property != nil {
-		return p.convert(value, property.Type)
+		return p.convert(value, property.Type, property.Default())
 	}
 	setting, _ := p.class.Setting(name)
 	if module, isText := value.(string); isText && setting.Base != nil {
@@ -221,5 +221,5 @@ func (p *placer) valueOf(name string, value any) (any, error) {
 	case []string:
 		t.Kind, t.Of = schema.KindList, &schema.Type{Kind: schema.KindString}
 	}
-	return p.convert(value, t)
+	return p.convert(value, t, t.New())
 }

@@ -16,7 +16,6 @@ const (
 	defaultWallHeight = 4
 	// An outline's walls are this thick.
 	outlineThickness = 0.1
-	ellipseSides     = 16
 )
 
 // layerHeight is the third dimension, which Tiled lacks.
@@ -134,7 +133,7 @@ func (o *object) isBox() bool {
 // outline returns thin walls along the edges of a shape that is not a box.
 func (o *object) outline() (walls []wall) {
 	corners := o.Points
-	if o.Shape == tiled.Ellipse || o.Shape == tiled.Capsule {
+	if o.isRound() {
 		corners = o.roundCorners()
 	}
 	for i, from := range corners {
@@ -150,21 +149,4 @@ func (o *object) outline() (walls []wall) {
 		}
 	}
 	return walls
-}
-
-// roundCorners returns points on an ellipse, or on the two round ends of a capsule.
-func (o *object) roundCorners() []tiled.Point {
-	half := vector(o.Size, 0).Scale(0.5)
-	radii := half
-	if o.Shape == tiled.Capsule {
-		radii.X, radii.Y = min(half.X, half.Y), min(half.X, half.Y)
-	}
-	corners := make([]tiled.Point, ellipseSides)
-	for i := range corners {
-		sin, cos := math.Sincos((float64(i) + 0.5) * 2 * math.Pi / ellipseSides)
-		p := geom.Vector{X: cos*radii.X + math.Copysign(half.X-radii.X, cos), Y: sin*radii.Y + math.Copysign(half.Y-radii.Y, sin)}
-		p = geom.Rotator{Yaw: o.Rotation}.Rotate(p)
-		corners[i] = tiled.Point{X: o.Center.X + p.X, Y: o.Center.Y + p.Y}
-	}
-	return corners
 }

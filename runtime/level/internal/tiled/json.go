@@ -3,6 +3,7 @@ package tiled
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -236,9 +237,28 @@ func propertiesOf(v *jsonValue) *element {
 	return e
 }
 
+// numberOrID is the type of a property that reads as a NumberOrID. No file of Tiled's has it.
+const numberOrID = "int or object"
+
+var (
+	savedColor    = regexp.MustCompile(`^#[0-9a-f]{8}$`)
+	savedObjectID = regexp.MustCompile(`^[0-9]{1,9}$`)
+)
+
+// typeOfUntyped tells the type of a class's member from the way in which Tiled writes each type.
+func typeOfUntyped(value *jsonValue) string {
+	switch {
+	case value.kind == "string" && savedColor.MatchString(value.text):
+		return "color"
+	case value.kind == "float" && savedObjectID.MatchString(value.text):
+		return numberOrID
+	}
+	return value.kind
+}
+
 func propertyOf(value *jsonValue, kind string, at Place) *element {
 	if kind == "" {
-		kind = value.kind
+		kind = typeOfUntyped(value)
 	}
 	e := &element{Place: at, name: "property", attributes: []attribute{{"type", kind}, {"value", value.text}}}
 	switch value.kind {

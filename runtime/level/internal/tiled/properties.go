@@ -11,13 +11,17 @@ import (
 type Property struct {
 	Place
 	Name string
-	// Value is a string, a float64, a bool, an ObjectID, the Properties of a class, or a []any of those.
+	// Value is a string, a float64, a bool, an ObjectID, a NumberOrID, the Properties of a class, or a []any of those.
 	// A colour is "#rrggbb", or "#rrggbbaa" if it is not opaque.
 	Value any
 }
 
 // ObjectID refers to an object of the same map. Zero is none.
 type ObjectID int
+
+// NumberOrID is a whole number in a class that was saved as JSON. Tiled writes no types for the
+// members there, so only the reader's own type can tell a number from a reference to an object.
+type NumberOrID int
 
 // Properties are sorted by name, each name once.
 type Properties []Property
@@ -32,7 +36,7 @@ func (ps Properties) Find(name string) *Property {
 	return nil
 }
 
-// over lays ps over inherited ones. The members of a class are inherited one by one.
+// over lays ps over inherited ones. As in Tiled, a value of a class replaces the inherited one whole.
 func (ps Properties) over(inherited Properties) Properties {
 	if len(ps) == 0 {
 		return inherited
@@ -42,10 +46,6 @@ func (ps Properties) over(inherited Properties) Properties {
 	merged := all[:0]
 	for _, p := range all {
 		if last := len(merged) - 1; last >= 0 && merged[last].Name == p.Name {
-			if members, isClass := p.Value.(Properties); isClass {
-				below, _ := merged[last].Value.(Properties)
-				p.Value = members.over(below)
-			}
 			merged = merged[:last]
 		}
 		merged = append(merged, p)
@@ -103,6 +103,9 @@ func (r *reader) propertyValue(e *element, name string) any {
 			return ObjectID(max(min(n, math.MaxInt32), 0))
 		}
 		return n
+	case numberOrID:
+		id, _ := strconv.Atoi(text)
+		return NumberOrID(id)
 	case "bool":
 		truth, err := strconv.ParseBool(strings.TrimSpace(orZero(text)))
 		if err != nil {

@@ -107,6 +107,9 @@ func describe(value any) string {
 	if id, isID := value.(ObjectID); isID {
 		return fmt.Sprint("object ", int(id))
 	}
+	if n, isUntyped := value.(NumberOrID); isUntyped {
+		value = float64(n)
+	}
 	properties, isClass := value.(Properties)
 	if !isClass {
 		return fmt.Sprintf("%#v", value)
