@@ -61,6 +61,7 @@ type Inspection struct {
 	director *experience.Director
 	survey   *survey.Survey
 	problems []Problem
+	slips    []survey.Slip
 }
 
 // Inspect loads every experience, module and map of config's Program, as a server does and then as a client does.
@@ -93,6 +94,8 @@ func Inspect(config Config, options map[string]any) *Inspection {
 			server.problems = append(server.problems, p)
 		}
 	}
+	allLoaded := !slices.ContainsFunc(server.problems, func(p Problem) bool { return !p.Warning })
+	server.slips = server.survey.Slips(server.runtime.Source(), client.runtime.Source(), allLoaded)
 	return server
 }
 
@@ -142,13 +145,22 @@ func (in *Inspection) checkFiles() {
 	}
 }
 
-// Problems returns what the load found, and the undefined globals and unknown members in the source, by place.
+// Problems returns what the load found, the undefined globals and unknown members in the source, and the slips, by place.
 // The source of a file that is as in builtIn is not the game's to mend, and is left out.
 func (in *Inspection) Problems(builtIn *gamefiles.Files) []Problem {
 	problems := slices.Clone(in.problems)
+	isBuiltIn := func(file string) bool {
+		hash, _ := in.runtime.Program().Files().Hash(file)
+		original, has := builtIn.Hash(file)
+		return has && hash == original
+	}
+	for _, slip := range in.slips {
+		if !isBuiltIn(slip.File) {
+			problems = append(problems, Problem{File: slip.File, Line: slip.Line, Warning: !slip.Fails, Message: slip.Message})
+		}
+	}
 	for _, found := range in.survey.Findings(specGlobals) {
-		hash, _ := in.runtime.Program().Files().Hash(found.File)
-		if original, has := builtIn.Hash(found.File); has && hash == original {
+		if isBuiltIn(found.File) {
 			continue
 		}
 		// Where the load tripped over the same name, say it once.

@@ -20,7 +20,8 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check [PATH]",
 		Short: "Find a game's mistakes without playing it",
 		Long: `Loads every experience, module and map of the game that holds PATH, and reads the
-scripts for undefined globals and unknown members. It lists every problem as
+scripts for undefined globals, unknown members, and declarations that do nothing,
+such as a handler for an input action that does not exist. It lists every problem as
 file:line: message, and exits with 1 unless all of them are warnings.`,
 		Example: `  gamehost check
   gamehost check mygame --json`,

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-func gamehost(t *testing.T, args ...string) {
+func gamehost(t *testing.T, args ...string) string {
 	t.Helper()
 	var output strings.Builder
 	root := newRootCommand()
@@ -19,9 +19,18 @@ func gamehost(t *testing.T, args ...string) {
 	if code := execute(root, args); code != exitFine {
 		t.Fatalf("gamehost %s exited with %d:\n%s", args[0], code, &output)
 	}
+	return output.String()
 }
 
-func TestCheckFindsNothingInTheSamples(t *testing.T) { gamehost(t, "check", "../..") }
+func TestCheckFindsNothingInTheSamplesOrInANewGame(t *testing.T) {
+	starter := t.TempDir()
+	gamehost(t, "new", starter)
+	for _, game := range []string{"../..", starter} {
+		if report := gamehost(t, "check", game); report != "no problems\n" {
+			t.Errorf("%s has:\n%s", game, report)
+		}
+	}
+}
 
 const misspeltTrap = `---@class Trap: Actor
 local Trap = Class("Trap", Actor, {

@@ -62,6 +62,9 @@ func (r *reader) call(e *syntax.Call) shape {
 	}
 	c.args = r.expressions(e.Args)
 	r.gather(c)
+	if c.name != "" {
+		r.called[c.name] = true
+	}
 
 	entry := r.entries[c.holder.kind][c.name]
 	switch global, _ := object.(*syntax.Global); {
@@ -143,6 +146,8 @@ func (r *reader) apiCall(c call, entry *bind.Entry) shape {
 			owner = c.args[i].instance
 		case param.Type == "string|function" && text != "" && owner != nil:
 			r.member(shape{instance: owner}, text, c.Line)
+		case param.Name == "action" && text != "":
+			r.inputUses = append(r.inputUses, inputUse{line: c.Line, action: text})
 		case param.Name == "class":
 			class = r.classOf(c.Args[i], c.Line)
 		case param.Name == "values" && class != nil && class.IsA(engine.ActorClass):

@@ -98,6 +98,9 @@ func (r *reader) assign(s *syntax.Assign) {
 			r.globals[target.Name] = true
 		case *syntax.Index:
 			holder, name = r.assignField(target)
+			if holder.instance == nil {
+				r.noteInputHandler(holder.class, name, target.Line)
+			}
 		}
 	}
 	if method, isFunction := s.Values[0].(*syntax.Function); isFunction && holder.class != nil && len(s.Targets) == 1 {

@@ -37,6 +37,7 @@ type Survey struct {
 	globals    map[string]bool // assigned anywhere
 	fields     map[string]bool // assigned anywhere, to something that is no object
 	excused    map[string]bool // may be a member of any object
+	called     map[string]bool // called anywhere, as a method or a field
 	components []addedComponent
 }
 
@@ -54,13 +55,14 @@ type source struct {
 	reassigned map[*syntax.Variable]bool
 	probed     map[string]bool
 	localNames []string
+	inputUses  []inputUse
 }
 
 // New reads every Lua file that compiles. The machine should have tried to load them all.
 func New(m *machine.Machine, api *bind.API) *Survey {
 	s := &Survey{
 		m: m, classes: m.Classes(), entries: map[string]map[string]*bind.Entry{}, roles: map[string]bind.SectionRole{},
-		globals: map[string]bool{}, fields: map[string]bool{}, excused: map[string]bool{},
+		globals: map[string]bool{}, fields: map[string]bool{}, excused: map[string]bool{}, called: map[string]bool{},
 	}
 	s.index(api)
 	for _, path := range m.Program().Files().Paths() {
@@ -121,7 +123,11 @@ func (s *Survey) Findings(specGlobals []string) (findings []Finding) {
 			// A spec may hold the sources of a game as strings.
 			r.known, r.inStrings = slices.Concat(r.known, specGlobals), definedWords(file.Text())
 		}
+		file.inputUses = nil
 		r.block(file.tree.Body)
+		if r.isSpec {
+			file.inputUses = nil // it may bring actions of its own
+		}
 		findings = append(findings, r.findings...)
 	}
 	return findings
@@ -139,10 +145,15 @@ type reader struct {
 }
 
 func (r *reader) report(line int, name, format string, args ...any) {
-	says := func(line int, directive string) bool {
-		return line >= 1 && line <= len(r.lines) && strings.Contains(r.lines[line-1], "---@diagnostic "+directive)
-	}
-	if !r.inStrings[name] && !says(line, "disable-line") && !says(line-1, "disable-next-line") {
+	if !r.inStrings[name] && !r.silences(line) {
 		r.findings = append(r.findings, Finding{r.Path, line, name, fmt.Sprintf(format, args...)})
 	}
+}
+
+// silences reports whether a comment asks that nothing be said about a line.
+func (s *source) silences(line int) bool {
+	says := func(line int, directive string) bool {
+		return line >= 1 && line <= len(s.lines) && strings.Contains(s.lines[line-1], "---@diagnostic "+directive)
+	}
+	return says(line, "disable-line") || says(line-1, "disable-next-line")
 }
