@@ -48,6 +48,11 @@ func (s source) Module(name string) (any, error) {
 	return s.toGo(value), err
 }
 
+// IsPrivate reports whether clients lack a module.
+func (s source) IsPrivate(module string) bool {
+	return s.machine.Program().Files().IsPrivateModule(module)
+}
+
 // toGo opens what a module returned. A plain table is left as it is, since no part of an experience is one.
 func (s source) toGo(value lua.LValue) any {
 	if value.Type() != lua.LTTable {

@@ -82,6 +82,11 @@ func (c *Client) presentArrivals() {
 	if len(fresh) == 0 {
 		return
 	}
+	for _, a := range news.Spawned {
+		if a.LevelID != "" {
+			c.overrulePlacedValues(a)
+		}
+	}
 	c.writeAll(hosts, fresh)
 	c.notify()
 	for _, p := range added {
@@ -95,6 +100,23 @@ func (c *Client) presentArrivals() {
 		}
 	}
 	c.reviveRefs(fresh)
+}
+
+// overrulePlacedValues has the server's value written over each replicated one that a new placed actor was built with.
+// A spawn leaves out the values that are at their defaults, and the game may have set a placed value back to that.
+func (c *Client) overrulePlacedValues(a *mirror.Actor) {
+	for o := range a.Objects {
+		p := proxyOf(o)
+		if !p.isLive() || p.object.StartsAlikeEverywhere() {
+			continue
+		}
+		for i, property := range c.bind(o.Class, p.object.Layout()) {
+			toAll := property != nil && (property.Replicate == schema.All || property.Replicate == schema.InitialOnly)
+			if toAll && p.object.Written().Has(property.Index) {
+				o.Dirty.Add(i)
+			}
+		}
+	}
 }
 
 func roleOf(a *mirror.Actor) engine.Role {

@@ -220,6 +220,9 @@ func (c *connection) writeHeading(v *view, reshaped bool) {
 		w.Bool(autonomous)
 		w.Bool(e.actor().IsPlaced())
 		name, levelID := e.object.GivenName(), e.actor().LevelID()
+		if !c.request.DeclinesScripts {
+			levelID = e.actor().PlacementID() // only the scripts give it a meaning
+		}
 		if w.Bool(name != "" || levelID != ""); name != "" || levelID != "" {
 			w.Text(name)
 			w.Text(levelID)

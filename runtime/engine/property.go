@@ -174,7 +174,7 @@ func (r *recordOwner) CheckWrite(p *schema.Property) error {
 	if err := errIfReadOnly(p); err != nil {
 		return fmt.Errorf("%s.%s: %w", o.class.name, p.Name, err)
 	}
-	if o.proxy && o.state >= stateLive && o.HostActor().state >= stateLive && o.isSent(p) {
+	if o.proxy && o.state >= stateLive && o.HostActor().state >= stateLive && o.isSent(p) && !o.HostActor().isReconstructing() {
 		return fmt.Errorf("%s.%s is replicated, and this machine has only a proxy of %s; "+
 			"write it where HasAuthority() is true, or ask through a Server RPC", o.class.name, p.Name, o.Name())
 	}

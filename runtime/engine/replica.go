@@ -27,6 +27,7 @@ func (w *World) SpawnReplica(spec ActorSpec, role Role) (*Actor, error) {
 // FinishReplica follows a proxy's first values and their notifications with PostNetInit,
 // and with BeginPlay if the world has begun.
 func (a *Actor) FinishReplica() {
+	a.notifyPlacedValues()
 	a.notify(hookPostNetInit, nil)
 	a.awaitsReplication = false
 	a.beginPlay()

@@ -120,6 +120,10 @@ func (c *Class) replicatesWith(values Values) bool {
 
 // Reconstruct gives a placed actor edited values, and runs its OnConstruction again.
 func (a *Actor) Reconstruct(values Values) {
+	if a.proxy {
+		a.reconstructProxy(values)
+		return
+	}
 	a.applyValues(values)
 	a.notify(hookOnConstruction, nil)
 }

@@ -30,8 +30,10 @@ type Activation struct {
 	director *Director
 	identity string
 	undo     []func()
-	waiting  bool
-	over     bool
+	// spawned refers to the actors of a SpawnActors step, in their order.
+	spawned []schema.Value
+	waiting bool
+	over    bool
 }
 
 // World returns the world that the step changes.

@@ -24,12 +24,14 @@ func (action SpawnActors) Resolve(r *Resolver) (Step, error) {
 		actors, err := a.World().Place(specs)
 		for _, actor := range actors {
 			ref := engine.ValueOf(actor)
+			a.spawned = append(a.spawned, ref)
 			a.OnUndo(func() {
 				if !ref.IsNil() {
 					actor.End(a.director.endReason)
 				}
 			})
 		}
+		a.identifySpawned()
 		return err
 	}}, err
 }

@@ -34,6 +34,7 @@ type Director struct {
 	level             *level
 	extraOptions      map[string]any
 	placed            []placedActor
+	placedByID        map[string]int
 	releaseSubsystems func(keepLasting bool)
 	manager           *Manager
 
@@ -154,7 +155,7 @@ func (d *Director) open(l *level, travel Travel) error {
 			// A new GameState has room for it, and the name is the engine's own.
 			_, _ = state.AddComponent(engine.ComponentSpec{Name: ManagerClass.Name(), Class: ManagerClass})
 		},
-		Populate: func() { placeErr = d.place(l.actors, false) },
+		Populate: func() { placeErr = d.place(l, false) },
 	})
 	if err = errors.Join(err, placeErr); err == nil && d.isServer() {
 		d.later(func() { d.startLoad(d.load + 1) })
@@ -168,6 +169,7 @@ func (d *Director) leaveWorld() {
 		d.releaseSubsystems(true)
 	}
 	d.releaseSubsystems, d.manager, d.placed = nil, nil, nil
+	d.placedByID = nil
 }
 
 func (d *Director) enterWorld(w *engine.World) {
@@ -179,6 +181,7 @@ func (d *Director) enterWorld(w *engine.World) {
 	}})
 	if !d.isServer() {
 		d.load = 0
+		w.SetPlacementFinder(d.findPlacement)
 	}
 	d.releaseSubsystems = d.engine.AddSubsystems(d.level.subsystems)
 }
@@ -245,7 +248,7 @@ func (d *Director) adopt(l *level, edited bool) error {
 		d.releaseSubsystems = d.engine.AddSubsystems(l.subsystems)
 		defer releaseOld(!edited)
 	}
-	return d.place(l.actors, edited)
+	return d.place(l, edited)
 }
 
 // follow makes a client load what the server is loading.

@@ -74,6 +74,9 @@ func (d *Director) usePlan(next *plan, failed func(error)) {
 		return // the load has yet to make its plan
 	}
 	d.plan = next
+	for _, active := range d.runner.active {
+		active.identifySpawned()
+	}
 	if d.state != Loaded {
 		d.runStage()
 		return

@@ -10,6 +10,8 @@ import (
 
 type placedActor struct {
 	spec engine.ActorSpec
+	// id is its PlacementID.
+	id string
 	// ref is nil once the game has destroyed the actor, and on a client for one that the server sends.
 	ref schema.Value
 	// sent says whether it replicated when it was placed, which a reload of its class can change.
@@ -21,12 +23,23 @@ func (p placedActor) actor() *engine.Actor {
 	return a
 }
 
-// place makes the world's placed actors match specs, and keeps each that is the same in both.
+// actorOrProxy also finds, on a client, the actor that the server has sent.
+func (p placedActor) actorOrProxy(w *engine.World) *engine.Actor {
+	if a := p.actor(); a != nil {
+		return a
+	}
+	if a := w.LevelActor(p.id); a != nil && a.IsProxy() && a.Class() == p.spec.Class {
+		return a
+	}
+	return nil
+}
+
+// place makes the world's placed actors match those of l, and keeps each that is the same in both.
 // After an edit, one whose values changed takes them, and one that the game destroyed stays so.
-func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
-	old := d.placed
+func (d *Director) place(l *level, edited bool) error {
+	old, specs, world := d.placed, l.actors, d.engine.World()
 	if !edited {
-		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actor() == nil })
+		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actorOrProxy(world) == nil })
 	}
 	if !d.isServer() {
 		old = slices.DeleteFunc(slices.Clone(old), placedActor.endIfSideChanged)
@@ -41,9 +54,9 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 	if edited {
 		m.pair(identityOf)
 	}
-	world := d.engine.World()
-	oldLinks := make([]engine.Values, len(old))
+	oldLinks, oldActors := make([]engine.Values, len(old)), make([]*engine.Actor, len(old))
 	for i, p := range old {
+		oldActors[i] = p.actorOrProxy(world)
 		if m.kept[i] && p.spec.Links != nil {
 			oldLinks[i] = p.spec.Links(world)
 		}
@@ -53,31 +66,31 @@ func (d *Director) place(specs []engine.ActorSpec, edited bool) error {
 			a.End(engine.RemovedFromWorld)
 		}
 	}
-	d.placed = make([]placedActor, len(specs))
+	d.placed, d.placedByID = make([]placedActor, len(specs)), make(map[string]int, len(specs))
 	var fresh []engine.ActorSpec
 	var freshAt []int
 	for i, spec := range specs {
-		d.placed[i].spec, d.placed[i].sent = spec, spec.Replicates()
+		d.placed[i] = placedActor{spec: spec, id: l.actorIDs[i], sent: spec.Replicates()}
+		d.placedByID[l.actorIDs[i]] = i
 		if m.from[i] < 0 {
 			fresh, freshAt = append(fresh, spec), append(freshAt, i)
 			continue
 		}
 		was := old[m.from[i]]
 		d.placed[i].ref = was.ref
-		switch changes := editedValues(was.spec, spec); {
-		case len(changes) == 0:
-		case was.actor() != nil:
-			was.actor().Reconstruct(changes)
-		case !d.isServer() && spec.Replicates():
-			// Placing it again gives the server's actor the edited values that do not replicate.
-			maps.Copy(changes, spec.Values)
-			spec.Values = changes
-			fresh, freshAt = append(fresh, spec), append(freshAt, i)
+		if a := oldActors[m.from[i]]; a != nil && !a.IsEnding() {
+			a.SetPlacementID(l.actorIDs[i])
+			if changes := editedValues(was.spec, spec); len(changes) > 0 {
+				a.Reconstruct(changes)
+			}
 		}
 	}
 	actors, err := world.Place(fresh)
 	for i, a := range actors {
 		d.placed[freshAt[i]].ref = engine.ValueOf(a)
+		if a != nil && !a.IsEnding() {
+			a.SetPlacementID(l.actorIDs[freshAt[i]])
+		}
 	}
 	for i, from := range m.from {
 		if from >= 0 {

@@ -14,9 +14,11 @@ import (
 type level struct {
 	definition *Definition
 	// mode is nil on a client.
-	mode       *engine.Class
-	mapName    string
-	actors     []engine.ActorSpec
+	mode    *engine.Class
+	mapName string
+	actors  []engine.ActorSpec
+	// actorIDs has the PlacementID of each of actors.
+	actorIDs   []string
 	subsystems []*engine.Class
 	options    map[string]any
 }
@@ -49,8 +51,19 @@ func (d *Director) readLevel(name string, extraOptions map[string]any) (*level, 
 			return nil, At(def.Map.Where, err)
 		}
 	}
-	if l.actors, err = d.resolver.actors(slices.Concat(placements, def.Actors)); err != nil {
-		return nil, err
+	for i, placement := range slices.Concat(placements, def.Actors) {
+		specs, err := d.resolver.actors([]Placement{placement})
+		if err != nil {
+			return nil, err
+		}
+		if len(specs) == 0 {
+			continue // its class is the server's own
+		}
+		id := placement.LevelID
+		if id == "" && i >= len(placements) {
+			id = experienceListing(def).id(i - len(placements))
+		}
+		l.actors, l.actorIDs = append(l.actors, specs[0]), append(l.actorIDs, id)
 	}
 	l.subsystems, err = d.resolver.subsystems(def.Subsystems)
 	return l, err
@@ -70,6 +83,8 @@ type plannedStep struct {
 	Step
 	// identity is equal in two plans for a step that need not run again.
 	identity string
+	// listing is that of the first actor that the step places.
+	listing listing
 }
 
 // A chain of requirements longer than this is a mistake.
@@ -89,15 +104,26 @@ func (r *Resolver) plan(def *Definition, extraFeatures []string) (*plan, error) 
 	if p.pawnData, err = r.pawnData(def.PawnData); err != nil {
 		return nil, err
 	}
-	features, actions := slices.Clone(def.Features), slices.Clone(def.Actions)
+	type actionList struct {
+		actions []Action
+		next    *listing
+	}
+	own := experienceListing(def)
+	own.index = len(def.Actors)
+	features, lists := slices.Clone(def.Features), []actionList{{def.Actions, &own}}
 	for _, ref := range def.ActionSets {
 		set, found, err := Resolve[*ActionSet](r, ref, "an ActionSet")
 		if err != nil {
 			return nil, err
 		}
-		if found {
-			features, actions = append(features, set.Features...), append(actions, set.Actions...)
+		if !found {
+			continue
 		}
+		list := actionList{set.Actions, &own}
+		if ref.Module != "" {
+			list.next = new(r.moduleListing(ref.Module))
+		}
+		features, lists = append(features, set.Features...), append(lists, list)
 	}
 	for _, name := range extraFeatures {
 		features = append(features, Ref{Module: name})
@@ -108,7 +134,12 @@ func (r *Resolver) plan(def *Definition, extraFeatures []string) (*plan, error) 
 		}
 	}
 	p.featureSteps = len(p.steps)
-	return &p.plan, p.addActions("", actions)
+	for _, list := range lists {
+		if err := p.addActions("", list.actions, list.next); err != nil {
+			return &p.plan, err
+		}
+	}
+	return &p.plan, nil
 }
 
 func (p *planner) addFeature(ref Ref) error {
@@ -138,10 +169,11 @@ func (p *planner) addFeature(ref Ref) error {
 	}
 	p.visiting = p.visiting[:len(p.visiting)-1]
 	p.features = append(p.features, name)
-	return p.addActions(name, feature.Actions)
+	return p.addActions(name, feature.Actions, new(p.resolver.moduleListing(name)))
 }
 
-func (p *planner) addActions(feature string, actions []Action) error {
+// addActions moves next past the actors that the actions place.
+func (p *planner) addActions(feature string, actions []Action, next *listing) error {
 	for _, action := range actions {
 		step, err := action.Resolve(p.resolver)
 		if err != nil {
@@ -150,8 +182,9 @@ func (p *planner) addActions(feature string, actions []Action) error {
 		if step.Run != nil {
 			identity := feature + "\x00" + step.Key
 			p.seen[identity]++
-			p.steps = append(p.steps, plannedStep{step, identity + "\x00" + strconv.Itoa(p.seen[identity])})
+			p.steps = append(p.steps, plannedStep{step, identity + "\x00" + strconv.Itoa(p.seen[identity]), *next})
 		}
+		next.index += len(placementsOf(action))
 	}
 	return nil
 }
