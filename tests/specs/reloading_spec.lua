@@ -267,7 +267,7 @@ describe("edited placed actors", function()
       })
       editExperience(game, [[Actors = { { Class = "post", Height = 2, Location = Vector(5, 0, 0) } }]])
       assert.same({ "built 2" }, game:Output())
-      assert.same(replicates and {} or { "built 2" }, client:Output())
+      assert.same({ "built 2" }, client:Output())
       everywhere(game, client, { "2@5" }, posts)
       editExperience(
         game,
