@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -11,9 +12,43 @@ const beginOverlap, endOverlap = "OnBeginOverlap", "OnEndOverlap"
 
 // contacts is a collider's part in overlaps.
 type contacts struct {
-	with []*Collider
+	// with is in the order of the begins.
+	with roster[overlap]
 	seat int32
 	mark uint64
+}
+
+// overlap is a pair whose overlap has begun. It knows its seat in the contacts of both colliders,
+// so that ending it takes no search. The seats are 0 once it has ended.
+type overlap struct {
+	pair
+	seatInA, seatInB int32
+}
+
+func (k *overlap) other(than *Collider) *Collider {
+	if k.a == than {
+		return k.b
+	}
+	return k.a
+}
+
+// contactsOf yields the overlaps of c. The loop's body may end any of them.
+func (o *overlaps) contactsOf(c *Collider) iter.Seq[*overlap] {
+	return func(yield func(*overlap) bool) {
+		for i := 0; i < len(c.contacts.with.seats); i++ {
+			o.seatsVisited++
+			if k := c.contacts.with.seats[i].member; k != nil && !yield(k) {
+				return
+			}
+		}
+	}
+}
+
+func (c *contacts) add(k *overlap, seat *int32) {
+	if c.with.empty > len(c.with.seats)/2 {
+		c.with.compact()
+	}
+	c.with.add(k, seat)
 }
 
 // pair is two colliders, the older first.
@@ -28,13 +63,6 @@ func pairOf(a, b *Collider) pair {
 
 func comparePairs(p, q pair) int {
 	return cmp.Or(compareColliders(p.a, q.a), compareColliders(p.b, q.b))
-}
-
-func (p pair) isLinked() bool {
-	if len(p.a.contacts.with) < len(p.b.contacts.with) {
-		return slices.Contains(p.a.contacts.with, p.b)
-	}
-	return slices.Contains(p.b.contacts.with, p.a)
 }
 
 func (p pair) actors() [2]*engine.Actor {
@@ -58,13 +86,16 @@ type overlaps struct {
 	// between counts the pairs of two actors, which hear only of the first to begin and the last to end.
 	between map[[2]*engine.Actor]int
 	// untold lets a handler destroy either side: the others hear the begin before that end.
-	untold       []notice
-	mark         uint64
-	began, ended []pair
+	untold []notice
+	mark   uint64
+	began  []pair
+	ended  []*overlap
+	// seatsVisited counts the work on lists of contacts, which tests hold to a few steps for each pair.
+	seatsVisited int
 }
 
 func (s *Space) recheckOverlaps(c *Collider) {
-	if len(c.contacts.with) > 0 || s.channels.mayOverlap(&c.profile) {
+	if len(c.contacts.with.seats) > c.contacts.with.empty || s.channels.mayOverlap(&c.profile) {
 		s.overlaps.changed.add(c, &c.contacts.seat)
 	}
 }
@@ -78,18 +109,22 @@ func (s *Space) updateOverlaps() {
 	s.settle()
 	o.began, o.ended = o.began[:0], o.ended[:0]
 	o.changed.drain(s.compareOverlaps)
-	slices.SortFunc(o.ended, comparePairs)
+	slices.SortFunc(o.ended, func(k, l *overlap) int { return comparePairs(k.pair, l.pair) })
 	slices.SortFunc(o.began, comparePairs)
-	for _, p := range o.began {
+	remaining := o.began[:0]
+	// A pair is found twice if both of its colliders changed.
+	for _, p := range slices.Compact(o.began) {
 		// An actor that passes from one collider of another to the next has not left that actor.
 		if o.between[p.actors()] > 0 {
 			s.begin(p)
+		} else {
+			remaining = append(remaining, p)
 		}
 	}
-	for _, p := range o.ended {
-		s.end(p)
+	for _, k := range o.ended {
+		s.end(k)
 	}
-	for _, p := range o.began {
+	for _, p := range remaining {
 		s.begin(p)
 	}
 }
@@ -98,8 +133,9 @@ func (s *Space) compareOverlaps(c *Collider) {
 	o := &s.overlaps
 	before, now := o.mark+1, o.mark+2
 	o.mark = now
-	for _, other := range c.contacts.with {
-		other.contacts.mark = before
+	c.contacts.with.compact()
+	for k := range o.contactsOf(c) {
+		k.other(c).contacts.mark = before
 	}
 	c.eachPiece(func(mine *piece) {
 		for _, theirs := range s.near(mine.item.Bounds()) {
@@ -112,9 +148,9 @@ func (s *Space) compareOverlaps(c *Collider) {
 			}
 		}
 	})
-	for _, other := range c.contacts.with {
-		if other.contacts.mark != now {
-			o.ended = append(o.ended, pairOf(c, other))
+	for k := range o.contactsOf(c) {
+		if k.other(c).contacts.mark != now {
+			o.ended = append(o.ended, k)
 		}
 	}
 }
@@ -129,24 +165,27 @@ func (c *Collider) takesOverlaps() bool {
 
 func (s *Space) begin(p pair) {
 	a, b := p.a, p.b
-	if !a.takesOverlaps() || !b.takesOverlaps() || p.isLinked() {
+	if !a.takesOverlaps() || !b.takesOverlaps() {
 		return
 	}
 	if !a.Owner().HasBegunPlay() || !b.Owner().HasBegunPlay() {
 		s.recheckOverlaps(a)
 		return
 	}
-	a.contacts.with, b.contacts.with = append(a.contacts.with, b), append(b.contacts.with, a)
+	k := &overlap{pair: p}
+	a.contacts.add(k, &k.seatInA)
+	b.contacts.add(k, &k.seatInB)
 	s.overlaps.between[p.actors()]++
 	s.announce(beginOverlap, p, s.overlaps.between[p.actors()] == 1)
 }
 
-func (s *Space) end(p pair) {
-	if !p.isLinked() {
+func (s *Space) end(k *overlap) {
+	if k.seatInA == 0 {
 		return
 	}
-	p.a.contacts.drop(p.b)
-	p.b.contacts.drop(p.a)
+	p := k.pair
+	p.a.contacts.with.remove(&k.seatInA)
+	p.b.contacts.with.remove(&k.seatInB)
 	between, actors := s.overlaps.between, p.actors()
 	if between[actors]--; between[actors] == 0 {
 		delete(between, actors)
@@ -154,16 +193,11 @@ func (s *Space) end(p pair) {
 	s.announce(endOverlap, p, between[actors] == 0)
 }
 
-func (c *contacts) drop(other *Collider) {
-	at := slices.Index(c.with, other)
-	c.with = slices.Delete(c.with, at, at+1)
-}
-
 // endOverlaps ends those of a collider that leaves, while it and its actor can still be used.
 func (s *Space) endOverlaps(c *Collider) {
 	s.overlaps.changed.remove(&c.contacts.seat)
-	for len(c.contacts.with) > 0 {
-		s.end(pairOf(c, c.contacts.with[0]))
+	for k := range s.overlaps.contactsOf(c) {
+		s.end(k)
 	}
 	s.overlaps.tell()
 }
@@ -197,4 +231,12 @@ func (o *overlaps) tell() {
 }
 
 // Overlapping returns the colliders whose overlap with this one has begun and not ended, in the order of their begins.
-func (c *Collider) Overlapping() []*Collider { return slices.Clone(c.contacts.with) }
+func (c *Collider) Overlapping() []*Collider {
+	var others []*Collider
+	for _, s := range c.contacts.with.seats {
+		if s.member != nil {
+			others = append(others, s.member.other(c))
+		}
+	}
+	return others
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -144,5 +145,64 @@ func TestOverlapEventsAreOrderedAndComplete(t *testing.T) {
 		if !slices.Equal(runs[0], runs[1]) {
 			t.Errorf("seed %d: two runs differ", seed)
 		}
+	}
+}
+
+// pileUp has colliders meet at one spot, stir, and leave: half by moving, and the rest by ending, newest first.
+func pileUp(s *scene, count int) {
+	var pile []*Collider
+	for range count {
+		pile = append(pile, s.collider("", vec(0, 0, 0), values{"Response": "Overlap"}))
+	}
+	s.step(1)
+	for _, c := range pile {
+		s.must(c.Owner().SetLocation(vec(0.1, 0, 0)))
+	}
+	s.step(1)
+	if got := len(pile[0].Overlapping()); got != count-1 {
+		s.Fatalf("one of %d colliders overlaps %d", count, got)
+	}
+	for i, c := range pile[count/2:] {
+		s.must(c.Owner().SetLocation(vec(float64(10+3*i), 0, 0)))
+	}
+	s.step(1)
+	for _, c := range slices.Backward(pile) {
+		s.must(c.Owner().Destroy())
+	}
+	if left := len(s.overlaps.between); left > 0 {
+		s.Fatalf("%d overlaps never ended", left)
+	}
+}
+
+func TestAPileOfCollidersCostsAFewStepsForEachPair(t *testing.T) {
+	for _, count := range []int{30, 300} {
+		s := newScene(t)
+		pileUp(s, count)
+		if pairs, steps := count*(count-1)/2, s.overlaps.seatsVisited; steps < pairs || steps > 10*pairs {
+			t.Errorf("%d colliders make %d pairs, and took %d steps", count, pairs, steps)
+		}
+	}
+}
+
+func TestAZoneKeepsNoTraceOfThoseWhoPassedThrough(t *testing.T) {
+	s := newScene(t)
+	zone, ball := s.collider("zone", vec(0, 0, 0), values{"Response": "Overlap"}), s.collider("ball", vec(0, 0, 0), nil)
+	for i := range 100 {
+		s.must(ball.Owner().SetLocation(vec(float64(i%2*9), 0, 0)))
+		s.step(1)
+	}
+	if seats := len(zone.contacts.with.seats); seats > 2 {
+		t.Errorf("the zone has %d seats", seats)
+	}
+}
+
+func BenchmarkPileOfColliders(b *testing.B) {
+	for _, count := range []int{250, 500, 1000, 2000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			for b.Loop() {
+				pileUp(newScene(b), count)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*count*(count-1)/2), "ns/pair")
+		})
 	}
 }
