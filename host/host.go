@@ -24,6 +24,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/metrics"
 	"github.com/gamehost/gamehost/host/internal/savestore"
+	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting"
@@ -35,7 +36,8 @@ type Options struct {
 	Classes []*engine.Class
 	// WebClient is a folder that Export wrote, whose client the players' page loads. The setting web.client wins over it.
 	WebClient fs.FS
-	// Output gets what scripts print. The default is standard output.
+	// Output gets what scripts print. The default is standard output. A room waits for any other
+	// writer, and for Log, so they should not block.
 	Output io.Writer
 	// Log replaces the logger that the settings describe, which writes to standard error.
 	Log *slog.Logger
@@ -48,17 +50,11 @@ type Options struct {
 
 // machineConfig fills in what options and settings give to any machine.
 func (o Options) machineConfig(settings config.Config) machine.Config {
-	output := logging.Harmless(cmp.Or[io.Writer](o.Output, os.Stdout))
-	var printing sync.Mutex
 	return machine.Config{
 		Limits: settings.Lua, Production: settings.Production, Classes: o.Classes,
-		Seed: *cmp.Or(settings.Seed, new(rand.Int64N(1_000_000_000))),
-		Log:  cmp.Or(o.Log, logging.New(os.Stderr, settings.Log)),
-		Print: func(line string) {
-			printing.Lock()
-			defer printing.Unlock()
-			_, _ = io.WriteString(output, line+"\n") // a closed pipe must not stop a match
-		},
+		Seed:  *cmp.Or(settings.Seed, new(rand.Int64N(1_000_000_000))),
+		Log:   cmp.Or(o.Log, logging.New(os.Stderr, settings.Log)),
+		Print: o.printer(),
 	}
 }
 
@@ -73,6 +69,8 @@ type Host struct {
 	desk     *desk.Desk
 	fleet    fleet
 	site     site
+	// simulated has the Log and the Print of RunFrames, which wait for their readers.
+	simulated machine.Config
 	// verifier is nil while players are anonymous.
 	verifier *identity.Verifier
 	// lobby may be read once ready is closed, and by the admin address.
@@ -100,10 +98,11 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 		return nil, err
 	}
 	server := machine.ServerSettings(settings)
-	server.Config = options.machineConfig(settings)
+	server.Config = options.live(settings).machineConfig(settings)
 	server.Program = scripting.Compile(files, settings.Lua)
 	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
 	h := &Host{game: game, settings: settings, log: server.Log, playlist: playlist, server: server, ready: make(chan struct{})}
+	h.simulated = options.machineConfig(settings)
 	h.afterFrame, h.metrics = options.AfterFrame, metrics.New()
 	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
@@ -117,7 +116,11 @@ const shutdownReason = lobby.ShutdownReason
 // Run serves the game until ctx ends, and then shuts it down in order. The error is nil unless the
 // game failed, a key, a port or the save store could not be opened, or a save could not be flushed. Call it once.
 // With AGONES_SDK_HTTP_PORT set, the host is a member of an Agones fleet.
-func (h *Host) Run(ctx context.Context) error { return h.runInFleet(ctx, h.run) }
+func (h *Host) Run(ctx context.Context) error {
+	stdio.ReportTo(h.log)
+	defer stdio.Flush()
+	return h.runInFleet(ctx, h.run)
+}
 
 func (h *Host) run(ctx context.Context) (err error) {
 	if err := h.loadKeys(); err != nil {
@@ -240,7 +243,8 @@ const maxSimulatedLoad = 600
 // RunFrames loads the game and runs that many frames as fast as it can, on simulated time and with no
 // port open. It returns an error if the load or any script failed.
 func (h *Host) RunFrames(ctx context.Context, frames int) error {
-	settings, errorLog := h.server, &logging.Recorder{Next: h.log.Handler()}
+	settings, errorLog := h.server, &logging.Recorder{Next: h.simulated.Log.Handler()}
+	settings.Print = h.simulated.Print
 	settings.Simulated, settings.Log = true, slog.New(errorLog.Handler())
 	server, err := machine.NewServer(settings)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -55,7 +56,9 @@ func Join(ctx context.Context, request JoinRequest, settings config.Config, opti
 			return err
 		}
 	}
-	shared := options.machineConfig(settings)
+	shared := options.live(settings).machineConfig(settings)
+	stdio.ReportTo(shared.Log)
+	defer stdio.Flush()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var clients sync.WaitGroup

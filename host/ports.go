@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -178,6 +179,9 @@ func (h *Host) servePlayers(ctx context.Context, background *sync.WaitGroup) {
 	})
 }
 
+// maxLoggedReason bounds, in characters, the log of a refusal, which may quote what the client sent.
+const maxLoggedReason = 300
+
 func (h *Host) route(conn *session.Conn) {
 	request, err := replication.DecodeRequest(conn.Hello())
 	// A resume token stands for the login that it came from, whose JWT may have expired since.
@@ -189,7 +193,7 @@ func (h *Host) route(conn *session.Conn) {
 	}
 	if err != nil {
 		h.metrics.Refused.Inc()
-		h.log.Info("a client was refused", "category", "net", "address", conn.RemoteAddr().String(), "reason", err.Error())
+		h.log.Info("a client was refused", "category", "net", "address", conn.RemoteAddr().String(), "reason", termtext.Shorten(err.Error(), maxLoggedReason))
 		conn.Close(err.Error())
 	}
 }

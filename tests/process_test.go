@@ -55,6 +55,12 @@ type process struct {
 
 func start(t testing.TB, folder string, args ...string) *process {
 	t.Helper()
+	return startWith(t, folder, func(*exec.Cmd) {}, args...)
+}
+
+// startWith lets adjust change the command before it starts.
+func startWith(t *testing.T, folder string, adjust func(*exec.Cmd), args ...string) *process {
+	t.Helper()
 	path, err := binary()
 	if err != nil {
 		t.Fatal(err)
@@ -66,6 +72,7 @@ func startProgram(t testing.TB, folder, path string, args ...string) *process {
 	t.Helper()
 	p := &process{t: t, cmd: exec.Command(path, args...), exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = folder, p, p
+	adjust(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -35,6 +36,7 @@ var errReported = errors.New("already reported")
 // execute runs a command line and returns its exit code.
 func execute(root *cobra.Command, args []string) (code int) {
 	stderr := root.ErrOrStderr()
+	defer stdio.Flush()
 	defer func() {
 		if fault := recover(); fault != nil {
 			reportFault(stderr, fmt.Errorf("internal error: %v", fault), debug.Stack())
@@ -50,6 +52,7 @@ func execute(root *cobra.Command, args []string) (code int) {
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
+	stderr = cmd.ErrOrStderr()
 	fault, isFault := errors.AsType[roomFault](err)
 	switch {
 	case isFault:
@@ -67,6 +70,9 @@ func execute(root *cobra.Command, args []string) (code int) {
 	fmt.Fprintf(stderr, "See \"%s --help\".\n", cmd.CommandPath())
 	return exitUsage
 }
+
+// neverWaitForStderr keeps the last message of a live game from holding up the exit, when nobody reads it.
+func neverWaitForStderr(cmd *cobra.Command) { cmd.SetErr(stdio.NonBlocking(cmd.ErrOrStderr())) }
 
 func isUsage(err error) bool {
 	return errors.As(err, new(usageError)) || errors.As(err, new(*config.FlagError))

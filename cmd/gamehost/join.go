@@ -68,6 +68,7 @@ func runJoin(cmd *cobra.Command, args []string) error {
 		ctx, stop = context.WithTimeout(ctx, stay)
 		defer stop()
 	}
+	neverWaitForStderr(cmd)
 	return host.Join(ctx, request, settings, host.Options{Output: cmd.OutOrStdout(), Conditions: conditions})
 }
 

@@ -84,6 +84,7 @@ func runRun(cmd *cobra.Command, args []string) error {
 		defer stop()
 		return h.RunFrames(ctx, ticks)
 	}
+	neverWaitForStderr(cmd)
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	restoreTerminal := console.Serve(ctx, h, stop)

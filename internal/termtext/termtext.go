@@ -42,6 +42,14 @@ func Indent(text, prefix string) string {
 	return strings.ReplaceAll(strings.TrimRight(Escape(text), "\n"), "\n", "\n"+prefix)
 }
 
+// Shorten cuts text that has more than limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return fmt.Sprintf("%.*s...", limit, text)
+}
+
 func isHarmful(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r) && r != '\n' && r != '\t'

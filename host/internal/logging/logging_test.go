@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/gamehost/gamehost/host/config"
 )
@@ -59,6 +60,11 @@ func TestJSONHasOneCategory(t *testing.T) {
 		log.With(CategoryKey, "host", "room", 1).Info("a\n\x1b", CategoryKey, "net")
 		log.Debug("hidden")
 	}, `{"level":"INFO","msg":"a\n\u001b","category":"net","room":1}`+"\n")
+}
+
+func TestJSONHasDurationsInNanoseconds(t *testing.T) {
+	wantLog(t, config.Log{Format: config.LogJSON}, func(log *slog.Logger) { log.Info("done", "took", time.Millisecond) },
+		`{"level":"INFO","msg":"done","took":1000000}`+"\n")
 }
 
 func TestPrintIsEscapedOnlyForATerminal(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/runtime/save"
 )
 
@@ -71,6 +72,9 @@ func New() *Metrics {
 	m.received = counter("received_bytes_total", "Bytes of datagrams received from players.")
 	m.reloads = counter("reloads_total", "Hot reloads that were tried.")
 	m.badReloads = counter("reload_failures_total", "Hot reloads that were refused, and changed nothing.")
+	m.factory.NewCounterFunc(prometheus.CounterOpts{
+		Namespace: namespace, Name: "dropped_lines_total", Help: "Lines that standard output or standard error did not take.",
+	}, func() float64 { return float64(stdio.Dropped()) })
 	return m
 }
 
