@@ -9,6 +9,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
@@ -122,6 +123,10 @@ func IsIncomplete(err error) bool {
 func (p *Plain) Close() { p.vm.Close() }
 
 func (p *Plain) require(L *lua.LState, name string) lua.LValue {
+	// Both spellings are one module, unless a script has put one of its own under the name with slashes.
+	if p.vm.Loaded().RawGetString(name) == lua.LNil {
+		name = gamefiles.DottedName(name)
+	}
 	return p.vm.RequireOnce(L, name, func() lua.LValue {
 		chunk, err := p.compileModule(name)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 func TestPlainRequiresFromTheGameFolder(t *testing.T) {
 	files, err := gamefiles.New(map[string][]byte{
 		"scripts/lib/init.lua": []byte(`print("loading", ...); return {}`),
+		"scripts/lib/part.lua": []byte(`return {}`),
 		"scripts/broken.lua":   []byte("\nx = = 1"),
 		"experiences/a.lua":    []byte(`print("escaped")`),
 	})
@@ -19,7 +20,7 @@ func TestPlainRequiresFromTheGameFolder(t *testing.T) {
 	var output strings.Builder
 	plain := NewPlain(PlainOptions{Modules: files, Output: &output})
 	defer plain.Close()
-	if err := plain.Run("main.lua", []byte(`print(require "lib" == require "lib", package.loaded.lib ~= nil, arg[1], ...)`), "x"); err != nil {
+	if err := plain.Run("main.lua", []byte(`print(require "lib" == require "lib" and require "lib/part" == require "lib.part", package.loaded.lib ~= nil, arg[1], ...)`), "x"); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{

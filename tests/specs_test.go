@@ -11,7 +11,7 @@ import (
 
 // TestSpecs runs the project's Lua specs as `gamehost test` does: those of the framework, and those of the samples.
 func TestSpecs(t *testing.T) {
-	for _, pattern := range []string{"specs/*_spec.lua", "../scripts/*/*_spec.lua"} {
+	for _, pattern := range []string{"specs/*_spec.lua", "specs/*/*_spec.lua", "../scripts/*/*_spec.lua"} {
 		files, err := filepath.Glob(pattern)
 		if err != nil {
 			t.Fatal(err)

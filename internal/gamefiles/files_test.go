@@ -79,6 +79,12 @@ func TestAGameShadowsItsBase(t *testing.T) {
 	}
 }
 
+func TestSlashesLeadToTheSameModuleAsDots(t *testing.T) {
+	if path, err := snapshot(t, "scripts/a/b/c.lua").ModulePath("a/b.c"); path != "scripts/a/b/c.lua" {
+		t.Errorf("got %q, %v", path, err)
+	}
+}
+
 func TestModulePath(t *testing.T) {
 	f := snapshot(t, "scripts/arena/hero.lua", "scripts/lib/init.lua", "scripts/two.lua", "scripts/two/init.lua",
 		norm.NFD.String("scripts/내 게임/영웅.lua"), "experiences/arena.lua")
@@ -102,7 +108,9 @@ func TestModulePath(t *testing.T) {
 		"scripts.arena.hero":     hero,
 		"Arena.Hero":             "letter case matters" + hero,
 		"arena.hero.lua":         "no .lua at its end" + hero,
-		"arena/hero":             "one dot for each slash" + hero,
+		"arena/hreo":             `there is no file "scripts/arena/hreo.lua"` + hero,
+		"scripts/arena/hero.lua": "no .lua at its end" + hero,
+		"/arena/hero":            "one dot for each slash" + hero,
 		`scripts\arena\hero.lua`: "one dot for each slash" + hero,
 		"../experiences/arena":   "one dot for each slash",
 		"..experiences.arena":    "one dot for each slash",

@@ -27,14 +27,17 @@ func modulePaths(name string) (plain, inFolder string) {
 	return stem + luaExt, stem + initFile
 }
 
-// ModulePath returns the file of a module: "arena.hero" is scripts/arena/hero.lua or
+// DottedName returns the usual spelling of a module's name: "arena.hero" for "arena/hero".
+func DottedName(name string) string { return strings.ReplaceAll(name, "/", ".") }
+
+// ModulePath returns the file of a module: "arena.hero", or "arena/hero", is scripts/arena/hero.lua or
 // scripts/arena/hero/init.lua. The latter also answers to "arena.hero.init", so key caches by path.
 func (f *Files) ModulePath(name string) (string, error) {
 	if len(name) > MaxPathLength {
 		return "", fmt.Errorf("module %.60q... %w: the name is too long", name, ErrNotFound)
 	}
 	name = norm.NFC.String(name)
-	if strings.ContainsAny(name, `/\`) || slices.Contains(strings.Split(name, "."), "") {
+	if strings.Contains(name, `\`) || slices.Contains(strings.Split(DottedName(name), "."), "") {
 		return "", fmt.Errorf("module %q %w: a module's name is its path under scripts/ with one dot for each slash%s",
 			name, ErrNotFound, f.hintForPath(name))
 	}
@@ -47,7 +50,7 @@ func (f *Files) ModulePath(name string) (string, error) {
 	case hasFolder:
 		return inFolder, nil
 	}
-	return "", fmt.Errorf("module %q %w: %s", name, ErrNotFound, f.whyNoModule(name))
+	return "", fmt.Errorf("module %q %w: %s", name, ErrNotFound, f.whyNoModule(DottedName(name)))
 }
 
 func (f *Files) whyNoModule(name string) string {

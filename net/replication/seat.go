@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/net/session"
 )
 
@@ -66,7 +67,7 @@ func (s *Server) join(c *connection) {
 		s.refuse(c, refusal)
 		return
 	}
-	c.seat = &seat{player: player, name: c.request.Name, token: s.config.TokenPrefix + rand.Text(), connection: c}
+	c.seat = &seat{player: player, name: nameForLog(player, c.request), token: s.config.TokenPrefix + rand.Text(), connection: c}
 	s.seats = append(s.seats, c.seat)
 	if s.closed { // by the login itself
 		s.vacate(c.seat)
@@ -74,6 +75,17 @@ func (s *Server) join(c *connection) {
 	}
 	s.log.Info("a player joined", "player", c.seat.name, "address", c.Address())
 	c.welcome()
+}
+
+// maxLoggedText bounds, in characters, what a line of the log quotes of text that a client may have chosen.
+const maxLoggedText = 300
+
+// nameForLog prefers the name that the game gave the player to the one that its client asked for.
+func nameForLog(player Player, request Request) string {
+	if named, ok := player.(interface{ Name() string }); ok {
+		return named.Name()
+	}
+	return termtext.Shorten(request.Name, maxLoggedText)
 }
 
 func (s *Server) resume(c *connection) {
@@ -98,7 +110,7 @@ func (s *Server) refuse(c *connection, reason string) {
 	if reason == "" {
 		reason = "the server refused the login"
 	}
-	s.log.Info("a client was refused", "address", c.Address(), "reason", reason)
+	s.log.Info("a client was refused", "address", c.Address(), "reason", termtext.Shorten(reason, maxLoggedText))
 	c.conn.Close(reason)
 	s.release(c)
 }
@@ -136,7 +148,7 @@ func (s *Server) sweepClosed() {
 }
 
 func (s *Server) logDeparture(c *connection, st *seat, why *session.CloseError) {
-	who := []any{"player", st.name, "address", c.Address(), "reason", why.Reason}
+	who := []any{"player", st.name, "address", c.Address(), "reason", termtext.Shorten(why.Reason, maxLoggedText)}
 	failed := why.Cause == session.ClosedByPeer && strings.HasPrefix(why.Reason, scriptFailure)
 	switch {
 	case failed && c.running > 0:

@@ -183,9 +183,9 @@ func (o *Object) checkLink(p *schema.Property, v schema.Value) error {
 		}
 		return nil
 	}
-	next := (*Actor).Owner
+	next, below := (*Actor).Owner, (*Actor).Owned
 	if p.Index == ActorAttachParent.Index {
-		next = (*Actor).AttachParent
+		next, below = (*Actor).AttachParent, (*Actor).Attached
 	} else if p.Index != ActorOwner.Index {
 		return nil
 	}
@@ -197,11 +197,21 @@ func (o *Object) checkLink(p *schema.Property, v schema.Value) error {
 		if above == o.actor {
 			return fmt.Errorf("%s leads back to %s, which would make a circle", target.Name(), o.Name())
 		}
-		if length++; length == maxChainLength {
-			return errors.New("the chain would be longer than 64 actors")
-		}
+		length++
+	}
+	if length+longestChain(o.actor, below) > maxChainLength {
+		return errors.New("the chain would be longer than 64 actors")
 	}
 	return nil
+}
+
+// longestChain counts the members of the longest chain that leads down from top, with top itself.
+func longestChain[T any](top T, below func(T) []T) int {
+	longest := 0
+	for _, child := range below(top) {
+		longest = max(longest, longestChain(child, below))
+	}
+	return longest + 1
 }
 
 func (a *Actor) beforeOwnChange(p *schema.Property) {

@@ -101,19 +101,32 @@ func (c *Component) AttachTo(parent *Component) error {
 	if parent != nil && parent.owner != c.owner {
 		return errorAbout(c, "can be attached only to a component of its own actor, and %s belongs to %s", parent.Name(), parent.owner.Name())
 	}
-	if parent.follows(c) {
-		return errorAbout(c, "cannot be attached to %s, which would make a circle", parent.Name())
+	length := 0
+	for above := parent; above != nil && length < maxChainLength; above = above.AttachParent() {
+		if above == c {
+			return errorAbout(c, "cannot be attached to %s, which would make a circle", parent.Name())
+		}
+		length++
+	}
+	if parent != nil && length+c.longestChainBelow() > maxChainLength {
+		return errorAbout(c, "cannot be attached to %s: the chain would be longer than %d components", parent.Name(), maxChainLength)
 	}
 	return c.Write(componentAttachParent, ValueOf(parent))
 }
 
-func (c *Component) follows(other *Component) bool {
-	for steps := 0; c != nil && steps < maxChainLength; c, steps = c.AttachParent(), steps+1 {
-		if c == other {
-			return true
+// longestChainBelow counts c too. A component does not list those that follow it, so each of the actor's is asked.
+func (c *Component) longestChainBelow() int {
+	longest := 1
+	for _, other := range c.owner.components {
+		for length := 1; other != nil && length <= maxChainLength; length++ {
+			if other == c {
+				longest = max(longest, length)
+				break
+			}
+			other = other.AttachParent()
 		}
 	}
-	return c != nil
+	return longest
 }
 
 // Transform returns where the component stands in the world.

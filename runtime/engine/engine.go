@@ -52,6 +52,7 @@ type Engine struct {
 	profile *Profile
 	// betweenFrames runs at the start of the next frame, when no game code is on the stack.
 	betweenFrames []func()
+	actingPlayer  int64
 	// cooling holds the pools that took actors back in this frame.
 	cooling []*Pool
 }

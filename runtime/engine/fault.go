@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
+
+	"github.com/gamehost/gamehost/internal/termtext"
 )
 
 // Traced is an error that knows the calls that led to it.
@@ -14,6 +17,14 @@ type Traced interface {
 
 // ErrDisabled is the error of a Method that refuses to run after a fault that has been reported. Report ignores it.
 var ErrDisabled = errors.New("this callback ran past a limit, and is not called again until the next reload")
+
+// ActingPlayer returns a number for the player on whose behalf game code is running, or 0. A callback that
+// runs past a limit is stopped for that player alone. A timer runs on behalf of the player who started it.
+func (e *Engine) ActingPlayer() int64 { return e.actingPlayer }
+
+// SetActingPlayer changes ActingPlayer, until the caller puts the old number back. A player's number is the
+// Serial of an object that stands for it, such as its controller, or is negative while it has none.
+func (e *Engine) SetActingPlayer(player int64) { e.actingPlayer = player }
 
 // TooManyError says that game code has made more of something than any game needs.
 type TooManyError struct {
@@ -28,18 +39,36 @@ func (e TooManyError) Error() string {
 // Runaway tells a script's machine to stop the callback, which would otherwise fail again in every frame.
 func (TooManyError) Runaway() {}
 
-// Past this many distinct faults, new ones are only counted: a message that holds a frame number never repeats.
-const maxDistinctFaults = 1000
+const (
+	// One place logs this many different messages. After that, those that differ only in their numbers
+	// are one fault, for as many again, and then all the rest are one.
+	maxMessagesPerPlace = 10
+	// Past this many faults the log starts afresh, so that its memory is bounded and no new fault is hidden.
+	maxDistinctFaults = 2000
+	// A message may quote a client's text, or a huge string.
+	maxMessageLength = 4000
+	// placeDepth is how many lines of a traceback tell one place from another. A recursion varies the rest.
+	placeDepth = 6
+)
 
-// One mistake in a class is one fault, though each instance puts its own name in the message.
-var instanceNumber = regexp.MustCompile(`_\d+\b`)
+var (
+	// One mistake in a class is one fault, though each instance puts its own name in the message.
+	instanceNumber = regexp.MustCompile(`_\d+\b`)
+	// anyNumber matches an address such as 0xc000a1 too.
+	anyNumber = regexp.MustCompile(`0x[0-9a-f]+|-?\d[\d.]*(e[-+]\d+)?`)
+)
 
 type faultLog struct {
-	repeats map[string]*fault
+	repeats map[faultKey]*fault
 	order   []*fault
-	total   int
-	warned  map[string]float64
+	// messages counts the faults of each place.
+	messages map[string]int
+	total    int
+	warned   map[string]float64
 }
+
+// faultKey has a place only for a fault that stands for many messages.
+type faultKey struct{ place, message string }
 
 type fault struct {
 	message       string
@@ -54,34 +83,61 @@ func (e *Engine) Report(o *Object, callback string, err error) {
 	}
 	log := &e.faults
 	log.total++
-	message := err.Error()
-	key := instanceNumber.ReplaceAllLiteralString(message, "_")
-	f := log.repeats[key]
-	if f == nil && len(log.order) >= maxDistinctFaults {
-		message = fmt.Sprintf("more than %d different script errors; the rest are only counted", maxDistinctFaults)
-		key, f = message, log.repeats[message]
+	traceback := ""
+	if traced, ok := errors.AsType[Traced](err); ok {
+		traceback = traced.StackTrace()
 	}
-	if f != nil {
-		if f.count++; f.count == f.logged*10 {
+	message, place := termtext.Shorten(err.Error(), maxMessageLength), placeOfFault(o, callback, traceback)
+	key, note := log.keyOf(place, message)
+	if f := log.repeats[key]; f != nil {
+		f.count++
+		if f.count == f.logged*10 {
 			e.logRepeats(f)
 		}
 		return
 	}
-	if log.repeats == nil {
-		log.repeats = map[string]*fault{}
+	if len(log.order) >= maxDistinctFaults {
+		e.ForgetFaults()
 	}
-	f = &fault{message: message, count: 1, logged: 1}
-	log.repeats[key], log.order = f, append(log.order, f)
+	if log.repeats == nil {
+		log.repeats, log.messages = map[faultKey]*fault{}, map[string]int{}
+	}
+	f := &fault{message: message + note, count: 1, logged: 1}
+	log.repeats[key] = f
+	log.order = append(log.order, f)
+	log.messages[place]++
 
 	attributes := []any{"category", "script"}
 	if o != nil {
 		attributes = append(attributes, "object", o.Name())
 	}
 	attributes = append(attributes, "in", callback)
-	if traced, ok := errors.AsType[Traced](err); ok && traced.StackTrace() != "" {
-		attributes = append(attributes, "traceback", traced.StackTrace())
+	if traceback != "" {
+		attributes = append(attributes, "traceback", traceback)
 	}
-	e.config.Log.Error(message, attributes...)
+	e.config.Log.Error(f.message, attributes...)
+}
+
+// placeOfFault tells apart the pieces of code that errors come from, whatever their messages say.
+func placeOfFault(o *Object, callback, traceback string) string {
+	if traceback == "" && o != nil {
+		return callback + "\n" + o.class.name
+	}
+	lines := strings.SplitN(traceback, "\n", placeDepth+1)
+	return callback + "\n" + strings.Join(lines[:min(len(lines), placeDepth)], "\n")
+}
+
+// keyOf returns the fault that a message counts as, and what to add to it if that stands for others too.
+func (l *faultLog) keyOf(place, message string) (key faultKey, note string) {
+	key = faultKey{message: instanceNumber.ReplaceAllLiteralString(message, "_")}
+	if l.repeats[key] != nil || l.messages[place] < maxMessagesPerPlace {
+		return key, ""
+	}
+	key = faultKey{place, anyNumber.ReplaceAllLiteralString(message, "0")}
+	if l.repeats[key] != nil || l.messages[place] < 2*maxMessagesPerPlace {
+		return key, " (more errors from here that differ only in their numbers count as repeats of this one)"
+	}
+	return faultKey{place: place}, " (more errors from here count as repeats of this one)"
 }
 
 func (e *Engine) logRepeats(f *fault) {
@@ -115,5 +171,5 @@ func (e *Engine) Warn(topic, message string) {
 		e.faults.warned = map[string]float64{}
 	}
 	e.faults.warned[topic] = e.time
-	e.config.Log.Warn(message, "category", "script")
+	e.config.Log.Warn(termtext.Shorten(message, maxMessageLength), "category", "script")
 }

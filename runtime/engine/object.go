@@ -63,6 +63,7 @@ const (
 type extras struct {
 	name          string
 	levelID       string
+	outer         weak
 	handles       list[Handle]
 	events        map[string]*Event
 	ownSettings   map[string]any
@@ -111,6 +112,7 @@ func (e *Engine) NewObject(class *Class, owner *Object, values Values) (Instance
 		return nil, nil, err
 	}
 	o := e.newLooseObject(class, owner.world)
+	o.extra().outer = owner.weak()
 	o.notify(hookConstruct, nil)
 	o.applyValues(values)
 	o.state, o.hasBegunPlay = stateLive, true
@@ -235,6 +237,14 @@ func (o *Object) HostActor() *Actor {
 		return o.component.owner
 	}
 	return o.actor
+}
+
+// Outer returns the owner that NewObject was given for this object, or nil.
+func (o *Object) Outer() *Object {
+	if o.extras == nil {
+		return nil
+	}
+	return o.extras.outer.get()
 }
 
 // As returns the T that value is, or embeds. Value may be any part of an instance, or nil.

@@ -18,6 +18,7 @@ type timer struct {
 	fired           int
 	order           uint64
 	firstFrame      uint64
+	actingPlayer    int64
 	index           int // in the heap, or -1
 }
 
@@ -44,6 +45,7 @@ func (o *Object) startTimer(seconds float64, m Method) *timer {
 	q := &e.timers
 	q.created++
 	t := &timer{queue: q, start: e.time, due: microseconds(e.time + max(seconds, 0)), order: q.created}
+	t.actingPlayer = e.actingPlayer
 	q.counts = &e.counts
 	q.counts.Timers++
 	heap.Push(q, t)
@@ -84,7 +86,9 @@ func (e *Engine) runTimers() {
 		} else {
 			t.Cancel()
 		}
+		e.actingPlayer = t.actingPlayer
 		owner.Invoke("a timer", callback)
+		e.actingPlayer = 0
 	}
 	for _, t := range waiting {
 		if t.IsActive() {

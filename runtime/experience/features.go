@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/gamehost/gamehost/internal/gamefiles"
 )
 
 // Features switched on in play, counting each call, stop here.
@@ -16,12 +18,12 @@ func (d *Director) ActivateFeature(name string) error {
 	if len(d.extraFeatures) == maxExtraFeatures {
 		return fmt.Errorf("features have been activated %d times more than they were deactivated", maxExtraFeatures)
 	}
-	return d.changeFeatures(append(slices.Clone(d.extraFeatures), name))
+	return d.changeFeatures(append(slices.Clone(d.extraFeatures), gamefiles.DottedName(name)))
 }
 
 // DeactivateFeature undoes one ActivateFeature. A feature stays while another, or the experience, needs it.
 func (d *Director) DeactivateFeature(name string) error {
-	at := slices.Index(d.extraFeatures, name)
+	at := slices.Index(d.extraFeatures, gamefiles.DottedName(name))
 	if at < 0 {
 		return fmt.Errorf("feature %q was not switched on by ActivateFeature; one that the experience lists lasts as long as the experience", name)
 	}

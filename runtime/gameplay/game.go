@@ -27,6 +27,8 @@ type Game struct {
 	messages Router
 	players  []*Player
 	lastID   int
+	// loginAttempts counts the calls of PreLogin and Login.
+	loginAttempts int64
 
 	mode    *GameMode
 	state   *GameState

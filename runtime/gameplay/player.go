@@ -79,7 +79,7 @@ func (g *Game) Join(login Login) (player *Player, refusal string) {
 		return nil, "The match is full"
 	}
 	p := g.newPlayer(login, nil)
-	verdict, ok := g.mode.Call("PreLogin", p.loginArgs()...)
+	verdict, ok := p.callLoginHook("PreLogin")
 	if refusal, _ = verdict.(string); !ok {
 		refusal = loginFailed
 	} else if verdict == false || verdict == "" {
@@ -119,6 +119,16 @@ func (g *Game) AddLocalPlayer(login Login) (*PlayerController, error) {
 	return p.controller, nil
 }
 
+// callLoginHook runs PreLogin or Login. The player has no controller yet to stand for it, so the attempt
+// gets a number of its own: a hook that is stopped for this attempt still runs for the next.
+func (p *Player) callLoginHook(name string) (verdict any, ok bool) {
+	g := p.game
+	g.loginAttempts++
+	defer g.engine.SetActingPlayer(g.engine.ActingPlayer())
+	g.engine.SetActingPlayer(-g.loginAttempts)
+	return g.mode.Call(name, p.loginArgs()...)
+}
+
 func (p *Player) loginArgs() []any {
 	options := map[string]any{}
 	for key, value := range maps.All(p.login.Options) {
@@ -136,7 +146,7 @@ func (p *Player) logIn() (refusal string) {
 	mode := p.game.mode
 	outer := mode.joining
 	mode.joining = p
-	verdict, ok := mode.Call("Login", p.loginArgs()...)
+	verdict, ok := p.callLoginHook("Login")
 	mode.joining = outer
 	if text, refused := verdict.(string); refused && text != "" {
 		return text
@@ -171,6 +181,9 @@ func (p *Player) pack() {
 func (p *Player) isReady() bool {
 	return p.game.load != 0 && p.save.isSettled && (p.local != nil || p.load == p.game.load)
 }
+
+// Name returns the name that the player joined under: never empty, and at most MaxNameLength characters.
+func (p *Player) Name() string { return p.login.Name }
 
 // Viewer returns the player's controller in the current world, or nil.
 func (p *Player) Viewer() engine.Viewer {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -105,7 +106,7 @@ func (s *PlayerState) SetPawnData(module string) error {
 	if _, err := g.pawnDataNamed(module); err != nil {
 		return err
 	}
-	return s.Write(statePawnDataName, schema.String(module))
+	return s.Write(statePawnDataName, schema.String(gamefiles.DottedName(module)))
 }
 
 func (s *PlayerState) keptNames() []string { return s.Setting("KeepOnTravel").([]string) }

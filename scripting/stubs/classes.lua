@@ -10,7 +10,7 @@
 ---@field Events? string[]
 ---The components of each actor. One with an inherited name replaces the inherited one. The one named `Root`, or else the first, is the `RootComponent`.
 ---@field Components? table<string, Component|ClassWithValues|string>
----A module under `server/` that only the server loads, after the class. It requires the class and adds methods to it, or returns a table of methods.
+---A module under `server/` that only the server loads, after the class. It requires the class and adds methods to it, or returns a table of methods. One that replaces a method of the shared file gets a warning, unless it keeps that method in a local, to call it.
 ---@field ServerScript? string
 ---Settings, and new defaults for inherited properties.
 ---@field [string] any

@@ -21,13 +21,15 @@ function Wait(seconds) end
 ---@return any
 function WaitUntil(condition) end
 
----Pauses the running task until an event's next broadcast, and returns its arguments. If the event's object is destroyed first, the task ends.
+---Pauses the running task until an event's next broadcast, and returns its arguments. If `seconds` of game time pass first, it returns `nil, "timeout"`. If the event's object is destroyed first, the task ends.
 ---```lua
----local killer = WaitFor(boss.OnDied)
+---local killer, why = WaitFor(boss.OnDied, 60)
+---if why == "timeout" then print("the boss got away") end
 ---```
 ---@param event Event
+---@param seconds? number
 ---@return any ...
-function WaitFor(event) end
+function WaitFor(event, seconds) end
 
 ---What actors, components and subsystems have in common.
 ---@class Object

@@ -167,7 +167,13 @@ type Fault struct {
 	Stack []byte
 }
 
-func newFault(cause any) *Fault { return &Fault{cause, debug.Stack()} }
+func newFault(cause any) *Fault {
+	// A panic in Engine.Async brings the stack of the goroutine where it happened.
+	if carried, ok := cause.(interface{ GoStack() []byte }); ok {
+		return &Fault{cause, carried.GoStack()}
+	}
+	return &Fault{cause, debug.Stack()}
+}
 
 // GoStack returns the calls that led to the panic, for a bug report.
 func (f *Fault) GoStack() []byte { return f.Stack }

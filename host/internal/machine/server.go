@@ -69,13 +69,13 @@ func NewServer(settings ServerConfig) (*Server, error) {
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
 	}
-	s.saves = save.Attach(s.engine, settings.Saves)
-	s.startScripts(settings.Program, settings.Options)
-	s.director.Game().MaxPlayers = settings.MaxPlayers
-	if settings.Mode != config.ModeStandalone {
-		s.engine.SetNetDriver(s.newDriver())
-	}
 	s.Guard(func() {
+		s.saves = save.Attach(s.engine, settings.Saves)
+		s.startScripts(settings.Program, settings.Options)
+		s.director.Game().MaxPlayers = settings.MaxPlayers
+		if settings.Mode != config.ModeStandalone {
+			s.engine.SetNetDriver(s.newDriver())
+		}
 		if err := s.director.Open(settings.Experience); err != nil {
 			s.fail(err)
 		}

@@ -67,7 +67,8 @@ func (r *Room) run() error {
 	r.progress.steps.Add(1)
 	server.Stop(reason)
 	for len(r.commands) > 0 { // a stopped server answers each, and closes a connection with a reason
-		(<-r.commands)(server)
+		command := <-r.commands
+		server.Guard(func() { command(server) })
 	}
 	r.afterFrame(server, 0)
 	return server.Err()
@@ -87,7 +88,7 @@ func (r *Room) play(server *machine.Server) string {
 		case <-clock.Due():
 			started := time.Now()
 			if r.config.BeforeFrame != nil {
-				r.config.BeforeFrame(server)
+				server.Guard(func() { r.config.BeforeFrame(server) })
 			}
 			r.pause.step(server, clock.Advance(started))
 			r.afterFrame(server, max(time.Since(started), 1)) // a coarse clock may give 0

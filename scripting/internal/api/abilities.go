@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/ability"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
@@ -60,7 +61,7 @@ func classMatcher(base *engine.Class) bind.Param[func(id string) bool] {
 	return bind.NewType(here.Type, func(c bind.Call, value lua.LValue) (func(string) bool, error) {
 		class, err := here.Read(c, value)
 		if class == nil {
-			return func(id string) bool { return strings.HasPrefix(id, value.String()+":") }, err
+			return func(id string) bool { return strings.HasPrefix(id, gamefiles.DottedName(value.String())+":") }, err
 		}
 		return func(id string) bool { return id == class.ID() }, err
 	}, nil).Named("class")

@@ -32,7 +32,8 @@ var classTableType = bind.Struct("ClassTable",
 		"The one named `Root`, or else the first, is the `RootComponent`.",
 		func(t *classTable) *[]bind.Pair[engine.ComponentSpec] { return &t.components }),
 	bind.Field("ServerScript", bind.String, "A module under `server/` that only the server loads, after the class. "+
-		"It requires the class and adds methods to it, or returns a table of methods.",
+		"It requires the class and adds methods to it, or returns a table of methods. One that replaces a method of the shared file gets a warning, "+
+		"unless it keeps that method in a local, to call it.",
 		func(t *classTable) *string { return &t.serverScript }),
 	bind.Others("Settings, and new defaults for inherited properties.", func(t *classTable) *engine.Values { return &t.values }),
 )

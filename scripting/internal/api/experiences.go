@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/runtime/gameplay"
@@ -137,7 +138,9 @@ func declareManager(t *bind.Topic) {
 	m.Method("GetActiveFeatures", "Returns the names of the features that are on or coming on, dependencies first.",
 		bind.Fn0(bind.List(bind.String), func(m manager) []string { return m.Director().ActiveFeatures() }))
 	m.Method("IsFeatureActive", "Tells whether a feature is on or coming on.",
-		bind.Fn1(name, bind.Bool, func(m manager, name string) bool { return slices.Contains(m.Director().ActiveFeatures(), name) }))
+		bind.Fn1(name, bind.Bool, func(m manager, name string) bool {
+			return slices.Contains(m.Director().ActiveFeatures(), gamefiles.DottedName(name))
+		}))
 
 	travel := bind.Struct("TravelChoices",
 		bind.Field("Options", optionsType, "Laid over the host's, for the new world.", func(t *experience.Travel) *map[string]any { return &t.Options }),

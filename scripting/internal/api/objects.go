@@ -124,9 +124,15 @@ func declareWaiting(t *bind.Topic) {
 		bind.Fn1(bind.Lua.As(bind.Callback.Type).Named("condition"), bind.Lua, func(c bind.Call, condition lua.LValue) lua.LValue {
 			return c.WaitUntil(c.L, condition)
 		})).Example(`WaitUntil(function(hero) return hero.Health < 20 end)`)
-	t.Function("WaitFor", "Pauses the running task until an event's next broadcast, and returns its arguments. If the event's object is destroyed first, the task ends.",
-		bind.Do1(eventKind.Named("event"), func(c bind.Call, event *machine.Event) { c.WaitFor(c.L, event) })).
-		Returns(bind.Lua.Named("...")).Example(`local killer = WaitFor(boss.OnDied)`)
+	// A deadline that is worked out, as in `ends - now`, may have passed already.
+	timeout := bind.Convert(bind.Number, func(_ bind.Call, n float64) (float64, error) { return max(n, 0), nil }).Or(machine.NoTimeout)
+	t.Function("WaitFor", "Pauses the running task until an event's next broadcast, and returns its arguments. "+
+		"If `seconds` of game time pass first, it returns `nil, \"timeout\"`. If the event's object is destroyed first, the task ends.",
+		bind.Do2(eventKind.Named("event"), timeout.Named("seconds"), func(c bind.Call, event *machine.Event, limit float64) {
+			c.WaitFor(c.L, event, limit)
+		})).
+		Returns(bind.Lua.Named("...")).Example(`local killer, why = WaitFor(boss.OnDied, 60)
+if why == "timeout" then print("the boss got away") end`)
 }
 
 func readEvent(_ bind.Call, value lua.LValue) (*machine.Event, error) {

@@ -196,6 +196,37 @@ func (vm *VM) Unwatched(f func()) {
 	f()
 }
 
+// WithShareOfLimits lowers no limit below these, which leave room for an ordinary callback on a busy machine.
+const (
+	leastInstructions = 100_000
+	leastTime         = 100 * time.Millisecond
+)
+
+// WithShareOfLimits runs f, and gives the call that it makes into the VM a budget of its own, with that part of
+// the limits on instructions and time. What it uses counts against the running call too, if there is one.
+func (vm *VM) WithShareOfLimits(share float64, f func()) {
+	if vm.limitsLowered || vm.budget.exceeded != "" {
+		f() // or each level of a recursion would get a new budget
+		return
+	}
+	outer, metered, limits := vm.budget, vm.metered, vm.limits
+	defer func() {
+		vm.budget, vm.metered, vm.limits = outer, metered, limits
+		vm.limitsLowered = false
+		vm.setFuel(0) // so that the running call looks at its own limits at once
+	}()
+	vm.limits.Instructions = lowered(limits.Instructions, share, leastInstructions)
+	vm.limits.Time = lowered(limits.Time, share, leastTime)
+	vm.limitsLowered = true
+	vm.metered = false
+	f()
+}
+
+// lowered leaves a limit alone if it is Unlimited, or is below least already.
+func lowered[T ~int64](limit T, share float64, least T) T {
+	return min(limit, max(T(float64(limit)*share), least))
+}
+
 func (vm *VM) forgiveTimeSince(start time.Time) {
 	if vm.budget.lastCheck != 0 {
 		vm.budget.lastCheck += time.Since(start)

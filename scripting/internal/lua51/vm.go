@@ -33,14 +33,16 @@ type Options struct {
 
 // VM is one Lua state with the sandbox's library.
 type VM struct {
-	fuel      int64  // instructions until the next check; first, since every instruction touches it
-	alarms    uint32 // as last seen
-	issued    int64
-	jitter    uint32
-	metered   bool
-	stopwatch stopwatch
-	budget    budget
-	limits    Limits
+	fuel    int64  // instructions until the next check; first, since every instruction touches it
+	alarms  uint32 // as last seen
+	issued  int64
+	jitter  uint32
+	metered bool
+	// limitsLowered is set inside WithShareOfLimits.
+	limitsLowered bool
+	stopwatch     stopwatch
+	budget        budget
+	limits        Limits
 
 	shortcuts Shortcuts
 	watcher   Watcher

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
 // Function is a Lua function as an engine.Method. It gets self first, unless self is nil.
@@ -33,19 +32,16 @@ func (f Function) Call(self engine.Instance, args []any) (any, error) {
 		o = self.Base()
 		values = append(values, m.ObjectValue(o))
 	}
-	if m.stopped.has(f.fn, o) {
-		return nil, engine.ErrDisabled
-	}
 	for _, arg := range args {
 		values = append(values, m.ToLua(arg))
 	}
-	started := m.floods.begin(m)
-	result, err := m.VM.Call1(f.fn, values...)
-	if !started.IsZero() {
-		err = m.floods.end(m, started, f.fn, err)
-	}
+	var result lua.LValue
+	err := m.runCallback(f.fn, m.subjectOf(o, args), func() (err error) {
+		result, err = m.VM.Call1(f.fn, values...)
+		return err
+	})
 	if err != nil {
-		return nil, m.stopped.note(f.fn, o, err)
+		return nil, err
 	}
 	if result == lua.LNil {
 		return nil, nil
@@ -104,51 +100,6 @@ func (m *Machine) FunctionOf(owner *engine.Object, callback engine.Method) (*lua
 		}
 	}
 	return nil, fmt.Errorf("%s has no method %.60q%s", c.Name(), n.name, suggest.Hint(n.name, c.memberNames()))
-}
-
-// A function that has run away for this many objects is stopped for all, or a thousand actors
-// with one endless loop would each get their turn to stall the frame.
-const maxRunaways = 3
-
-// stoppedCallbacks holds the serials of the objects for which a function ran past a limit, until the next reload.
-type stoppedCallbacks map[*lua.FunctionProto]map[uint64]bool
-
-func serialOf(o *engine.Object) uint64 {
-	if o == nil {
-		return 0
-	}
-	return o.Serial()
-}
-
-func (s stoppedCallbacks) has(fn *lua.LFunction, o *engine.Object) bool {
-	if s == nil {
-		return false
-	}
-	objects := s[fn.Proto]
-	return len(objects) >= maxRunaways || objects[serialOf(o)]
-}
-
-func isOverLimit(err error) bool {
-	failure, ok := errors.AsType[*lua51.Error](err)
-	return ok && failure.Limit
-}
-
-// note stops fn if a limit caused err, and returns the error to report.
-func (s *stoppedCallbacks) note(fn *lua.LFunction, o *engine.Object, err error) error {
-	failure, ok := errors.AsType[*lua51.Error](err)
-	if !ok || !failure.Limit || fn.IsG {
-		return err
-	}
-	if *s == nil {
-		*s = stoppedCallbacks{}
-	}
-	if (*s)[fn.Proto] == nil {
-		(*s)[fn.Proto] = map[uint64]bool{}
-	}
-	(*s)[fn.Proto][serialOf(o)] = true
-	explained := *failure
-	explained.Message += " (this callback is not called again until the next reload)"
-	return &explained
 }
 
 // Event is an event as a script holds it.

@@ -143,6 +143,7 @@ func (c *class) set(name string, value lua.LValue) {
 		c.changedInPlay(name, old, value)
 		return
 	}
+	c.warnIfSharedIsReplaced(name, old, value)
 	m.change.onUndo(func() { assign(own, name, old) })
 	m.change.touch(c)
 	// A module that adds to another's class and that class are rebuilt together, or what it added would outlast it.

@@ -177,6 +177,29 @@ func (m *Machine) loadServerScript(script serverScript) error {
 	return nil
 }
 
+// warnIfSharedIsReplaced catches a server's file that defines a method which the class's shared file has too.
+// Nothing is lost if the shared one is empty, or if the new one holds it in a local, to call it.
+func (c *class) warnIfSharedIsReplaced(name string, old, value lua.LValue) {
+	shared, _ := old.(*lua.LFunction)
+	private, _ := value.(*lua.LFunction)
+	if shared == nil || private == nil || shared.IsG || private.IsG {
+		return
+	}
+	m := c.m
+	if files := m.program.Files(); files.IsPrivate(shared.Proto.SourceName) || !files.IsPrivate(private.Proto.SourceName) {
+		return
+	}
+	isEmpty := len(shared.Proto.Code) == 1 // the return at its end
+	isKept := slices.ContainsFunc(private.Upvalues, func(local *lua.Upvalue) bool { return local.Value() == old })
+	if isEmpty || isKept {
+		return
+	}
+	warning := program.PlaceAt(m.program, private.Proto.SourceName, private.Proto.LineDefined).Errorf(
+		"%s:%s replaces the method at %s, which the server will no longer run; to run both, "+
+			"write `local shared = %[1]s.%[2]s` above this one and call shared(self)", c.Name(), name, placeOf(shared.Proto))
+	m.change.warnings = append(m.change.warnings, warning.Error())
+}
+
 // checkMethodName looks for a hook that was misspelt, which would otherwise never be called.
 // What can only be a mistake is an error, and what is probably one is a warning.
 func (c *class) checkMethodName(L *lua.LState, name string) error {

@@ -47,6 +47,8 @@ type Machine struct {
 	change   *change
 	warnings []string
 	reloads  int
+	// blamedOnPlayers counts the runaways for a player that also used up the budget of their callers.
+	blamedOnPlayers int
 }
 
 // New makes a Machine. It runs no script yet.

@@ -19,8 +19,12 @@ type task struct {
 	fn     *lua.LFunction
 	handle *engine.Handle
 	done   func(error)
+	// subject is what the task was started for.
+	subject callSubject
 	// wake is the timer or binding that resumes the task; watch ends it with the event that it waits for.
 	wake, watch *engine.Handle
+	// timeout is the timer of a WaitFor that was given one.
+	timeout *engine.Handle
 	// until is the condition of WaitUntil.
 	until engine.Method
 }
@@ -29,9 +33,9 @@ type task struct {
 // Done is told when it returns or fails, which may be before StartTask returns, and not when it is
 // cancelled. With a nil done, a failure is reported as a script error.
 func (m *Machine) StartTask(owner *engine.Object, callback engine.Method, done func(error), args ...any) *engine.Handle {
-	t := &task{m: m, owner: owner, done: done}
+	t := &task{m: m, owner: owner, done: done, subject: m.subjectOf(owner, args)}
 	fn, err := m.FunctionOf(owner, callback)
-	if err == nil && m.stopped.has(fn, owner) {
+	if err == nil && m.stopped[fn.Proto].stops(t.subject) {
 		err = engine.ErrDisabled
 	}
 	if err != nil {
@@ -68,6 +72,7 @@ func (t *task) stopWaiting() {
 	t.wake, t.watch, t.until = nil, nil, nil
 	wake.Cancel()
 	watch.Cancel()
+	t.timeout.Cancel()
 }
 
 func (t *task) finish(err error) {
@@ -81,25 +86,22 @@ func (t *task) finish(err error) {
 
 func (t *task) resume(args []any) {
 	t.stopWaiting()
-	if t.m.stopped.has(t.fn, t.owner) {
-		t.finish(engine.ErrDisabled) // or each task of one function would get its turn to stall the frame
-		return
-	}
 	var few [4]lua.LValue
 	values := few[:0]
 	for _, arg := range args {
 		values = append(values, t.m.ToLua(arg))
 	}
-	started := t.m.floods.begin(t.m)
-	finished, err := t.thread.Resume(values...)
-	if !started.IsZero() {
-		err = t.m.floods.end(t.m, started, t.fn, err)
-	}
+	// A task whose function has been stopped ends without running, or each would get its turn to stall the frame.
+	finished := true
+	err := t.m.runCallback(t.fn, t.subject, func() (err error) {
+		finished, err = t.thread.Resume(values...)
+		return err
+	})
 	if !t.handle.IsActive() {
 		t.done = nil // it cancelled itself, or destroyed its owner
 	}
 	if finished || isOverLimit(err) {
-		t.finish(t.m.stopped.note(t.fn, t.owner, err))
+		t.finish(err)
 	}
 }
 
@@ -159,10 +161,17 @@ func (m *Machine) WaitUntil(L *lua.LState, condition lua.LValue) lua.LValue {
 	return m.ToLua(result)
 }
 
-// WaitFor suspends the task until the event's next broadcast. If the event's object ends first, so does the task.
-func (m *Machine) WaitFor(L *lua.LState, event *Event) {
+// NoTimeout has WaitFor wait for as long as it takes.
+const NoTimeout = -1
+
+// WaitFor suspends the task until the event's next broadcast, or until timeout seconds have passed, when
+// the results are nil and "timeout". If the event's object ends first, so does the task.
+func (m *Machine) WaitFor(L *lua.LState, event *Event, timeout float64) {
 	t := m.runningTask(L, "WaitFor")
 	m.Suspend(L, "WaitFor", func(owner *engine.Object, wake engine.Method) *engine.Handle {
+		if timeout != NoTimeout {
+			t.timeout = owner.After(timeout, engine.Notify(func(*engine.Object) { t.resume([]any{nil, "timeout"}) }))
+		}
 		if source := event.source; source != nil && source.Object != owner {
 			t.watch = source.Own(func() { t.abandon(source) })
 		}
