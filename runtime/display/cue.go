@@ -45,7 +45,7 @@ func isInRange(pc *gameplay.PlayerController, a *engine.Actor, place geom.Vector
 }
 
 // ListenForCues calls m for owner with each cue of that tag, or of one below it, until owner or the world ends.
-// M gets the tag, and a map with the cue's Location, Magnitude, Actor and Source.
+// M gets the tag, and a map with the cue's Location, Magnitude, Actor, Source and Data.
 func ListenForCues(w *engine.World, owner *engine.Object, tag string, m engine.Method) (*engine.Handle, error) {
 	return engine.Service(w, newCueListeners).Listen(owner, tag, m)
 }
@@ -57,7 +57,7 @@ func newCueListeners(w *engine.World) *cueListeners {
 	w.OnCue().Add(w.Root(), engine.Func(func(_ *engine.Object, args []any) (any, error) {
 		cue := args[0].(engine.Cue)
 		return nil, listeners.Broadcast(cue.Tag, map[string]any{
-			"Location": cue.Location, "Magnitude": cue.Magnitude, "Actor": cue.Actor, "Source": cue.Source,
+			"Location": cue.Location, "Magnitude": cue.Magnitude, "Actor": cue.Actor, "Source": cue.Source, "Data": CueData(cue.Data).Values(),
 		})
 	}))
 	return listeners

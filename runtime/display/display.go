@@ -10,6 +10,7 @@ import (
 // Classes returns the classes of this package that a game may name or extend.
 func Classes() []*engine.Class {
 	return []*engine.Class{
+		AudioClass,
 		VisualClass, WidgetClass, TextWidgetClass, BarWidgetClass, ListWidgetClass, ButtonWidgetClass, TextInputWidgetClass,
 	}
 }

@@ -25,6 +25,13 @@ type Screen struct {
 	Widgets []WidgetView
 	// Cues are the recent ones, oldest first.
 	Cues []CueView
+	// Effects are the recent ones, oldest first.
+	Effects []EffectView
+	// Listener is where the player hears from, and is shaken at.
+	Listener geom.Vector
+	// Loops are the sounds that go on, nearest first. Music is nil for none.
+	Loops []LoopView
+	Music *Music
 }
 
 // CameraView is the blended view of the player's camera modes. Angles are in degrees.
@@ -53,13 +60,16 @@ type CueView struct {
 	// Actor and Source are IDs.
 	Actor, Source uint64
 	// Age is in seconds.
-	Age float64
+	Age  float64
+	Data CueData `json:",omitempty"`
+	// HasEffect is set if the game says how the cue looks, so that a viewport need not make something up.
+	HasEffect bool `json:",omitempty"`
 }
 
 // Capture runs each widget's Refresh, and returns a local player's screen. Call it between frames.
 func Capture(pc *gameplay.PlayerController) Screen {
 	w := pc.World()
-	screen := Screen{Time: w.Time(), Widgets: captureWidgets(pc), Actors: []ActorView{}, Cues: []CueView{}, Team: pc.ViewerTeam()}
+	screen := Screen{Time: w.Time(), Widgets: captureWidgets(pc), Actors: []ActorView{}, Team: pc.ViewerTeam()}
 	if pawn := pc.Pawn(); pawn != nil {
 		screen.Pawn = pawn.Serial()
 	}
@@ -72,13 +82,34 @@ func Capture(pc *gameplay.PlayerController) Screen {
 			screen.Actors = append(screen.Actors, ActorView{a.Serial(), a.Name(), a.Class().Name(), a.Team(), a.Location(), visuals})
 		}
 	}
-	for _, cue := range w.RecentCues() {
-		if a, found := engine.As[*engine.Actor](cue.Actor.Ref()); !found || sees(pc, a, a.Location().Distance(cue.Location)) {
-			screen.Cues = append(screen.Cues,
-				CueView{cue.Serial, cue.Tag, cue.Location, cue.Magnitude, idOf(cue.Actor), idOf(cue.Source), screen.Time - cue.Time})
-		}
-	}
+	isSeen := func(a *engine.Actor, place geom.Vector) bool { return sees(pc, a, a.Location().Distance(place)) }
+	screen.Cues, screen.Effects = captureCues(w, isSeen), captureEffects(w, isSeen)
+	screen.Listener = listenerOf(pc, screen.Camera)
+	screen.Loops, screen.Music = soundsOf(w).loopsHeardAt(screen.Listener, isSeen), soundsOf(w).currentMusic()
 	return screen
+}
+
+// listenerOf is at the pawn that the player follows. With none, it is on the ground under the camera.
+func listenerOf(pc *gameplay.PlayerController, camera CameraView) geom.Vector {
+	if target := pc.ViewTarget(); target != nil && target.IsA(gameplay.PawnClass) {
+		return target.Location()
+	}
+	return geom.Vector{X: camera.Location.X, Y: camera.Location.Y}
+}
+
+func captureCues(w *engine.World, isSeen func(*engine.Actor, geom.Vector) bool) []CueView {
+	views := []CueView{}
+	for _, cue := range w.RecentCues() {
+		if a, found := engine.As[*engine.Actor](cue.Actor.Ref()); found && !isSeen(a, cue.Location) {
+			continue
+		}
+		_, hasEffect := engine.Service(w, newCueEffects).find(cue.Tag)
+		views = append(views, CueView{
+			ID: cue.Serial, Tag: cue.Tag, Location: cue.Location, Magnitude: cue.Magnitude, Actor: idOf(cue.Actor), Source: idOf(cue.Source),
+			Age: w.Time() - cue.Time, Data: CueData(cue.Data), HasEffect: hasEffect,
+		})
+	}
+	return views
 }
 
 func captureWidgets(pc *gameplay.PlayerController) []WidgetView {

@@ -56,8 +56,8 @@ var ActorClass = baseClass(ClassSpec{
 		{Name: "RelativeRotation", Type: rotationType, Replicate: schema.All},
 		{Name: "RootComponent", Type: refType},
 	},
-	RPCs:     []schema.RPC{cueRPC},
-	Always:   map[string]Method{cueRPC.Name: Func(receiveCue)},
+	RPCs:     []schema.RPC{cueRPC, dataCueRPC},
+	Always:   map[string]Method{cueRPC.Name: Func(receiveCue), dataCueRPC.Name: Func(receiveCue)},
 	Settings: actorSettings,
 })
 

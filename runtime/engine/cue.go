@@ -16,6 +16,8 @@ type Cue struct {
 	Magnitude float64
 	// Actor is where it happened and Source who caused it. Both are Refs, and may read nil.
 	Actor, Source schema.Value
+	// Data is a JSON object of up to MaxCueData bytes, or empty. Package display writes and reads it.
+	Data string
 	// Serial rises with each cue that a machine hears, and Time is the world's time then.
 	Serial uint64
 	Time   float64
@@ -32,10 +34,20 @@ var cueRPC = schema.RPC{Name: "MulticastCue", Kind: schema.MulticastRPC, Unrelia
 	{Kind: schema.KindFloat, Precision: 0.01}, refType, refType,
 }}
 
+// MaxCueData keeps a cue within one packet.
+const MaxCueData = 512
+
+// dataCueRPC is a call of its own, since clients that know MulticastCue rely on its arguments.
+var dataCueRPC = schema.RPC{Name: "MulticastCueWithData", Kind: schema.MulticastRPC, Unreliable: true,
+	Params: append(slices.Clone(cueRPC.Params), &schema.Type{Kind: schema.KindString, MaxLength: MaxCueData})}
+
 // Call returns the RPC and the arguments that carry the cue.
 func (c Cue) Call() (*schema.RPC, []schema.Value) {
-	return ActorClass.layout.RPC(cueRPC.Name),
-		[]schema.Value{schema.String(c.Tag), schema.Vector(c.Location), schema.Float(c.Magnitude), c.Actor, c.Source}
+	args := []schema.Value{schema.String(c.Tag), schema.Vector(c.Location), schema.Float(c.Magnitude), c.Actor, c.Source}
+	if c.Data != "" {
+		return ActorClass.layout.RPC(dataCueRPC.Name), append(args, schema.String(c.Data))
+	}
+	return ActorClass.layout.RPC(cueRPC.Name), args
 }
 
 type cueLog struct {
@@ -51,6 +63,9 @@ func receiveCue(o *Object, args []any) (any, error) {
 	v := valuesOf(args)
 	e.serial++
 	cue := Cue{Tag: v[0].Text(), Location: v[1].Vector(), Magnitude: v[2].Float(), Actor: v[3], Source: v[4], Serial: e.serial, Time: w.Time()}
+	if len(v) == len(dataCueRPC.Params) {
+		cue.Data = v[5].Text()
+	}
 	kept := w.RecentCues()
 	w.cues.recent = append(kept[max(0, len(kept)-maxRecentCues+1):], cue)
 	w.cues.heard.Broadcast(cue)

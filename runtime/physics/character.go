@@ -34,6 +34,8 @@ type CharacterMovement struct {
 	remote     *remoteMoves
 	// lastMove outlasts a prediction, so that a client never uses a number twice.
 	lastMove int
+	// shownAt is where a simulated proxy was in the last frame, or nil if it was not one then.
+	shownAt *geom.Vector
 }
 
 var characterVelocity, characterMoveAction, characterJumpAction, characterAimAction *schema.Property
@@ -92,7 +94,7 @@ func (c *CharacterMovement) leave() {
 	if c.space != nil {
 		c.space.characters.remove(&c.seat)
 	}
-	c.space, c.prediction, c.remote = nil, nil, nil
+	c.space, c.prediction, c.remote, c.shownAt = nil, nil, nil, nil
 	pairUp(c.Owner())
 }
 
@@ -213,6 +215,9 @@ func (c *CharacterMovement) run(dt float64) {
 	if role != engine.AutonomousProxy {
 		c.prediction = nil
 	}
+	if role != engine.SimulatedProxy {
+		c.shownAt = nil
+	}
 	if role != engine.Authority || c.Owner().RemoteRole() != engine.AutonomousProxy {
 		c.forgetRemote()
 	}
@@ -221,6 +226,7 @@ func (c *CharacterMovement) run(dt float64) {
 		c.predict(dt)
 	case role != engine.Authority:
 		c.asked, c.jumpAsked = geom.Vector{}, false
+		c.measureVelocity(dt)
 	case c.Owner().RemoteRole() == engine.AutonomousProxy:
 		c.serve(dt)
 	default:

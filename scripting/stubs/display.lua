@@ -34,6 +34,8 @@
 ---@field Source? Actor
 ---How strong it is; 1 by default.
 ---@field Magnitude? number
+---More values, by name, of up to 512 bytes as JSON.
+---@field Data? table<string, boolean|number|string|Vector>
 
 ---Gives an actor a look. It does not make the actor replicate, and the values in a class are not sent. With `Replicates = false`, each machine may write its own.
 ---@class Visual: Component
@@ -114,7 +116,7 @@ function ActorMembers:SendCue(tag, options) end
 ---@class World
 local WorldMembers = {}
 
----Calls back with the owner, the tag, and a table with `Location`, `Magnitude`, `Actor` and `Source`, for each cue of a tag or of one below that. A dedicated server hears none.
+---Calls back with the owner, the tag, and a table with `Location`, `Magnitude`, `Actor`, `Source` and `Data`, for each cue of a tag or of one below that. A dedicated server hears none.
 ---```lua
 ---World:ListenForCues(self, "Weapon", function(hud, tag, cue) print(tag, cue.Magnitude) end)
 ---```

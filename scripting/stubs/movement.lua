@@ -43,7 +43,7 @@ ProjectileMovement = {}
 ---Walks its actor along walls and up steps, and lets it jump and fall. The client that controls the pawn predicts it, and the server has the last word. To teleport it, write the actor's `Location` on the server.
 ---@class CharacterMovement: Component
 ---@operator call(table): ClassWithValues
----In metres a second, on the authority and on the client that controls it.
+---In metres a second. On other players' clients it is that at which the actor is seen to move, for animation.
 ---@field Velocity Vector
 ---Its top speed on foot. Replicated: `OwnerOnly`.
 ---@field Speed number

@@ -27,8 +27,9 @@ type changes struct {
 	Removed []uint64      `json:",omitempty"`
 	// Widgets is the whole list, if any of it has changed. A widget that is as it was is only its ID.
 	Widgets []any `json:",omitzero"`
-	// Cues are the new ones.
-	Cues []display.CueView `json:",omitempty"`
+	// Cues and Effects are the new ones.
+	Cues    []display.CueView    `json:",omitempty"`
+	Effects []display.EffectView `json:",omitempty"`
 }
 
 type actorChange struct {
@@ -45,8 +46,9 @@ type Encoder struct {
 	status *Status
 	screen *display.Screen
 	// actors holds what the page has of each actor.
-	actors  map[uint64]*sentActor
-	lastCue uint64
+	actors map[uint64]*sentActor
+	// lastCue and lastEffect are the IDs of the newest that the page has.
+	lastCue, lastEffect uint64
 	// count is that of the screens encoded so far.
 	count uint64
 
@@ -67,10 +69,10 @@ func (e *Encoder) Encode(picture Picture) ([]byte, error) {
 		e.actors = map[uint64]*sentActor{}
 	}
 	if picture.Screen != nil {
-		c.Screen = changedFields(e.screen, picture.Screen, "Actors", "Widgets", "Cues")
+		c.Screen = changedFields(e.screen, picture.Screen, "Actors", "Widgets", "Cues", "Effects")
 		e.encodeActors(&c, picture.Screen.Actors)
 		e.encodeWidgets(&c, picture.Screen.Widgets)
-		e.encodeCues(&c, picture.Screen.Cues)
+		e.encodeEvents(&c, picture.Screen)
 	}
 	e.status, e.screen = &picture.Status, picture.Screen
 
@@ -178,10 +180,15 @@ func (e *Encoder) encodeWidgets(c *changes, widgets []display.WidgetView) {
 	}
 }
 
-func (e *Encoder) encodeCues(c *changes, cues []display.CueView) {
-	for _, cue := range cues {
+func (e *Encoder) encodeEvents(c *changes, screen *display.Screen) {
+	for _, cue := range screen.Cues {
 		if cue.ID > e.lastCue {
 			c.Cues, e.lastCue = append(c.Cues, cue), cue.ID
+		}
+	}
+	for _, effect := range screen.Effects {
+		if effect.ID > e.lastEffect {
+			c.Effects, e.lastEffect = append(c.Effects, effect), effect.ID
 		}
 	}
 }

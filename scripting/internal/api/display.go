@@ -30,25 +30,30 @@ type cueOptions struct {
 	location  *geom.Vector
 	source    *engine.Actor
 	magnitude float64
+	data      display.CueData
 }
 
 func declareCues(t *bind.Topic) {
 	place := bind.Convert(bind.Vector, func(_ bind.Call, v geom.Vector) (*geom.Vector, error) { return &v, nil })
+	data := bind.Convert(bind.Dict(bind.Any.As("boolean|number|string|Vector")),
+		func(_ bind.Call, values map[string]any) (display.CueData, error) { return display.NewCueData(values) })
 	options := bind.Struct("CueOptions",
 		bind.Field("Location", place, "Where it happens; by default, where the actor stands.", func(o *cueOptions) **geom.Vector { return &o.location }),
 		bind.Field("Source", bind.Actor.OrDestroyed(), "Who caused it.", func(o *cueOptions) **engine.Actor { return &o.source }),
 		bind.Field("Magnitude", bind.Number.Or(1), "How strong it is; 1 by default.", func(o *cueOptions) *float64 { return &o.magnitude }),
+		bind.Field("Data", data, "More values, by name, of up to 512 bytes as JSON.", func(o *cueOptions) *display.CueData { return &o.data }),
 	).Or(cueOptions{magnitude: 1})
 	bind.Class[*engine.Actor](t, engine.ActorClass, "").Method("SendCue",
 		"Plays a passing event on this machine and, from a server, on the clients for which the actor is relevant. It may be lost.",
 		bind.Try2(tagType.Named("tag"), options.Named("options"), func(a *engine.Actor, tag string, o cueOptions) error {
 			cue := display.NewCue(a, tag)
+			cue.Data = string(o.data)
 			if cue.Source, cue.Magnitude = engine.ValueOf(o.source), o.magnitude; o.location != nil {
 				cue.Location = *o.location
 			}
 			return display.SendCue(a, cue)
 		})).Example(`self:SendCue("Weapon.Hit", { Source = shooter, Magnitude = 25 })`)
-	worldKind.In(t, "").Method("ListenForCues", "Calls back with the owner, the tag, and a table with `Location`, `Magnitude`, `Actor` and `Source`, "+
+	worldKind.In(t, "").Method("ListenForCues", "Calls back with the owner, the tag, and a table with `Location`, `Magnitude`, `Actor`, `Source` and `Data`, "+
 		"for each cue of a tag or of one below that. A dedicated server hears none.",
 		bind.TryFn3(bind.AnyObject.Named("owner"), tagType.Named("tag"), callback, handleKind.Type, display.ListenForCues)).
 		Example(`World:ListenForCues(self, "Weapon", function(hud, tag, cue) print(tag, cue.Magnitude) end)`)
@@ -68,6 +73,8 @@ func structsToTables(v reflect.Value) any {
 	switch plain := v.Interface().(type) {
 	case geom.Vector, geom.Rotator:
 		return plain
+	case display.CueData:
+		return plain.Values()
 	case uint64:
 		return float64(plain)
 	}

@@ -44,7 +44,7 @@ func declareCharacterMovement(t *bind.Topic) {
 	character := bind.Class[*physics.CharacterMovement](t, physics.CharacterMovementClass,
 		"Walks its actor along walls and up steps, and lets it jump and fall. The client that controls the pawn predicts it, "+
 			"and the server has the last word. To teleport it, write the actor's `Location` on the server.")
-	character.Property("Velocity", "In metres a second, on the authority and on the client that controls it.")
+	character.Property("Velocity", "In metres a second. On other players' clients it is that at which the actor is seen to move, for animation.")
 	character.Property("Speed", "Its top speed on foot.")
 	character.Property("Acceleration", "How fast it gains speed, and loses it.")
 	character.Property("AirControl", "The share of `Acceleration` that it has in the air.")

@@ -54,7 +54,7 @@ function picture(now) {
   const dt = step(now);
   const { status, screen } = session.view ?? {};
   bar.show(status, screen ? (hud.firstInput()?.placeholder ?? "") : "");
-  if (!status || status.Ended) return;
+  if (!status || status.Ended) return stage.audio.stop();
   stage.useAssets(status);
   const progress = stage.loading();
   if (progress !== undefined) return tell("Loading the game's art…", { progress });

@@ -1,8 +1,10 @@
-// Shows a screen: the world, through the game's own renderer if it has one, and the widgets over it.
+// Shows a screen: the world, through the game's own renderer if it has one, the widgets over it, and its sound.
 
 /** @import { Input, Renderer, Screen, Status } from "./types.js" */
 import { Assets } from "./assets.js";
+import { AudioPlayer } from "./audio.js";
 import { find } from "./dom.js";
+import { Feedback } from "./feedback.js";
 import { Hud } from "./hud/hud.js";
 import { createRenderer } from "./render/renderer.js";
 
@@ -39,6 +41,8 @@ export class Stage {
     const assets = (this.assets = new Assets({ bases, warn }));
     this.#current = this.#create(createRenderer);
     this.hud = new Hud({ root: find("div", "hud"), assets, send, renderer: this.renderer });
+    this.feedback = new Feedback(this.view, this.renderer);
+    this.audio = new AudioPlayer(assets, this.renderer);
   }
 
   /**
@@ -69,6 +73,8 @@ export class Stage {
   show(screen, dt) {
     this.renderer.draw(screen, dt);
     this.hud.show(screen);
+    this.feedback.show(screen, dt);
+    this.audio.play(screen);
   }
 
   /** @param {string} version */

@@ -10,9 +10,24 @@
  * @typedef {{ID: number, Name: string, Kind: string, Anchor: string, Text: string, Color?: string, Scale: number,
  *   Value: number, Max: number, Items?: string[], Enabled: boolean, MaxLength?: number}} Widget
  */
-/** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number}} Cue */
+/** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number, Data?: Record<string, unknown>, HasEffect?: boolean}} Cue */
 /** @typedef {{Location: Vector, Rotation: {Pitch: number, Yaw: number, Roll: number}, FieldOfView: number}} Camera */
-/** @typedef {{Time: number, Camera: Camera, Pawn: number, Team: number, Actors: Drawn[], Widgets: Widget[], Cues: Cue[]}} Screen */
+/** @typedef {{Time: number, Camera: Camera, Pawn: number, Team: number, Actors: Drawn[], Widgets: Widget[], Cues: Cue[]} & Sounds} Screen */
+
+/** @typedef {{File: string, Volume: number, Pitch: number, PitchSpread: number, Range: number}} Sound */
+/**
+ * @typedef {{File: string, Sheet?: SpriteSheet, Animation?: string, Tint?: string, Size: number, Grow: number, Duration: number,
+ *   Fade: boolean, Turns: boolean, Layer: number}} SpriteEffect
+ */
+/** @typedef {{Count: number, Color: string, Size: number, Speed: number, Duration: number, Spread: number}} Particles */
+/**
+ * @typedef {{ID: number, Location?: Vector, Yaw: number, Team: number, Age: number, Sound?: Sound, Sprite?: SpriteEffect, Particles?: Particles[],
+ *   Text?: {Text: string, Color: string, Scale: number, Duration: number}, Shake?: {Strength: number, Duration: number, Range: number}}} Effect
+ */
+/**
+ * @typedef {{Effects: Effect[], Listener: Vector, Loops: (Sound & {ID: number, Location: Vector})[],
+ *   Music: {File: string, Volume: number} | null}} Sounds
+ */
 
 /** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[]}} Control */
 /** @typedef {{Kind: string, Reason: string}} Ending */

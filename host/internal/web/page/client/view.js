@@ -1,6 +1,6 @@
 // Keeps the page's copy of the game's screen, from the frames that host/internal/viewport encodes.
 
-/** @import { Cue, Drawn, Ending, Screen, Status, Vector, Visual, Widget } from "./types.js" */
+/** @import { Cue, Drawn, Effect, Ending, Screen, Status, Vector, Visual, Widget } from "./types.js" */
 
 /**
  * @typedef {object} Changes
@@ -10,11 +10,12 @@
  * @property {number[]} [Removed]
  * @property {(Widget | number)[]} [Widgets]
  * @property {Cue[]} [Cues]
+ * @property {Effect[]} [Effects]
  */
 /** @typedef {{changes: Changes, poses: Float64Array}} Frame */
 
-/** Seconds for which the screen keeps a cue, as the game does. */
-const CUE_LIFETIME = 2;
+/** Seconds for which the screen keeps a cue or an effect, as the game does. */
+const EVENT_LIFETIME = 2;
 
 /**
  * @param {ArrayBuffer} buffer
@@ -56,13 +57,14 @@ export class View {
       return this.#actors.clear();
     }
     // The first frame of a screen has all of its fields.
-    const screen = (this.screen ??= /** @type {Screen} */ (/** @type {unknown} */ ({ Actors: [], Widgets: [], Cues: [] })));
+    const screen = (this.screen ??= /** @type {Screen} */ (/** @type {unknown} */ ({ Actors: [], Widgets: [], Cues: [], Effects: [] })));
     const elapsed = (changes.Screen.Time ?? screen.Time) - screen.Time;
     Object.assign(screen, changes.Screen);
     this.#applyActors(screen, changes);
     this.#applyPoses(poses);
     if (changes.Widgets) screen.Widgets = mergeWidgets(screen.Widgets, changes.Widgets);
-    if (screen.Cues.length > 0 || changes.Cues) screen.Cues = [...ageCues(screen.Cues, elapsed), ...(changes.Cues ?? [])];
+    screen.Cues = [...age(screen.Cues, elapsed), ...(changes.Cues ?? [])];
+    screen.Effects = [...age(screen.Effects, elapsed), ...(changes.Effects ?? [])];
   }
 
   /**
@@ -110,10 +112,11 @@ function mergeWidgets(before, list) {
 }
 
 /**
- * @param {Cue[]} cues
- * @param {number} elapsed is below 0 in a new world, which has none of the old one's cues
+ * @template {Cue | Effect} Event
+ * @param {Event[]} events
+ * @param {number} elapsed is below 0 in a new world, which has none of the old one's
  */
-function ageCues(cues, elapsed) {
-  for (const cue of cues) cue.Age += elapsed;
-  return elapsed < 0 ? [] : cues.filter((cue) => cue.Age < CUE_LIFETIME);
+function age(events, elapsed) {
+  for (const event of events) event.Age += elapsed;
+  return elapsed < 0 ? [] : events.filter((event) => event.Age < EVENT_LIFETIME);
 }

@@ -1,4 +1,4 @@
-// A game has no art here, so each cue is a burst whose colour comes from its tag.
+// A cue that the game gives no effect is a burst, whose colour comes from its tag.
 
 /** @import { Cue } from "../types.js" */
 /** @import { Scene } from "./scene.js" */
@@ -16,7 +16,7 @@ export class Cues {
 
   /** @param {Cue[]} cues */
   add(cues) {
-    for (const cue of cues) if (cue.ID > this.#lastID && cue.Age < LIFETIME) this.#playing.push({ cue, age: 0 });
+    for (const cue of cues) if (cue.ID > this.#lastID && cue.Age < LIFETIME && !cue.HasEffect) this.#playing.push({ cue, age: 0 });
     this.#lastID = cues.at(-1)?.ID ?? 0;
     this.#playing = this.#playing.slice(-256);
   }
