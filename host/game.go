@@ -22,6 +22,8 @@ type Game struct {
 	folder gamefiles.Folder
 	// embedded is set for a game that is not on disk.
 	embedded *gamefiles.Files
+	// isSample is set for one of the built-in samples.
+	isSample bool
 	// asked is a name of an experience or a playlist, or empty.
 	asked string
 }
@@ -95,7 +97,7 @@ func builtInGame(asked string, std *gamefiles.Files) (Game, error) {
 		return Game{}, fmt.Errorf("there is no experience %q: this is not a game folder, and the built-in samples are %s",
 			asked, strings.Join(samples.Experiences(), ", "))
 	}
-	return Game{embedded: samples.Over(sampleAssets).Over(sampleScripts).Over(std), asked: asked}, nil
+	return Game{embedded: samples.Over(sampleAssets).Over(sampleScripts).Over(std), isSample: true, asked: asked}, nil
 }
 
 // EmbeddedGame is a game whose scripts/, experiences/ and assets/ are in fsys, such as an embed.FS.

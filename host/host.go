@@ -126,7 +126,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 	if err := h.loadKeys(); err != nil {
 		return err
 	}
-	saves, flushSaves, err := savestore.Open(h.settings.Saves, h.game.Root(), h.log)
+	saves, flushSaves, err := savestore.Open(h.settings.Saves, h.game.Root(), h.log, h.findSaveClass)
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,10 @@ type Game struct {
 	// misfit says why the save is not written: the class does not take the values in unapplied.
 	misfit    error
 	unapplied snapshot
+	// whenSuspended holds the values as they were when misfit was set.
+	whenSuspended Record
+	// unstored says why the latest changes could not be written. They are lost if the save ends meanwhile.
+	unstored error
 
 	// written numbers the writes, and answered is the last that the store has answered.
 	written, answered int
@@ -100,6 +104,7 @@ func (g *Game) Delete(done func(error)) error {
 		return err
 	}
 	if !g.IsTemporary() {
+		g.unstored = nil
 		g.send(g.current(0), Record{})
 	}
 	g.awaitWrites(done)
@@ -168,8 +173,10 @@ func (g *Game) write(create bool) error {
 	}
 	data, err := encode(g.values())
 	if err != nil {
+		g.refuse(err)
 		return fmt.Errorf("the save %s cannot be stored: %w", g.key, err)
 	}
+	g.unstored = nil
 	if record := (Record{newRevision(), g.version, data}); !record.hasSameContent(g.sent) || create && g.sent.Revision == 0 {
 		g.send(record, record)
 	}
@@ -183,6 +190,9 @@ func (g *Game) send(held, record Record) {
 }
 
 func (g *Game) autosave() {
+	if g.misfit != nil {
+		g.refuseSuspendedChanges()
+	}
 	if g.checkUsable() != nil {
 		return
 	}

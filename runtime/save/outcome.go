@@ -39,6 +39,10 @@ func (g *Game) finishLoad(record *Record) error {
 		return err
 	}
 	g.isLoaded = true
+	if !g.IsTemporary() {
+		g.Own(g.saves.queue.noteOpen(g.key))
+		g.Own(g.loseUnstored)
+	}
 	g.startAutosave()
 	g.Call("OnLoaded")
 	return nil
@@ -68,7 +72,11 @@ func (g *Game) takeTheirs(theirs Record) {
 	hadChanges := g.misfit == nil && !now.hasSameContent(base)
 	wasDeleting := g.answered < g.written && g.sent.Revision == 0 && now.hasSameContent(g.sent)
 	wasSuspended, waiters := g.misfit != nil, g.writeWaiters
-	g.writeWaiters, g.answered = nil, g.written
+	if wasSuspended {
+		g.refuseSuspendedChanges()
+	}
+	hadUnstored := g.answered < g.written || g.unstored != nil
+	g.writeWaiters, g.answered, g.unstored = nil, g.written, nil
 
 	misfit := g.adopt(theirs)
 	var err error
@@ -84,6 +92,9 @@ func (g *Game) takeTheirs(theirs Record) {
 		if err = g.merge(mine, base, theirs); err != nil {
 			g.Engine().Log().Warn(err.Error(), "category", "save")
 		}
+	}
+	if (hadChanges || hadUnstored) && (misfit != nil || errors.Is(err, ErrConflict)) {
+		g.saves.queue.noteLoss(g.key, err)
 	}
 	for _, w := range waiters {
 		if err != nil {
@@ -110,7 +121,10 @@ func (g *Game) merge(mine schema.Value, base, theirs Record) error {
 	return g.write(false)
 }
 
+var errSuspended = errors.New("takes no more changes")
+
 func (g *Game) suspend(why error) {
-	g.misfit = fmt.Errorf("the save %s is left as it is stored, and takes no more changes: %w", g.key, why)
+	g.misfit = fmt.Errorf("the save %s is left as it is stored, and %w: %w", g.key, errSuspended, why)
+	g.whenSuspended = g.current(0)
 	g.Engine().Report(&g.Object, "Save", g.misfit)
 }

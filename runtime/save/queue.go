@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -59,14 +58,18 @@ type Queue struct {
 	failure      error
 	writeFailed  bool
 	complainedAt time.Time
+	losses       losses
 }
 
 // Stats counts the work of a Queue.
 type Stats struct {
 	// Pending is the requests that wait for the Store now.
 	Pending int
-	// Conflicts are the writes that found another writer's record, and Failures the calls that gave an error.
+	// Conflicts are the writes that found another writer's record. Failures are the calls that gave an error,
+	// and the writes that could not start, such as that of a save which is too large.
 	Loads, Writes, Conflicts, Failures uint64
+	// Lost counts the times that changes to a save were dropped for good.
+	Lost uint64
 }
 
 // NewQueue makes a Queue. It does not call the Store until a room needs it.
@@ -78,7 +81,7 @@ func NewQueue(config QueueConfig) *Queue {
 	config.LoadTimeout = cmp.Or(config.LoadTimeout, DefaultLoadTimeout)
 	q := &Queue{
 		config: config, calls: make(chan struct{}, maxCallsAtOnce),
-		lines: map[Key][]*request{}, emptied: make(chan struct{}, 1),
+		lines: map[Key][]*request{}, emptied: make(chan struct{}, 1), losses: losses{open: map[*Key]struct{}{}},
 	}
 	q.ctx, q.stop = context.WithCancel(context.Background())
 	return q
@@ -92,7 +95,7 @@ func (q *Queue) Stats() Stats {
 }
 
 // Close waits until every write has been stored, or until ctx ends, and then stops. Call it after the
-// rooms have shut down. Its error names the saves that were not stored.
+// rooms have shut down. Its error names the saves that were not stored, now or at any time before.
 func (q *Queue) Close(ctx context.Context) error {
 	q.takeTurn()
 	for !q.config.Deterministic && q.Stats().Pending > 0 && ctx.Err() == nil {
@@ -106,26 +109,6 @@ func (q *Queue) Close(ctx context.Context) error {
 	q.mu.Unlock()
 	q.workers.Wait()
 	return q.errUnstored()
-}
-
-func (q *Queue) errUnstored() error {
-	const mostNamed = 20
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	var names []string
-	for key, line := range q.lines {
-		if slices.ContainsFunc(line, func(r *request) bool { return r.isWrite }) {
-			names = append(names, key.String())
-		}
-	}
-	count := len(names)
-	if count == 0 {
-		return nil
-	}
-	if slices.Sort(names); count > mostNamed {
-		names = append(names[:mostNamed], fmt.Sprint("and ", count-mostNamed, " more"))
-	}
-	return fmt.Errorf("the last changes to %s were not stored: %w", strings.Join(names, ", "), cmp.Or(q.failure, errNoAnswer))
 }
 
 var errNoAnswer = errors.New("the save store did not answer in time")
@@ -251,6 +234,7 @@ func (q *Queue) advance(key Key) (answered, more bool) {
 	}
 	if !r.inbox.put(result) && r.isWrite && result.theirs != nil {
 		q.config.Log.Warn(fmt.Sprintf("the last changes to %s were dropped: %v, and the room that made them has ended", key, ErrConflict))
+		q.recordLoss(key, ErrConflict)
 	}
 	if q.stats.Pending--; q.stats.Pending == 0 {
 		select {

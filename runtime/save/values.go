@@ -147,8 +147,8 @@ func (g *Game) propertyFor(name string, values *schema.Collection) *schema.Prope
 
 // BeforeMigrate implements engine.Migrating: it stores the values while they have the old class's shape.
 func (g *Game) BeforeMigrate() {
+	g.autosave()
 	if g.isLoaded && g.misfit == nil {
-		g.autosave()
 		g.unapplied = snapshot{g.version, g.values().Clone()}
 	}
 }
@@ -162,6 +162,9 @@ func (g *Game) AfterMigrate() {
 	if err := g.apply(g.unapplied); err != nil {
 		g.suspend(err)
 		return
+	}
+	if errors.Is(g.unstored, errSuspended) {
+		g.loseUnstored()
 	}
 	g.unapplied, g.misfit = snapshot{}, nil
 	g.startAutosave()

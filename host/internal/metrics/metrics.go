@@ -106,5 +106,6 @@ func (m *Metrics) WatchSaves(queue *save.Queue) {
 	counter("save_loads_total", "Saves loaded.", func(s save.Stats) uint64 { return s.Loads })
 	counter("save_writes_total", "Saves written.", func(s save.Stats) uint64 { return s.Writes })
 	counter("save_conflicts_total", "Writes that found another server's record.", func(s save.Stats) uint64 { return s.Conflicts })
-	counter("save_errors_total", "Calls to the save store that failed.", func(s save.Stats) uint64 { return s.Failures })
+	counter("save_errors_total", "Calls to the save store that failed, and writes that could not start.", func(s save.Stats) uint64 { return s.Failures })
+	counter("save_lost_total", "Times that changes to a save were dropped for good.", func(s save.Stats) uint64 { return s.Lost })
 }

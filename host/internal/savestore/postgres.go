@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,23 @@ const (
 	// A fleet multiplies these, and PostgreSQL takes 100 connections by default.
 	maxPostgresConnections = 4
 	maxPostgresIdleTime    = time.Minute
+	// After a failover the database's name leads to another machine, which only a new connection finds.
+	maxPostgresLifetime = 5 * time.Minute
 	// schemaLock is "gamehost" in ASCII.
 	schemaLock = 0x67616d65686f7374
+)
+
+// PostgreSQL's error codes. Those of two characters stand for a whole class.
+const (
+	badLogin          = "28"
+	noSuchDatabase    = "3D000"
+	notAllowed        = "42501"
+	readOnly          = "25006"
+	noSchema          = "3F000"
+	unknownParameter  = "42704"
+	badParameterValue = "22023"
+	fixedParameter    = "55P02"
+	protocolViolation = "08P01"
 )
 
 type postgres struct{}
@@ -36,13 +52,29 @@ func Postgres(at config.SaveStore) (*Store, error) {
 		// The driver's error quotes the URL.
 		return nil, fmt.Errorf("saves.store: the URL of %s has a port or a parameter that PostgreSQL does not take, or names a file that cannot be read", at)
 	}
-	if settings.RuntimeParams["application_name"] == "" {
-		settings.RuntimeParams["application_name"] = "gamehost"
+	if err := applyClientParameters(&settings.Config); err != nil {
+		return nil, fmt.Errorf("saves.store: in the URL of %s, %w", at, err)
+	}
+	if !strings.Contains(string(at), "default_query_exec_mode=") {
+		// The driver's default names its prepared statements, and PgBouncer mixes up those of its clients.
+		settings.DefaultQueryExecMode = pgx.QueryExecModeExec
+	}
+	// A connection to a primary that has become a standby would fail for ever. False closes it.
+	keepsConnection := settings.OnPgError
+	settings.OnPgError = func(conn *pgconn.PgConn, failure *pgconn.PgError) bool {
+		return failure.Code != readOnly && keepsConnection(conn, failure)
+	}
+	isAnotherServer := func(other *pgconn.FallbackConfig) bool {
+		return other.Host != settings.Host || other.Port != settings.Port
+	}
+	if settings.ValidateConnect == nil && slices.ContainsFunc(settings.Fallbacks, isAnotherServer) {
+		settings.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
 	db := stdlib.OpenDB(*settings)
 	db.SetMaxOpenConns(maxPostgresConnections)
 	db.SetMaxIdleConns(maxPostgresConnections)
 	db.SetConnMaxIdleTime(maxPostgresIdleTime)
+	db.SetConnMaxLifetime(maxPostgresLifetime)
 	return newStore(db, postgres{}, at.String()), nil
 }
 
@@ -67,9 +99,29 @@ func (postgres) hasTableQuery() string {
 	return `SELECT COUNT(*) FROM pg_catalog.pg_tables WHERE tablename = $1 AND schemaname = ANY (current_schemas(false))`
 }
 
-func (postgres) isHopeless(err error) bool {
-	const badLogin, noSuchDatabase, notAllowed = "28", "3D000", "42501"
-	var failure *pgconn.PgError
-	return errors.As(err, &failure) &&
-		(strings.HasPrefix(failure.Code, badLogin) || failure.Code == noSuchDatabase || failure.Code == notAllowed)
+func (p postgres) checkWritable(ctx context.Context, db *sql.DB) error { return p.prepare(ctx, db) }
+
+// makeDurable overrides a database or a role that has synchronous_commit off, and leaves its stronger values alone.
+func (postgres) makeDurable(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`)
+	return err
+}
+
+// The server answers for its own files.
+func (postgres) guard(_ context.Context, _ *Store, use func() error) error { return use() }
+
+func (postgres) isHopeless(err error) bool { return hasCode(err, badLogin, noSuchDatabase, notAllowed) }
+
+func (postgres) isMisconfigured(err error) bool {
+	if hasCode(err, protocolViolation) {
+		// PgBouncer gives all its refusals this one code, those that pass too.
+		lasting := []string{"authentication failed", "no such database", "no such user", "unsupported startup parameter"}
+		return slices.ContainsFunc(lasting, func(words string) bool { return strings.Contains(err.Error(), words) })
+	}
+	return hasCode(err, readOnly, noSchema, unknownParameter, badParameterValue, fixedParameter)
+}
+
+func hasCode(err error, codes ...string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.ContainsFunc(codes, func(code string) bool { return strings.HasPrefix(failure.Code, code) })
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/gamehost/gamehost/runtime/save"
@@ -23,6 +24,14 @@ type dialect interface {
 	hasTableQuery() string
 	// isHopeless tells the errors that waiting does not mend.
 	isHopeless(err error) bool
+	// checkWritable looks for what would fail every write, as far as that can be seen without one. It makes nothing.
+	checkWritable(ctx context.Context, db *sql.DB) error
+	// isMisconfigured tells the errors of a trial write that only an operator can mend.
+	isMisconfigured(err error) bool
+	// makeDurable has the transaction's commit wait for the disk.
+	makeDurable(ctx context.Context, tx *sql.Tx) error
+	// guard runs one use of the store. It fails if what the use wrote may not be where the next host will look.
+	guard(ctx context.Context, s *Store, use func() error) error
 }
 
 // Store is a save.Store in a database. It connects when it is first used, and makes nothing until the first write.
@@ -34,28 +43,50 @@ type Store struct {
 	migrations []string
 	// setUp holds a token that says whether the tables are known to be current. Its holder may migrate.
 	setUp chan bool
+	log   *slog.Logger
 }
 
 func newStore(db *sql.DB, d dialect, name string) *Store {
-	s := &Store{db: db, dialect: d, name: name, migrations: migrations, setUp: make(chan bool, 1)}
+	s := &Store{db: db, dialect: d, name: name, migrations: migrations, setUp: make(chan bool, 1), log: slog.New(slog.DiscardHandler)}
 	s.setUp <- false
 	return s
 }
 
 // Close releases the connections. For SQLite it folds the log into the one file.
-func (s *Store) Close() error { return s.explain(s.db.Close()) }
+func (s *Store) Close() error {
+	// The guard puts back a file that was deleted since the last use.
+	err := s.use(context.Background(), func() error { return nil })
+	return errors.Join(err, s.explain(s.db.Close()))
+}
+
+func (s *Store) use(ctx context.Context, work func() error) error {
+	return s.explain(s.dialect.guard(ctx, s, work))
+}
 
 // Check reports whether the store can be used, and migrates an older one. An error that wraps
 // save.ErrUnusable will not pass by itself.
 func (s *Store) Check(ctx context.Context) error {
-	_, err := s.ready(ctx, false)
-	return s.explain(err)
+	return s.use(ctx, func() error {
+		_, err := s.ready(ctx, false)
+		return err
+	})
 }
 
 // Load implements save.Store.
 func (s *Store) Load(ctx context.Context, key save.Key) (record save.Record, err error) {
+	err = s.use(ctx, func() (err error) {
+		record, err = s.load(ctx, key)
+		return err
+	})
+	if err != nil {
+		return save.Record{}, err
+	}
+	return record, nil
+}
+
+func (s *Store) load(ctx context.Context, key save.Key) (record save.Record, err error) {
 	if ready, err := s.ready(ctx, false); !ready {
-		return record, s.explain(err)
+		return record, err
 	}
 	err = s.db.QueryRowContext(ctx, `SELECT revision, version, data FROM gamehost_saves WHERE name = $1 AND slot = $2`, key.Name, key.Slot).
 		Scan(&record.Revision, &record.Version, &record.Data)
@@ -69,10 +100,7 @@ func (s *Store) Load(ctx context.Context, key save.Key) (record save.Record, err
 	if err == nil && record.Data != nil && record.Revision == 0 {
 		err = fmt.Errorf("%w: %s has the revision 0, which stands for no record", save.ErrUnusable, key)
 	}
-	if err != nil {
-		return save.Record{}, s.explain(err)
-	}
-	return record, nil
+	return record, err
 }
 
 // Swap implements save.Store.
@@ -84,10 +112,17 @@ func (s *Store) Swap(ctx context.Context, key save.Key, old save.Revision, recor
 		}
 		return err
 	}
+	return s.use(ctx, func() error { return s.swap(ctx, key, old, record) })
+}
+
+func (s *Store) swap(ctx context.Context, key save.Key, old save.Revision, record save.Record) error {
 	if _, err := s.ready(ctx, true); err != nil {
-		return s.explain(err)
+		return err
 	}
-	return s.explain(s.transact(ctx, func(tx *sql.Tx) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		if err := s.dialect.makeDurable(ctx, tx); err != nil {
+			return err
+		}
 		if err := s.requireCurrent(ctx, tx); err != nil {
 			return err
 		}
@@ -101,7 +136,7 @@ func (s *Store) Swap(ctx context.Context, key save.Key, old save.Revision, recor
 			return save.ErrConflict
 		}
 		return err
-	}))
+	})
 }
 
 func swapStatement(key save.Key, old save.Revision, record save.Record) (query string, args []any) {

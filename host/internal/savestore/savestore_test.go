@@ -132,7 +132,7 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 				}
 			}
 		}
-		if _, _, err := Open(config.Saves{Store: db.at}, "", slog.Default()); !errors.Is(err, save.ErrUnusable) {
+		if _, _, err := Open(config.Saves{Store: db.at}, "", slog.Default(), noSaveClass); !errors.Is(err, save.ErrUnusable) {
 			db.Errorf("the host would start: %v", err)
 		}
 		db.expect(newer, ada, record(1, `{"Coins":1}`))
@@ -172,7 +172,7 @@ func TestAFileThatCannotBeUsedKeepsItsBytes(t *testing.T) {
 
 	for _, name := range []string{"newer.db", "notes.db", "folder.db"} {
 		before, _ := os.ReadFile(filepath.Join(folder, name))
-		_, _, err := Open(config.Saves{Store: config.SaveStore(name)}, folder, slog.Default())
+		_, _, err := Open(config.Saves{Store: config.SaveStore(name)}, folder, slog.Default(), noSaveClass)
 		if !errors.Is(err, save.ErrUnusable) || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -208,7 +208,7 @@ func TestThePasswordIsInNoErrorOrLog(t *testing.T) {
 		strings.Replace(good, "/test", "/missing", 1),
 	} {
 		var log bytes.Buffer
-		_, _, err := Open(config.Saves{Store: config.SaveStore(at)}, "", slog.New(slog.NewTextHandler(&log, nil)))
+		_, _, err := Open(config.Saves{Store: config.SaveStore(at)}, "", slog.New(slog.NewTextHandler(&log, nil)), noSaveClass)
 		if err == nil {
 			t.Errorf("%s opened: %s", at, &log)
 		} else if said := err.Error() + log.String(); strings.Contains(said, secret) || strings.Contains(said, testpostgres.Password) {

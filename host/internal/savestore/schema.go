@@ -53,6 +53,56 @@ func (s *Store) ready(ctx context.Context, forWriter bool) (isReady bool, err er
 	return err == nil, err
 }
 
+// forgetSetUp has the next use look at the tables again.
+func (s *Store) forgetSetUp() {
+	<-s.setUp
+	s.setUp <- false
+}
+
+// CheckWritable tries each sort of write and rolls it back, so the store stays as it was.
+// An error that wraps save.ErrUnusable will not pass by itself.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	return s.use(ctx, func() error {
+		err := s.tryWrites(ctx)
+		if err != nil && s.dialect.isMisconfigured(err) && !s.dialect.isHopeless(err) {
+			return fmt.Errorf("%w: %w", save.ErrUnusable, err)
+		}
+		return err
+	})
+}
+
+func (s *Store) tryWrites(ctx context.Context) error {
+	if err := s.dialect.checkWritable(ctx, s.db); err != nil {
+		return err
+	}
+	if exists, err := s.dialect.exists(); !exists {
+		return err
+	}
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // a connection that cannot roll back is dropped
+	version, err := s.versionIfAny(ctx, tx)
+	if err == nil && version < len(s.migrations) {
+		err = s.migrate(ctx, tx)
+	}
+	if err != nil {
+		return err
+	}
+	// No save has an empty name, so this touches none.
+	first, second := save.Record{Revision: 1, Data: []byte("{}")}, save.Record{Revision: 2, Data: []byte("{}")}
+	var old save.Revision
+	for _, record := range []save.Record{first, second, {}} {
+		query, args := swapStatement(save.Key{}, old, record)
+		if _, err := tx.ExecContext(ctx, query, args...); err != nil {
+			return err
+		}
+		old = record.Revision
+	}
+	return nil
+}
+
 func (s *Store) migrate(ctx context.Context, tx *sql.Tx) error {
 	if err := s.dialect.lockSchema(ctx, tx); err != nil {
 		return err

@@ -4,23 +4,34 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlitecodes "modernc.org/sqlite/lib"
 )
 
-type sqliteFile struct{ path string }
+type sqliteFile struct {
+	path string
+	// turn is held during each use of the store, and guards held.
+	turn chan struct{}
+	held fileSet
+}
 
 // SQLite returns the store in a file, which is made at the first write.
 func SQLite(path string) (*Store, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
+	}
+	// SQLite keeps its log beside the file that a link leads to.
+	if target, err := filepath.EvalSymlinks(absolute); err == nil {
+		absolute = target
 	}
 	// FULL syncs each commit. An immediate transaction waits for another process's, where a deferred one would fail.
 	source := url.URL{
@@ -32,10 +43,10 @@ func SQLite(path string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	return newStore(db, sqliteFile{absolute}, path), nil
+	return newStore(db, &sqliteFile{path: absolute, turn: make(chan struct{}, 1)}, path), nil
 }
 
-func (f sqliteFile) exists() (bool, error) {
+func (f *sqliteFile) exists() (bool, error) {
 	_, err := os.Stat(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -43,7 +54,7 @@ func (f sqliteFile) exists() (bool, error) {
 	return err == nil, err
 }
 
-func (f sqliteFile) prepare(ctx context.Context, db *sql.DB) error {
+func (f *sqliteFile) prepare(ctx context.Context, db *sql.DB) error {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
 		return err
 	}
@@ -52,22 +63,54 @@ func (f sqliteFile) prepare(ctx context.Context, db *sql.DB) error {
 }
 
 // Every transaction holds the whole file.
-func (sqliteFile) lockSchema(context.Context, *sql.Tx) error { return nil }
+func (*sqliteFile) lockSchema(context.Context, *sql.Tx) error { return nil }
 
-func (sqliteFile) hasTableQuery() string {
+func (*sqliteFile) hasTableQuery() string {
 	return `SELECT COUNT(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`
 }
 
-func (f sqliteFile) isHopeless(err error) bool {
-	var failure *sqlite.Error
-	if !errors.As(err, &failure) {
-		return false
+// Every connection is opened with synchronous(FULL).
+func (*sqliteFile) makeDurable(context.Context, *sql.Tx) error { return nil }
+
+// checkWritable makes and removes a file where the first write will make the database, or its folder.
+func (f *sqliteFile) checkWritable(context.Context, *sql.DB) error {
+	if exists, err := f.exists(); exists || err != nil {
+		return err
 	}
-	const primaryCode = 0xff
-	switch failure.Code() & primaryCode {
+	folder := filepath.Dir(f.path)
+	for stat(folder) == nil && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	trial, err := os.CreateTemp(folder, ".gamehost-trial-")
+	if err != nil {
+		return fmt.Errorf("no file can be made in %s: %w", folder, errors.Unwrap(err))
+	}
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
+}
+
+func (*sqliteFile) isMisconfigured(err error) bool {
+	switch primaryCode(err) {
+	case sqlitecodes.SQLITE_READONLY, sqlitecodes.SQLITE_CANTOPEN, sqlitecodes.SQLITE_PERM:
+		return true
+	}
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR)
+}
+
+func (f *sqliteFile) isHopeless(err error) bool {
+	switch primaryCode(err) {
+	case sqlitecodes.SQLITE_OK:
+		return false
 	case sqlitecodes.SQLITE_NOTADB, sqlitecodes.SQLITE_CORRUPT:
 		return true
 	}
-	info, err := os.Stat(f.path)
-	return err == nil && info.IsDir()
+	info := stat(f.path)
+	return info != nil && info.IsDir()
+}
+
+// primaryCode is SQLITE_OK for an error that is not SQLite's.
+func primaryCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return sqlitecodes.SQLITE_OK
 }
