@@ -56,6 +56,10 @@ func (p *Pump) Run(conn net.Conn, early []byte, deliver func(datagram []byte)) e
 	p.Wake()
 	_ = conn.SetWriteDeadline(time.Now().Add(Linger))
 	<-p.written
+	if errors.Is(err, ErrBadFrame) {
+		// The rest of that frame may be on its way. The writer has set a deadline of Linger.
+		_, _ = io.Copy(io.Discard, conn)
+	}
 	_ = conn.Close()
 	if errors.Is(err, io.EOF) {
 		return ErrClosed

@@ -18,6 +18,13 @@ import (
 
 const keptBuffer = 16 << 10
 
+var (
+	// ErrBadFrame is wrapped by the error for a frame that the peer should not have sent.
+	ErrBadFrame = errors.New("bad WebSocket frame")
+	errText     = errors.New("messages must be binary")
+	errTooBig   = fmt.Errorf("a message is over the limit of %d bytes", wire.MaxDatagram)
+)
+
 // Socket is the framing of one end, with no I/O. One goroutine calls Feed and one calls
 // Drain; the other methods are safe from any.
 type Socket struct {
@@ -52,7 +59,7 @@ func (s *Socket) Feed(data []byte, deliver func(datagram []byte)) error {
 			err = s.check(header)
 		}
 		if err != nil {
-			return fmt.Errorf("bad WebSocket frame: %w", err)
+			return s.refuse(err)
 		}
 		if int64(s.source.Len()) < header.Length {
 			break
@@ -67,18 +74,50 @@ func (s *Socket) Feed(data []byte, deliver func(datagram []byte)) error {
 	return nil
 }
 
+// refuse queues the last frame, with the status that RFC 6455 (7.4.1) gives the mistake.
+func (s *Socket) refuse(mistake error) error {
+	status := ws.StatusProtocolError
+	switch {
+	case errors.Is(mistake, errText):
+		status = ws.StatusUnsupportedData
+	case errors.Is(mistake, errTooBig):
+		status = ws.StatusMessageTooBig
+	case errors.Is(mistake, ws.ErrProtocolInvalidUTF8):
+		status = ws.StatusInvalidFramePayloadData
+	}
+	s.queue(ws.OpClose, ws.NewCloseFrameBody(status, mistake.Error()))
+	return fmt.Errorf("%w: %w", ErrBadFrame, mistake)
+}
+
 func (s *Socket) check(header ws.Header) error {
+	if err := ws.CheckHeader(header, s.state); err != nil {
+		return err
+	}
 	size := header.Length
 	if header.OpCode.IsData() && size <= wire.MaxDatagram {
 		size += int64(len(s.message))
 	}
 	switch {
 	case header.OpCode == ws.OpText:
-		return errors.New("messages must be binary")
+		return errText
 	case size > wire.MaxDatagram:
-		return fmt.Errorf("a message is over the limit of %d bytes", wire.MaxDatagram)
+		return errTooBig
 	}
-	return ws.CheckHeader(header, s.state)
+	return nil
+}
+
+// checkClose looks at the body of a close frame, which may be empty.
+func checkClose(payload []byte) error {
+	if len(payload) == 0 {
+		return nil
+	}
+	status, reason := ws.ParseCloseFrameData(payload)
+	// IANA has registered these since the RFC, and the library does not know them.
+	const serviceRestart, badGateway = 1012, 1014
+	if status >= serviceRestart && status <= badGateway {
+		status = ws.StatusNormalClosure
+	}
+	return ws.CheckCloseFrameData(status, reason)
 }
 
 func (s *Socket) readFrame(header ws.Header, payload []byte, deliver func([]byte)) error {
@@ -87,6 +126,9 @@ func (s *Socket) readFrame(header ws.Header, payload []byte, deliver func([]byte
 	}
 	switch {
 	case header.OpCode == ws.OpClose:
+		if err := checkClose(payload); err != nil {
+			return s.refuse(err)
+		}
 		return ErrClosed
 	case header.OpCode == ws.OpPing:
 		s.queue(ws.OpPong, payload)
@@ -105,7 +147,7 @@ func (s *Socket) readFrame(header ws.Header, payload []byte, deliver func([]byte
 // Queue adds a datagram to what the next Drain writes.
 func (s *Socket) Queue(datagram []byte) { s.queue(ws.OpBinary, datagram) }
 
-// QueueClose adds the last frame.
+// QueueClose adds the last frame, unless Feed has added one for a bad frame.
 func (s *Socket) QueueClose() { s.queue(ws.OpClose, ws.NewCloseFrameBody(ws.StatusNormalClosure, "")) }
 
 func (s *Socket) queue(op ws.OpCode, payload []byte) {

@@ -2,6 +2,8 @@
 
 package listener
 
+func startLoop(l *Listener) (eventLoop, error) { return startGnetLoop(l) }
+
 // sender makes a system call for each datagram.
 type sender struct{ socket *udpSocket }
 
@@ -9,7 +11,9 @@ func newSender(socket *udpSocket) *sender { return &sender{socket} }
 
 func (s *sender) send(b *batch) {
 	for _, r := range b.runs {
-		b.sendEach(r, s.socket)
+		for datagram := range b.datagramsOf(r) {
+			s.socket.send(r.to, datagram)
+		}
 	}
 }
 

@@ -1,7 +1,7 @@
 package listener
 
 import (
-	"context"
+	"errors"
 	"io"
 	"net"
 	"sync"
@@ -22,19 +22,11 @@ type gnetCarrier struct {
 }
 
 func carryOnEngine(socket *webSocket, conn net.Conn, early []byte) {
-	l, carrier := socket.listener, &gnetCarrier{socket: socket, early: early, err: websocket.ErrClosed}
-	results, err := l.engine.Register(gnet.NewNetConnContext(gnet.NewContext(context.Background(), carrier), conn))
-	if err == nil {
-		select {
-		case result := <-results:
-			if result.Err == nil && carrier.conn != nil {
-				return
-			}
-		case <-l.stopped:
-		}
+	carrier := &gnetCarrier{socket: socket, early: early, err: websocket.ErrClosed}
+	if err := socket.listener.loop.enroll(conn, carrier); err != nil || carrier.conn == nil {
+		_ = conn.Close()
+		carrier.closed()
 	}
-	_ = conn.Close()
-	carrier.closed()
 }
 
 func (g *gnetCarrier) opened(c gnet.Conn) gnet.Action {
@@ -48,7 +40,15 @@ func (g *gnetCarrier) opened(c gnet.Conn) gnet.Action {
 // traffic is also what a wake calls, with no data.
 func (g *gnetCarrier) traffic(c gnet.Conn, data []byte) gnet.Action {
 	framing, action := g.socket.framing, gnet.None
-	if err := framing.Feed(data, g.socket.deliver); err != nil {
+	if errors.Is(g.err, websocket.ErrBadFrame) {
+		data = nil
+	}
+	if err := framing.Feed(data, g.socket.deliver); errors.Is(err, websocket.ErrBadFrame) {
+		// The rest of that frame may be on its way, so the socket lingers. Fail ends the session now.
+		g.err = err
+		g.socket.Fail(err)
+		g.socket.Close()
+	} else if err != nil {
 		g.err, action = err, gnet.Close
 		framing.QueueClose()
 	}

@@ -5,57 +5,68 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/panjf2000/gnet/v2"
 )
 
-// events is what gnet calls, on its loop.
-type events struct {
-	gnet.BuiltinEventEngine
+// socketEvents is what gnet calls for WebSockets, on its loop.
+type socketEvents struct{ gnet.BuiltinEventEngine }
+
+func (*socketEvents) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
+	return nil, c.Context().(*gnetCarrier).opened(c)
+}
+
+func (*socketEvents) OnTraffic(c gnet.Conn) gnet.Action {
+	data, _ := c.Next(-1) // all that is buffered, so never short
+	return c.Context().(*gnetCarrier).traffic(c, data)
+}
+
+func (*socketEvents) OnClose(c gnet.Conn, _ error) gnet.Action {
+	if carrier, ok := c.Context().(*gnetCarrier); ok {
+		carrier.closed()
+	}
+	return gnet.None
+}
+
+// udpEvents is for a loop that has the UDP socket too.
+type udpEvents struct {
+	socketEvents
 	listener *Listener
+	engine   gnet.Engine
 	running  chan struct{}
 	once     sync.Once
 }
 
-func (e *events) OnBoot(engine gnet.Engine) gnet.Action {
-	l := e.listener
-	l.engine = engine
-	if l.engineErr = l.udp.open(engine); l.engineErr != nil {
+func (e *udpEvents) OnBoot(engine gnet.Engine) gnet.Action {
+	e.engine = engine
+	socket, err := openUDPSocket(engine)
+	if err != nil {
+		e.listener.engineErr = err
 		return gnet.Shutdown
 	}
-	l.udp.poller.start(l)
+	e.listener.udp.open(e.listener, socket)
 	return gnet.None
 }
 
 // OnTick is the first call that comes after the loop has started; OnBoot comes before.
-func (e *events) OnTick() (time.Duration, gnet.Action) {
+func (e *udpEvents) OnTick() (time.Duration, gnet.Action) {
 	e.once.Do(func() { close(e.running) })
 	return time.Hour, gnet.None
 }
 
-func (e *events) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
-	return nil, c.Context().(*gnetCarrier).opened(c)
-}
-
-func (e *events) OnTraffic(c gnet.Conn) gnet.Action {
-	data, _ := c.Next(-1) // all that is buffered, so never short
-	if carrier, ok := c.Context().(*gnetCarrier); ok {
-		return carrier.traffic(c, data)
+func (e *udpEvents) OnTraffic(c gnet.Conn) gnet.Action {
+	if _, isWebSocket := c.Context().(*gnetCarrier); isWebSocket {
+		return e.socketEvents.OnTraffic(c)
 	}
 	if from, ok := c.RemoteAddr().(*net.UDPAddr); ok {
 		udp := &e.listener.udp
 		udp.socket.noteConn(c)
-		e.listener.readUDP(udp.sourceOf(from), data)
+		data, _ := c.Next(-1) // the whole datagram
+		e.listener.readUDP(udp.sourceOf(from), netip.Addr{}, data)
 		udp.poller.takeOver()
-	}
-	return gnet.None
-}
-
-func (e *events) OnClose(c gnet.Conn, _ error) gnet.Action {
-	if carrier, ok := c.Context().(*gnetCarrier); ok {
-		carrier.closed()
 	}
 	return gnet.None
 }

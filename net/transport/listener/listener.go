@@ -5,15 +5,11 @@
 package listener
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/netip"
 	"sync"
 	"time"
-
-	"github.com/panjf2000/gnet/v2"
 
 	"github.com/gamehost/gamehost/net/internal/quota"
 	"github.com/gamehost/gamehost/net/session"
@@ -26,6 +22,8 @@ const (
 	socketBuffer      = 4 << 20 // asked for; the system may grant less
 	// Sockets get a wider limit than sessions, so that a client can be told that the server is full.
 	socketsPerSession = 2
+	// A browser opens up to six connections for a page's files, and one for its WebSocket.
+	httpConnsPerSession = 8
 )
 
 // Config is what Listen listens with.
@@ -39,6 +37,8 @@ type Config struct {
 	// AllowedOrigins are the web pages that may open a WebSocket, such as "https://example.com",
 	// or "*" for all. Pages from the server's own host name, and clients that are not browsers, always may.
 	AllowedOrigins []string
+	// TrustedProxies are the peers whose X-Forwarded-For header names the client of a WebSocket.
+	TrustedProxies []netip.Prefix
 	// Logger gets the sockets' own messages. Default: none are kept.
 	Logger *slog.Logger
 }
@@ -51,12 +51,13 @@ type Listener struct {
 	addr    netip.AddrPort
 	started time.Time
 
-	engine    gnet.Engine
-	stopped   chan struct{} // gnet has returned
+	loop      eventLoop
+	stopped   chan struct{} // the loop has ended
 	engineErr error
 
 	udp     udpEndpoint
 	sockets socketSet
+	http    httpConns
 
 	wake, ready   chan struct{}
 	quit, greeted chan struct{}
@@ -90,39 +91,13 @@ func Listen(config Config) (*Listener, error) {
 	}
 	l.udp.links = map[netip.AddrPort]*udpLink{}
 	l.sockets.quota = quota.New(config.Server.MaxConnections, config.Server.MaxPerAddress, socketsPerSession)
+	l.http.quota = quota.New(config.Server.MaxConnections, config.Server.MaxPerAddress, httpConnsPerSession)
 	l.sockets.open = map[*webSocket]struct{}{}
-	if err := l.startEngine(); err != nil {
+	if l.loop, err = startLoop(l); err != nil {
 		return nil, fmt.Errorf("cannot listen on UDP %s: %w", config.Address, err)
 	}
 	go l.greet()
 	return l, nil
-}
-
-// startEngine runs one event loop. More would each bind the port, which only
-// Linux shares out well, and the loop does no more than copy datagrams.
-func (l *Listener) startEngine() error {
-	handler := &events{listener: l, running: make(chan struct{})}
-	go func() {
-		defer close(l.stopped)
-		err := gnet.Run(handler, engineAddress(l.addr),
-			gnet.WithNumEventLoop(1),
-			gnet.WithLoadBalancing(gnet.LeastConnections),
-			gnet.WithTicker(true),
-			gnet.WithSocketRecvBuffer(socketBuffer),
-			gnet.WithSocketSendBuffer(socketBuffer),
-			gnet.WithLogger(engineLogger{l.config.Logger}))
-		l.engineErr = errors.Join(l.engineErr, err)
-		if l.engineErr == nil {
-			l.engineErr = errors.New("the network has stopped")
-		}
-	}()
-	select {
-	case <-handler.running:
-		return nil
-	case <-l.stopped:
-		l.udp.close()
-		return l.engineErr
-	}
 }
 
 // Addr is the UDP address that was bound.
@@ -166,10 +141,7 @@ func (l *Listener) Close(reason string) {
 		l.server.Close(reason)
 		l.sockets.close()
 		l.udp.close()
-		// With a live context, Stop would poll twice a second.
-		done, cancel := context.WithCancel(context.Background())
-		cancel()
-		_ = l.engine.Stop(done)
+		l.loop.stop()
 		<-l.stopped
 	})
 }

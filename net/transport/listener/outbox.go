@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"iter"
 	"net/netip"
 	"slices"
 	"sync"
@@ -14,6 +15,8 @@ const (
 type destination struct {
 	addr  netip.AddrPort
 	scope uint32 // of a link-local IPv6 address
+	// source is the address to send from. The zero Addr leaves the choice to the system.
+	source netip.Addr
 }
 
 // run is datagrams for one destination, end to end. All but the last have the same
@@ -46,11 +49,8 @@ func (b *batch) add(to destination, datagram []byte) {
 	b.runs[len(b.runs)-1].end = len(b.data)
 }
 
-// sendEach sends a run one datagram at a time, which every system can do.
-func (b *batch) sendEach(r run, socket *udpSocket) {
-	for datagram := range slices.Chunk(b.data[r.start:r.end], r.size) {
-		socket.send(r.to, datagram)
-	}
+func (b *batch) datagramsOf(r run) iter.Seq[[]byte] {
+	return slices.Chunk(b.data[r.start:r.end], r.size)
 }
 
 // outbox gathers datagrams from any goroutine. One batch fills while the other is sent.

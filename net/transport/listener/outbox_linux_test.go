@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func newSink(t testing.TB) (*net.UDPConn, destination) {
@@ -76,5 +78,60 @@ func BenchmarkSend(b *testing.B) {
 				o.flush()
 			}
 		})
+	}
+}
+
+func TestADatagramLeavesFromItsSourceOverBothFamilies(t *testing.T) {
+	l, err := Listen(Config{Address: ":0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close("done")
+	for sinkAddr, source := range map[string]string{"127.0.0.1:0": "127.0.0.2", "[::1]:0": "::1"} {
+		t.Run(source, func(t *testing.T) {
+			sink, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.MustParseAddrPort(sinkAddr)))
+			if err != nil {
+				t.Skipf("this machine cannot bind it: %v", err)
+			}
+			defer sink.Close()
+			_ = sink.SetReadDeadline(time.Now().Add(30 * time.Second))
+			to, s := destination{addr: unmapped(sink.LocalAddr().(*net.UDPAddr).AddrPort()), source: netip.MustParseAddr(source)}, newSender(l.udp.socket)
+			var b batch
+			b.add(to, []byte("one"))
+			b.add(to, []byte("two"))
+			s.send(&b)
+			s.sendEach(&b, b.runs[0])
+			for range 4 {
+				if n, from, err := sink.ReadFromUDPAddrPort(make([]byte, 10)); err != nil || n != 3 || from.Addr().Unmap() != to.source {
+					t.Fatalf("%d bytes from %v: %v", n, from, err)
+				}
+			}
+		})
+	}
+}
+
+func TestAWildcardSocketLearnsTheLocalAddressOverBothFamilies(t *testing.T) {
+	socket, err := bindWildcard(netip.AddrPortFrom(netip.IPv6Unspecified(), 0))
+	if err != nil {
+		t.Skipf("this machine has no IPv6: %v", err)
+	}
+	defer socket.close()
+	bound, err := unix.Getsockname(socket.fd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := newReceiver(socket)
+	for _, want := range []netip.Addr{netip.MustParseAddr("127.0.0.2"), netip.IPv6Loopback()} {
+		client, err := net.DialUDP("udp", nil, &net.UDPAddr{IP: want.AsSlice(), Port: bound.(*unix.SockaddrInet6).Port})
+		if err != nil {
+			t.Skipf("this machine cannot reach %v: %v", want, err)
+		}
+		defer client.Close()
+		_, _ = client.Write([]byte("hello"))
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(socket.fd), Events: unix.POLLIN}}, 30_000)
+		var got netip.Addr
+		if r.receive(func(_ netip.AddrPort, local netip.Addr, _ []byte) { got = local }); got != want {
+			t.Errorf("a datagram to %v came to %v", want, got)
+		}
 	}
 }

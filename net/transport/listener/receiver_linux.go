@@ -18,8 +18,9 @@ type receiver struct {
 	socket  *udpSocket
 	headers [datagramsPerRead]mmsghdr
 	parts   [datagramsPerRead]struct {
-		vector unix.Iovec
-		from   unix.RawSockaddrInet6 // an IPv4 address fits too
+		vector  unix.Iovec
+		from    unix.RawSockaddrInet6 // an IPv4 address fits too
+		control controlBuffer
 	}
 	buffers [datagramsPerRead][wire.MaxDatagram]byte
 }
@@ -32,23 +33,26 @@ func newReceiver(socket *udpSocket) *receiver {
 		parts.vector.SetLen(wire.MaxDatagram)
 		header.Iov, header.Name, header.Namelen = &parts.vector, (*byte)(unsafe.Pointer(&parts.from)), unix.SizeofSockaddrInet6
 		header.SetIovlen(1)
+		header.Control = &parts.control.bytes()[0]
+		header.SetControllen(len(parts.control.bytes()))
 	}
 	return r
 }
 
 // receive never blocks. It returns how many datagrams it read, counting those too long to be ours.
-func (r *receiver) receive(deliver func(from netip.AddrPort, datagram []byte)) int {
+func (r *receiver) receive(deliver func(from netip.AddrPort, local netip.Addr, datagram []byte)) int {
 	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(r.socket.fd),
 		uintptr(unsafe.Pointer(&r.headers[0])), datagramsPerRead, unix.MSG_DONTWAIT, 0, 0)
 	if errno != 0 {
 		return 0
 	}
 	for i := range count {
-		message := &r.headers[i]
+		message, control := &r.headers[i], r.parts[i].control.bytes()
 		if message.header.Flags&unix.MSG_TRUNC == 0 {
-			deliver(addrOf(&r.parts[i].from), r.buffers[i][:message.length])
+			deliver(addrOf(&r.parts[i].from), localAddrIn(control[:message.header.Controllen]), r.buffers[i][:message.length])
 		}
 		message.header.Namelen = unix.SizeofSockaddrInet6
+		message.header.SetControllen(len(control))
 	}
 	return int(count)
 }

@@ -2,6 +2,7 @@ package listener
 
 import (
 	"encoding/binary"
+	"errors"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -18,12 +19,9 @@ type mmsghdr struct {
 // messageParts is what one mmsghdr points to.
 type messageParts struct {
 	vector  unix.Iovec
-	control struct {
-		header unix.Cmsghdr
-		size   uint16
-	}
-	addr4 unix.RawSockaddrInet4
-	addr6 unix.RawSockaddrInet6
+	control controlBuffer
+	addr4   unix.RawSockaddrInet4
+	addr6   unix.RawSockaddrInet6
 }
 
 // sender sends a batch by sendmmsg, with each run as one message that the kernel cuts up (GSO).
@@ -70,12 +68,13 @@ func (s *sender) add(b *batch, r run) {
 		header.Name, header.Namelen = (*byte)(unsafe.Pointer(&parts.addr4)), unix.SizeofSockaddrInet4
 	}
 
+	control := appendSource(parts.control.bytes()[:0], r.to.source, s.socket.ipv6)
 	if r.end-r.start > r.size {
-		control := &parts.control
-		control.header.Level, control.header.Type, control.size = unix.IPPROTO_UDP, unix.UDP_SEGMENT, uint16(r.size)
-		control.header.SetLen(unix.CmsgLen(int(unsafe.Sizeof(control.size))))
-		header.Control = (*byte)(unsafe.Pointer(control))
-		header.SetControllen(int(unsafe.Sizeof(*control)))
+		control = appendControl(control, unix.IPPROTO_UDP, unix.UDP_SEGMENT, uint16(r.size))
+	}
+	if len(control) > 0 {
+		header.Control = &control[0]
+		header.SetControllen(len(control))
 	}
 
 	s.headers[s.count].header, s.runs[s.count] = header, r
@@ -98,9 +97,20 @@ func (s *sender) submit(b *batch) {
 		default:
 			// The error is the first message's alone. EIO says that the device cannot segment.
 			s.segments = s.segments && errno != unix.EIO
-			b.sendEach(s.runs[next], s.socket)
+			s.sendEach(b, s.runs[next])
 			next++
 		}
 	}
 	s.count = 0
+}
+
+// sendEach sends a run one datagram at a time. The system picks the source if it refuses
+// the one asked for, as it does a broadcast address.
+func (s *sender) sendEach(b *batch, r run) {
+	control := appendSource(new(controlBuffer).bytes()[:0], r.to.source, s.socket.ipv6)
+	for datagram := range b.datagramsOf(r) {
+		if err := unix.Sendmsg(s.socket.fd, datagram, control, s.socket.sockaddr(r.to), 0); err != nil && !errors.Is(err, unix.EAGAIN) {
+			s.socket.send(r.to, datagram)
+		}
+	}
 }

@@ -40,12 +40,15 @@ func (s *udpSocket) noteConn(gnet.Conn) {}
 
 // send never blocks. What the system refuses is a lost packet.
 func (s *udpSocket) send(to destination, datagram []byte) {
+	_ = unix.Sendto(s.fd, datagram, 0, s.sockaddr(to))
+}
+
+func (s *udpSocket) sockaddr(to destination) unix.Sockaddr {
 	ip, port := to.addr.Addr(), int(to.addr.Port())
 	if s.ipv6 {
-		_ = unix.Sendto(s.fd, datagram, 0, &unix.SockaddrInet6{Addr: ip.As16(), Port: port, ZoneId: to.scope})
-	} else {
-		_ = unix.Sendto(s.fd, datagram, 0, &unix.SockaddrInet4{Addr: ip.As4(), Port: port})
+		return &unix.SockaddrInet6{Addr: ip.As16(), Port: port, ZoneId: to.scope}
 	}
+	return &unix.SockaddrInet4{Addr: ip.As4(), Port: port}
 }
 
 func (s *udpSocket) close() { _ = unix.Close(s.fd) }

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/panjf2000/gnet/v2"
-
 	"github.com/gamehost/gamehost/net/internal/inbox"
 	"github.com/gamehost/gamehost/net/session"
 )
@@ -68,13 +66,11 @@ type udpEndpoint struct {
 	zones map[string]string // the numbers of IPv6 zones, by name
 }
 
-func (u *udpEndpoint) open(engine gnet.Engine) (err error) {
-	if u.socket, err = openUDPSocket(engine); err != nil {
-		return err
-	}
+func (u *udpEndpoint) open(l *Listener, socket *udpSocket) {
+	u.socket = socket
 	u.outbox.sender, u.replies.sender = newSender(u.socket), newSender(u.socket)
 	u.zones = map[string]string{}
-	return nil
+	u.poller.start(l)
 }
 
 // close stops the readers and senders first: afterwards the descriptor may be another socket's.
@@ -110,7 +106,8 @@ func (u *udpEndpoint) sourceOf(source *net.UDPAddr) netip.AddrPort {
 	return netip.AddrPortFrom(from.Addr().WithZone(u.zones[name]), from.Port())
 }
 
-func (l *Listener) readUDP(from netip.AddrPort, datagram []byte) {
+// readUDP takes a datagram. Local is the address that it came to, if that is known.
+func (l *Listener) readUDP(from netip.AddrPort, local netip.Addr, datagram []byte) {
 	u := &l.udp
 	u.mu.RLock()
 	link := u.links[from]
@@ -119,7 +116,7 @@ func (l *Listener) readUDP(from netip.AddrPort, datagram []byte) {
 		link.Put(datagram)
 		return
 	}
-	to := destination{addr: from}
+	to := destination{addr: from, source: local}
 	if zone := from.Addr().Zone(); zone != "" {
 		scope, _ := strconv.ParseUint(zone, 10, 32) // 0 leaves the choice to the system
 		to.scope = uint32(scope)

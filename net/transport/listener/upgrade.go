@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 const upgradeTimeout = 5 * time.Second
 
 // ServeHTTP upgrades a request to a WebSocket and starts a session on it. The client's address is
-// the request's RemoteAddr, which a handler in front may set from a trusted proxy's header.
+// the request's RemoteAddr or, if that is one of the TrustedProxies, what its X-Forwarded-For says.
 func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		w.Header().Set("Upgrade", "websocket")
@@ -25,10 +24,10 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if !l.allowsOrigin(r) {
-		http.Error(w, "this page's origin is not among the server's allowed origins", http.StatusForbidden)
+		http.Error(w, "this page's origin is not among the server's allowed origins; a proxy must pass the Host header on", http.StatusForbidden)
 		return
 	}
-	socket, err := l.newWebSocket(clientAddr(r))
+	socket, err := l.newWebSocket(l.clientAddr(r))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
@@ -47,14 +46,6 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else {
 		carryOnGoroutines(socket, conn, early)
 	}
-}
-
-func clientAddr(r *http.Request) netip.AddrPort {
-	if addr, err := netip.ParseAddrPort(r.RemoteAddr); err == nil {
-		return unmapped(addr)
-	}
-	ip, _ := netip.ParseAddr(r.RemoteAddr) // what is no address at all counts as one address
-	return netip.AddrPortFrom(ip.Unmap(), 0)
 }
 
 func (l *Listener) allowsOrigin(r *http.Request) bool {

@@ -180,3 +180,32 @@ func TestACutSocketIsADrop(t *testing.T) {
 	wantClosed(t, client, session.Dropped, "connection lost")
 	wantClosed(t, server, session.Dropped, "connection lost")
 }
+
+func TestTheCloseFrameSaysWhatWasWrong(t *testing.T) {
+	masked := func(frame ws.Frame) []byte { return ws.MustCompileFrame(ws.MaskFrame(frame)) }
+	eachWebSocket(t, longTimeout, func(t *testing.T, r *rig) {
+		for name, c := range map[string]struct {
+			sent []byte
+			want ws.StatusCode
+		}{
+			"text":                  {masked(ws.NewTextFrame([]byte("hi"))), 1003},
+			"unmasked":              {ws.MustCompileFrame(ws.NewBinaryFrame([]byte("hi"))), 1002},
+			"a megabyte":            {masked(ws.NewBinaryFrame(make([]byte, 1<<20))), 1009},
+			"a long ping":           {masked(ws.NewPingFrame(make([]byte, 2000))), 1002},
+			"a reserved opcode":     {masked(ws.NewFrame(3, true, nil)), 1002},
+			"half a status":         {masked(ws.NewCloseFrame([]byte{3})), 1002},
+			"a reason that is junk": {masked(ws.NewCloseFrame(ws.NewCloseFrameBody(1000, "\xff"))), 1007},
+			"a goodbye":             {masked(ws.NewCloseFrame(ws.NewCloseFrameBody(1001, ""))), 1000},
+			"a proxy's goodbye":     {masked(ws.NewCloseFrame(ws.NewCloseFrameBody(1012, ""))), 1000},
+		} {
+			conn, _ := r.bareSocket("")
+			_ = conn.SetDeadline(time.Now().Add(patience))
+			_, writeErr := conn.Write(c.sent)
+			answer, err := ws.ReadFrame(conn)
+			if status, _ := ws.ParseCloseFrameData(answer.Payload); writeErr != nil || answer.Header.OpCode != ws.OpClose || status != c.want {
+				t.Errorf("%s: status %d, want %d (%v, %v)", name, status, c.want, writeErr, err)
+			}
+			conn.Close()
+		}
+	})
+}
