@@ -7,8 +7,11 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -164,10 +167,84 @@ func TestWSSServesTheLatestGoodCertificate(t *testing.T) {
 func TestAHostDoesNotStartWithHalfItsKeys(t *testing.T) {
 	t.Parallel()
 	for settings, problem := range map[string]string{
-		`tls.key = "key.pem"`:                              "needs both certificate and key",
-		`tls = { certificate = "gone.pem", key = "gone" }`: "gone.pem",
-		`jwt.audience = "game"`:                            "jwt.key is not set",
+		`tls.key = "key.pem"`:                                                      "needs both certificate and key",
+		`tls = { certificate = "gone.pem", key = "gone" }`:                         "gone.pem",
+		`jwt = { jwks_url = "keys.json", algorithm = "ES256", audience = "game" }`: "must be a URL",
+		`jwt.audience = "game"`:                                                    "jwt.key is not set",
 	} {
 		serve(t, map[string]string{"gamehost.toml": settings}, host.Options{}).awaitEnd(problem)
+	}
+}
+
+func TestACertificateThatCouldNotBeReadIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	files, trustsFirst := newCertificate(t)
+	s := serve(t, files, host.Options{})
+	handshake := func(trusts *tls.Config) {
+		t.Helper()
+		conn, err := tls.Dial("tcp", strings.TrimPrefix(s.Addresses().WebSocket, "wss://"), trusts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		conn.Close()
+	}
+	// Like a chown, the repair leaves each file's time and size as they were. Root could read past a mode.
+	renewed, trustsSecond := newCertificate(t)
+	key, at := filepath.Join(s.root, "key.pem"), time.Now()
+	s.save(map[string]string{"cert.pem": renewed["cert.pem"], "key.pem": strings.Repeat("?", len(renewed["key.pem"]))})
+	before := os.Chtimes(key, at, at)
+	handshake(trustsFirst)
+	handshake(trustsFirst)
+	s.save(map[string]string{"key.pem": renewed["key.pem"]})
+	if err := errors.Join(before, os.Chtimes(key, at, at)); err != nil {
+		t.Fatal(err)
+	}
+	handshake(trustsSecond)
+	if strings.Count(s.String(), "the old certificate stays in use") != 1 {
+		t.Errorf("the log says:\n%s", s)
+	}
+}
+
+func TestIdleTCPConnectionsCount(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"max_connections", "max_connections_per_address"} {
+		s := serve(t, map[string]string{"gamehost.toml": "net." + key + " = 2"}, host.Options{})
+		// A player's WebSocket leaves room for the files of two browsers.
+		s.join(host.JoinRequest{Address: s.Addresses().WebSocket})
+		open := func() net.Conn {
+			conn, err := net.Dial("tcp", strings.TrimPrefix(s.Addresses().WebSocket, "ws://"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { conn.Close() })
+			return conn
+		}
+		isServed := func(conn net.Conn) bool {
+			_, _ = io.WriteString(conn, "GET /rooms HTTP/1.1\r\nHost: game\r\n\r\n")
+			_, err := conn.Read(make([]byte, 4096))
+			return err == nil
+		}
+		var idle []net.Conn
+		for range 16 {
+			idle = append(idle, open())
+		}
+		if isServed(open()) {
+			t.Errorf("%s: a 17th connection was served", key)
+		}
+		if !isServed(idle[15]) {
+			t.Errorf("%s: the 16th connection was not served", key)
+		}
+		idle[0].Close()
+		s.until("a place to come free", func() bool { return isServed(open()) })
+	}
+}
+
+func TestOneIDMayJoinTwiceAndItsSecretIsNeverLogged(t *testing.T) {
+	t.Parallel()
+	s := serve(t, nil, host.Options{})
+	s.idOf("Ann", "her secret")
+	s.idOf("Anna", "her secret")
+	if s.awaitMetric("gamehost_connections", 2); strings.Contains(s.String(), "her secret") {
+		t.Errorf("the log has the secret:\n%s", s)
 	}
 }

@@ -81,14 +81,14 @@ func (h *Host) admitPlayers(ctx context.Context, background *sync.WaitGroup) {
 		return
 	}
 	background.Go(func() {
-		if h.holdUntilAllocated(ctx) {
+		if h.holdUntilAllocated(ctx, background) {
 			h.servePlayers(ctx, background)
 		}
 	})
 }
 
 // holdUntilAllocated routes the clients that still wait at the allocation. It is false if ctx ended first.
-func (h *Host) holdUntilAllocated(ctx context.Context) bool {
+func (h *Host) holdUntilAllocated(ctx context.Context, background *sync.WaitGroup) bool {
 	type early struct {
 		conn  *session.Conn
 		since time.Time
@@ -110,7 +110,7 @@ func (h *Host) holdUntilAllocated(ctx context.Context) bool {
 		select {
 		case <-h.fleet.allocated:
 			for _, client := range held {
-				h.route(client.conn)
+				h.startRouting(ctx, background, client.conn)
 			}
 			return true
 		case <-players.Ready():

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -16,9 +18,12 @@ type certificate struct {
 	files config.TLS
 	log   *slog.Logger
 
-	mutex   sync.Mutex
-	version string
-	pair    *tls.Certificate
+	mutex sync.Mutex
+	pair  *tls.Certificate
+	// chain and key are the bytes that pair was made from.
+	chain, key []byte
+	// lastProblem keeps one failure from being logged at every connection.
+	lastProblem string
 }
 
 // loadTLS returns nil if the settings name no certificate.
@@ -40,30 +45,32 @@ func loadTLS(files config.TLS, log *slog.Logger) (*tls.Config, error) {
 func (c *certificate) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	problem := ""
 	if err := c.refresh(); err != nil {
-		c.log.Warn("the old certificate stays in use: "+err.Error(), "category", "net")
+		problem = err.Error()
 	}
+	if problem != "" && problem != c.lastProblem {
+		c.log.Warn("the old certificate stays in use: "+problem, "category", "net")
+	}
+	c.lastProblem = problem
 	return c.pair, nil
 }
 
+// refresh compares the bytes, since a chown or a copy can leave a file's time and size as they were.
 func (c *certificate) refresh() error {
-	version := fileVersion(c.files.Certificate) + " " + fileVersion(c.files.Key)
-	if version == c.version {
+	chain, chainErr := os.ReadFile(c.files.Certificate)
+	key, keyErr := os.ReadFile(c.files.Key)
+	err := cmp.Or(chainErr, keyErr)
+	if err == nil && c.pair != nil && bytes.Equal(chain, c.chain) && bytes.Equal(key, c.key) {
 		return nil
 	}
-	c.version = version
-	pair, err := tls.LoadX509KeyPair(c.files.Certificate, c.files.Key)
+	var pair tls.Certificate
+	if err == nil {
+		pair, err = tls.X509KeyPair(chain, key)
+	}
 	if err != nil {
 		return fmt.Errorf("tls.certificate %s with tls.key %s: %w", c.files.Certificate, c.files.Key, err)
 	}
-	c.pair = &pair
+	c.pair, c.chain, c.key = &pair, chain, key
 	return nil
-}
-
-func fileVersion(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "missing"
-	}
-	return fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 }

@@ -146,6 +146,9 @@ func (h *Host) run(ctx context.Context) (err error) {
 	if err := h.openPorts(); err != nil {
 		return err
 	}
+	if h.verifier != nil {
+		background.Go(func() { h.verifier.Run(ctx) })
+	}
 	server := h.server
 	server.Listen = func() error {
 		err := h.openPlayerPorts()
@@ -177,7 +180,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 
 // loadKeys is not part of New, so that a run with no ports needs no secrets.
 func (h *Host) loadKeys() (err error) {
-	if h.verifier, err = identity.NewVerifier(h.settings.JWT); err != nil {
+	if h.verifier, err = identity.NewVerifier(h.settings.JWT, h.log); err != nil {
 		return err
 	}
 	h.server.Verified = h.verifier != nil

@@ -84,6 +84,7 @@ func (h *Host) openPlayerPorts() error {
 	}
 	players, err := listener.Listen(listener.Config{
 		Address: h.settings.Listen, Conditioner: h.conditioner(), AllowedOrigins: limits.AllowedOrigins, Logger: h.log.With("category", "net"),
+		TrustedProxies: limits.TrustedProxies,
 		Server: session.ServerConfig{
 			Config: session.Config{Timeout: limits.Timeout}, Key: key,
 			MaxConnections: noLimit(limits.MaxConnections), MaxPerAddress: noLimit(limits.MaxConnectionsPerAddress),
@@ -107,7 +108,7 @@ func (h *Host) openPlayerPorts() error {
 		routes := http.NewServeMux()
 		routes.Handle("/", h.withSite(players))
 		routes.HandleFunc("GET /rooms", h.serveRooms)
-		p.serveHTTP(web, routes, h.log)
+		p.serveHTTP(web, routes, players.ConnState, h.log)
 	}
 	if h.settings.Listen != "" {
 		p.addresses.UDP = players.Addr().String()
@@ -138,9 +139,10 @@ func listenTCP(address, flag string) (net.Listener, error) {
 }
 
 // serveHTTP needs the mutex.
-func (p *ports) serveHTTP(l net.Listener, handler http.Handler, log *slog.Logger) {
+func (p *ports) serveHTTP(l net.Listener, handler http.Handler, connState func(net.Conn, http.ConnState), log *slog.Logger) {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+		Handler: handler, ConnState: connState,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(log.With("category", "net").Handler(), slog.LevelDebug),
 	}
 	p.servers = append(p.servers, server)
@@ -152,7 +154,7 @@ func (h *Host) serveAdmin() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.admin != nil {
-		p.serveHTTP(p.admin, h.adminRoutes(), h.log)
+		p.serveHTTP(p.admin, h.adminRoutes(), nil, h.log)
 	}
 }
 
@@ -167,7 +169,7 @@ func (h *Host) servePlayers(ctx context.Context, background *sync.WaitGroup) {
 		}
 		for players := p.players.Load(); ; {
 			for conn := players.Accept(); conn != nil; conn = players.Accept() {
-				h.route(conn)
+				h.startRouting(ctx, background, conn)
 			}
 			players.Flush()
 			select {
@@ -179,14 +181,24 @@ func (h *Host) servePlayers(ctx context.Context, background *sync.WaitGroup) {
 	})
 }
 
+// startRouting gives a client that may have to wait for the key server a goroutine of its own,
+// so that it holds up no other. The limit on connections bounds those.
+func (h *Host) startRouting(ctx context.Context, background *sync.WaitGroup, conn *session.Conn) {
+	if h.settings.JWT.JWKSURL == "" {
+		h.route(ctx, conn)
+	} else {
+		background.Go(func() { h.route(ctx, conn) })
+	}
+}
+
 // maxLoggedReason bounds, in characters, the log of a refusal, which may quote what the client sent.
 const maxLoggedReason = 300
 
-func (h *Host) route(conn *session.Conn) {
+func (h *Host) route(ctx context.Context, conn *session.Conn) {
 	request, err := replication.DecodeRequest(conn.Hello())
 	// A resume token stands for the login that it came from, whose JWT may have expired since.
 	if err == nil && h.verifier != nil && request.Token == "" {
-		request.Credential, err = h.verifier.Verify(request.Credential)
+		request.Credential, err = h.verifier.Verify(ctx, request.Credential)
 	}
 	if err == nil {
 		err = h.lobby.Route(conn, request)

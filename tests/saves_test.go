@@ -2,11 +2,14 @@ package tests
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -124,4 +127,53 @@ func TestAHostDoesNotStartOnAFileThatIsNoStore(t *testing.T) {
 	server := start(t, folder, "run", "--mode", "standalone", "--admin", "off")
 	server.await(`saves\.db: the save store cannot be used`)
 	server.awaitExit(1)
+}
+
+func TestAGameThatSavesDoesNotStartOnAStoreThatTakesNoWrites(t *testing.T) {
+	folder := t.TempDir()
+	save(t, folder, visitsGame)
+	save(t, folder, map[string]string{"data": "a file, where a folder should be", "gamehost.toml": `saves.store = "data/saves.db"`})
+	server := start(t, folder, "run", "--mode", "standalone", "--admin", "off")
+	server.await(`the save store cannot be used: .*save class Visits`)
+	server.awaitExit(1)
+}
+
+func TestASaveThatIsLostShowsInTheMetricsAndTheExitCode(t *testing.T) {
+	folder := t.TempDir()
+	save(t, folder, map[string]string{"experiences/main.lua": `
+		local Diary = Class("Diary", SaveGame, { Properties = { Pages = Type.List{ Of = Type.String } } })
+		local Mode = Class("Mode", GameMode)
+		function Mode:BeginPlay()
+			self:StartTask(function()
+				local diary = GetSubsystem(SaveGameSubsystem):Load(Diary, "ada")
+				for _ = 1, 1100 do table.insert(diary.Pages, ("x"):rep(1000)) end
+				diary:Close()
+			end)
+		end
+		return Experience{ GameMode = Mode }`})
+	server, _ := serve(t, folder, "--production")
+	server.await(`were lost: it is larger than 1 MiB`)
+	response, err := http.Get(server.await(`admin=(\S+)`)[1] + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	// The loss is counted before it is logged.
+	if text, _ := io.ReadAll(response.Body); !strings.Contains(string(text), "\ngamehost_save_lost_total 1\n") {
+		t.Errorf("the metrics lack the loss:\n%s", text)
+	}
+	server.signal(syscall.SIGTERM)
+	server.awaitExit(1)
+}
+
+func TestTheMemoryStoreKeepsNothing(t *testing.T) {
+	folder := t.TempDir()
+	save(t, folder, visitsGame)
+	save(t, folder, map[string]string{"gamehost.toml": `saves.store = "memory"`})
+	for range 2 {
+		server, _ := serve(t, folder, "--mode", "listen")
+		server.await("visits so far: 0")
+		server.signal(syscall.SIGTERM)
+		server.awaitExit(0)
+	}
 }

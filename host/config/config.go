@@ -5,6 +5,7 @@ package config
 import (
 	"log/slog"
 	"math"
+	"net/netip"
 	"time"
 
 	"github.com/gamehost/gamehost/scripting"
@@ -81,6 +82,8 @@ type Net struct {
 	MaxConnectionsPerAddress int
 	// AllowedOrigins are in lower case, as scheme://host[:port], or "*" for any.
 	AllowedOrigins []string
+	// TrustedProxies are the peers whose X-Forwarded-For header is believed.
+	TrustedProxies []netip.Prefix
 }
 
 // Web is the [web] table: the page on which people play in a browser.
@@ -104,6 +107,8 @@ type JWT struct {
 	Audience  string
 	// Issuer is checked only if it is set.
 	Issuer string
+	// JWKSURL serves the public keys, in place of Key.
+	JWKSURL string
 }
 
 // Log is the [log] table.

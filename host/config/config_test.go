@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"reflect"
@@ -233,4 +234,12 @@ func TestTheManualListsEveryKeyWithItsDefault(t *testing.T) {
 
 	example := regexp.MustCompile("(?s)```toml\r?\n(.*?)```").FindSubmatch(manual)[1]
 	wantEqual(t, len(mustLoad(t, string(example), Sources{}).Playlists), 2)
+}
+
+func TestTrustedProxiesAreAddressesOrRanges(t *testing.T) {
+	got := mustLoad(t, `net.trusted_proxies = ["127.0.0.1", "::1", "::ffff:192.0.2.1", "10.0.0.0/8"]`, Sources{}).Net.TrustedProxies
+	wantEqual(t, fmt.Sprint(got), "[127.0.0.1/32 ::1/128 192.0.2.1/32 10.0.0.0/8]")
+	if _, err := addressRange("nginx"); !strings.Contains(fmt.Sprint(err), "an IP address or a range") {
+		t.Errorf("a host name gave %v", err)
+	}
 }

@@ -64,6 +64,7 @@ func (c *Config) keys() []key {
 		bind("net.max_connections", &c.Net.MaxConnections, optionalCount),
 		bind("net.max_connections_per_address", &c.Net.MaxConnectionsPerAddress, optionalCount),
 		bind("net.allowed_origins", &c.Net.AllowedOrigins, listOf(origin)),
+		bind("net.trusted_proxies", &c.Net.TrustedProxies, listOf(addressRange)),
 
 		bind("web.enabled", &c.Web.Enabled, optionalBoolean),
 		bind("web.client", &c.Web.Client, filePath),
@@ -72,6 +73,7 @@ func (c *Config) keys() []key {
 		bind("tls.key", &c.TLS.Key, filePath),
 
 		bind("jwt.key", &c.JWT.Key, filePath),
+		bind("jwt.jwks_url", &c.JWT.JWKSURL, text),
 		bind("jwt.algorithm", &c.JWT.Algorithm, oneOf("EdDSA", "ES256", "ES384", "ES512", "RS256", "RS384", "RS512",
 			"PS256", "PS384", "PS512", "HS256", "HS384", "HS512")),
 		bind("jwt.audience", &c.JWT.Audience, text),

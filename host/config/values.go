@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"net"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -272,6 +273,19 @@ func playlistName(value any) (string, error) {
 		return "", fmt.Errorf("%w; title is the name that players see", mismatch("up to 64 letters, digits, - and _", value))
 	}
 	return s, nil
+}
+
+// addressRange takes one IP address too.
+func addressRange(value any) (netip.Prefix, error) {
+	s, _ := asText(value)
+	if ip, err := netip.ParseAddr(s); err == nil {
+		return ip.Unmap().Prefix(ip.Unmap().BitLen())
+	}
+	prefix, err := netip.ParsePrefix(s)
+	if err != nil {
+		return prefix, mismatch(`an IP address or a range, such as "127.0.0.1" or "10.0.0.0/8"`, value)
+	}
+	return prefix, nil
 }
 
 func listOf[T any](read reader[T]) reader[[]T] {

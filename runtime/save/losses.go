@@ -106,7 +106,7 @@ func (g *Game) loseUnstored() {
 		return
 	}
 	queue := g.saves.queue
-	queue.config.Log.Error(fmt.Sprintf("changes to %s were lost: %v", g.key, g.unstored))
 	queue.noteLoss(g.key, g.unstored)
+	queue.config.Log.Error(fmt.Sprintf("changes to %s were lost: %v", g.key, g.unstored))
 	g.unstored = nil
 }

@@ -80,3 +80,17 @@ func TestTheLimitsOnASlotsNameAndOnOpenSaves(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestALostAnswerAndAnotherWriterMakeASumCountTwice(t *testing.T) {
+	withFleet(t, func(f *fleet) {
+		g := f.load(f.newRoom(), mergingPurse)
+		f.store.setFault(nil, errAway)
+		f.save(g, 5)
+		f.run(1)
+		f.expectStored(`{"Coins":5}`)
+		f.put(1, `{"Coins":6}`)
+		f.store.setFault(nil, nil)
+		f.run(5)
+		f.expectStored(`{"Coins":11}`)
+	})
+}

@@ -292,3 +292,127 @@ describe("a slot", function()
     assert.matches("StartTask", message)
   end)
 end)
+
+describe("the life of a player's save", function()
+  local function slots(game)
+    return game:Eval(function()
+      local found = {}
+      for _, pc in ipairs(World:GetPlayerControllers()) do
+        table.insert(found, pc.SaveGame.Slot)
+      end
+      return found
+    end)
+  end
+
+  it("begins after PostLogin, and ends after Logout and the pawn's EndPlay", function()
+    local files = {
+      ["scripts/server/progress.lua"] = PROGRESS:gsub(
+        "return Progress",
+        [[function Progress:OnLoaded() print("OnLoaded") end return Progress]]
+      ),
+      ["scripts/server/mode.lua"] = MODE:gsub('print%("PostLogin"%)', 'print("PostLogin", pc.SaveGame)'),
+      ["scripts/hero.lua"] = [[
+        local Hero = Class("Hero", Pawn)
+        function Hero:PossessedBy(pc) print("pawn") self.save = pc.SaveGame end
+        function Hero:EndPlay() if self.save then self.save.Coins = self.save.Coins + 100 end end
+        return Hero
+      ]],
+    }
+    local game = start(files)
+    game:Join({ Name = "Ada" }):Disconnect()
+    game:Step(0.5)
+    assert.same({ "PostLogin\tnil", "OnLoaded", "loaded\t50\tfalse", "pawn" }, game:Output())
+    game:Join { Name = "Ada" }
+    assert.equal(151, coins(game))
+    game:Stop()
+    game = start(files)
+    game:Join { Name = "Ada" }
+    assert.equal(252, coins(game))
+  end)
+
+  it("never begins for one who leaves first, or for a bot", function()
+    local game = start {
+      ["scripts/server/mode.lua"] = [[
+        local Mode = Class("Mode", GameMode, { PlayerSaveClass = "server.progress" })
+        function Mode:PostLogin(pc) pc:Kick("bye") end
+        function Mode:Logout(pc) print("Logout", pc.SaveGame) end
+        return Mode
+      ]],
+    }
+    game:Join { Name = "Ada" }
+    game:Step(0.5)
+    assert.same({ "Logout\tnil" }, game:Output())
+    assert.is_true(game:Eval(function() return World:SpawnActor(AIController).SaveGame == nil end))
+  end)
+
+  it("goes on through a dropped connection", function()
+    local game = start()
+    local ada = game:Join { Name = "Ada" }
+    set_coins(game, 7)
+    game:Output()
+    ada:Drop()
+    game:Step(12)
+    assert.equal(7, coins(game))
+    assert.same({}, game:Output())
+  end)
+
+  it("is in a slot that is named for the player", function()
+    local game = start()
+    game:Join { Name = "Ada" }
+    assert.matches("^player:anon%-%x+$", slots(game)[1])
+
+    game = start(nil, "Standalone")
+    game:Eval(function() GameInstance:CreateLocalPlayer() end)
+    game:Step(0.5)
+    assert.same({ "local:1", "local:2" }, slots(game))
+  end)
+end)
+
+describe("an edit of a save's class", function()
+  -- Runs source on the slot "a" of a class, in a server of its own, and returns what it printed.
+  local function with_class(class, source)
+    local game = start { ["scripts/bank.lua"] = class }
+    local printed = run_task(game, [[local save = assert(saves:Load("bank", "a")) ]] .. source)
+    game:Stop()
+    return printed[1]
+  end
+
+  local function bank(spec) return 'return Class("Bank", SaveGame, ' .. spec .. ")" end
+
+  it("gives new properties and fields their defaults, clamps, and has stored no lower-case field", function()
+    with_class(
+      bank("{ Properties = { Coins = Type.Int, Pet = Type.Struct{ Fields = { Age = Type.Int } } } }"),
+      "save.Coins, save.Pet, save.note = 500, { Age = 3 }, 1"
+    )
+    local edited = bank([[{ Properties = {
+      Coins = Type.Int{ Max = 100 },
+      Gems = Type.Int{ Default = 4 },
+      Pet = Type.Struct{ Fields = { Age = Type.Int, Legs = Type.Int{ Default = 2 } } },
+    } }]])
+    assert.equal(
+      "100\t4\t3\t2\tnil",
+      with_class(edited, "print(save.Coins, save.Gems, save.Pet.Age, save.Pet.Legs, save.note)")
+    )
+  end)
+
+  it("finds the saves of a renamed class only by SaveName", function()
+    with_class(bank("{ Properties = { Coins = Type.Int } }"), "save.Coins = 5")
+    local renamed = 'return Class("Vault", SaveGame, { %s Properties = { Coins = Type.Int } })'
+    assert.equal("0", with_class(renamed:format(""), "print(save.Coins)"))
+    assert.equal("5", with_class(renamed:format('SaveName = "Bank",'), "print(save.Coins)"))
+  end)
+
+  it("keeps a removed property until Migrate removes it", function()
+    local both = "Properties = { Coins = Type.Int, Gems = Type.Int }"
+    with_class(bank("{" .. both .. "}"), "save.Gems = 5")
+    with_class(bank("{ Properties = { Coins = Type.Int } }"), "save.Coins = 1")
+    assert.equal("5", with_class(bank("{" .. both .. "}"), "print(save.Gems)"))
+    local migrating = [[
+      local Bank = Class("Bank", SaveGame, { Version = 2, Properties = { Coins = Type.Int } })
+      function Bank:Migrate(data) data.Gems = nil return data end
+      return Bank
+    ]]
+    with_class(migrating, "save.Coins = 2")
+    assert.equal("2\t0", with_class(bank("{ Version = 2, " .. both .. "}"), "print(save.Coins, save.Gems)"))
+  end)
+end)

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"bytes"
+	"context"
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/rsa"
@@ -10,15 +11,51 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/internal/textfile"
 )
 
 const minRSABits = 2048
+
+// keyFile is jwt.key. Its keys have no ids, so each is tried, whatever a token's kid says.
+type keyFile struct {
+	settings config.JWT
+	log      *slog.Logger
+	keys     atomic.Pointer[jwt.VerificationKeySet]
+}
+
+func openKeyFile(settings config.JWT, log *slog.Logger) (*keyFile, error) {
+	f := &keyFile{settings: settings, log: log}
+	return f, f.read()
+}
+
+func (f *keyFile) read() error {
+	keys, err := readKeys(f.settings.Key, f.settings.Algorithm)
+	if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(f.settings.Algorithm, "HS") { // the value may be the secret
+		return errors.New("jwt.key names no file; it takes the path of a file that holds the secret")
+	} else if err != nil {
+		return fmt.Errorf("jwt.key %s: %w", f.settings.Key, err)
+	}
+	f.keys.Store(&jwt.VerificationKeySet{Keys: keys})
+	return nil
+}
+
+func (f *keyFile) find(context.Context, *jwt.Token) (any, error) { return *f.keys.Load(), nil }
+
+func (f *keyFile) reload() {
+	if err := f.read(); err != nil {
+		f.log.Error("the old keys stay in use: " + err.Error())
+	}
+}
+
+func (*keyFile) run(context.Context) {}
 
 // readKeys returns every key in a file, so that an old and a new one can overlap.
 func readKeys(path, algorithm string) ([]jwt.VerificationKey, error) {

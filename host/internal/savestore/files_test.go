@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/runtime/save"
@@ -154,4 +156,38 @@ func TestAnotherProgramsCheckpointIsNoTrouble(t *testing.T) {
 	db.exec(other.db, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	db.must(store.Swap(t.Context(), ada, 1, record(2, `{}`)))
 	db.expect(other, ada, record(2, `{}`))
+}
+
+func TestTheSqlite3ShellBacksUpAStoreThatIsOpen(t *testing.T) {
+	if _, err := exec.LookPath("sqlite3"); err != nil && os.Getenv("CI") == "true" {
+		t.Fatal("CI must install sqlite3")
+	} else if err != nil {
+		t.Skip("sqlite3 is not on PATH")
+	}
+	db, path := newFile(t)
+	store := db.open()
+	db.must(store.Swap(t.Context(), ada, 0, record(1, `{}`)))
+	backUp := exec.Command("sqlite3", "saves.db", ".backup copy.db")
+	backUp.Dir = filepath.Dir(path)
+	db.must(backUp.Run())
+	db.must(store.Swap(t.Context(), ada, 1, record(2, `{}`)))
+	db.expect(database{t, config.SaveStore(filepath.Join(backUp.Dir, "copy.db"))}.open(), ada, record(1, `{}`))
+	db.expect(db.afterCrash(), ada, record(2, `{}`))
+}
+
+func TestARowThatIsEditedStandsOnlyWithANewRevision(t *testing.T) {
+	onBoth(t, func(db database) {
+		store, before := db.open(), time.Now().Unix()
+		db.must(store.Swap(db.Context(), ada, 0, record(1, `{}`)))
+		var savedAt int64
+		if db.must(store.db.QueryRow(`SELECT saved_at FROM gamehost_saves`).Scan(&savedAt)); savedAt < before || savedAt > time.Now().Unix() {
+			db.Errorf("saved_at is %d", savedAt)
+		}
+		db.exec(store.db, `UPDATE gamehost_saves SET data = '{"Coins":9}'`)
+		db.must(store.Swap(db.Context(), ada, 1, record(2, `{}`)))
+		db.exec(store.db, `UPDATE gamehost_saves SET data = '{"Coins":9}', revision = 50`)
+		if err := store.Swap(db.Context(), ada, 2, record(3, `{}`)); !errors.Is(err, save.ErrConflict) {
+			db.Errorf("a write over the edit gave %v", err)
+		}
+	})
 }

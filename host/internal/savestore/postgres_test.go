@@ -119,3 +119,14 @@ func TestHostsShareAPgBouncerInTransactionMode(t *testing.T) {
 	db.with("?", "?dbname=missing&").expectRefusal("no such database")
 	db.with("?", "?statement_timeout=5000&").expectRefusal("statement_timeout")
 }
+
+func TestOfSeveralHostsOneThatTakesNoWritesIsPassedOver(t *testing.T) {
+	db := newPostgres(t)
+	_, folder, _ := strings.Cut(string(db.at), "host=")
+	several := db.with("host=", "host="+folder+"%2Fmissing,")
+	db.must(several.open().Swap(t.Context(), ada, 0, record(1, `{}`)))
+	// Reading would work, had the host been taken.
+	if _, err := several.with("?", "?default_transaction_read_only=on&").open().Load(t.Context(), ada); !strings.Contains(fmt.Sprint(err), "read only") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -81,13 +81,24 @@ func BenchmarkSend(b *testing.B) {
 	}
 }
 
+// secondIPv6Address is one of this machine's that the system would not pick to reach ::1, if there is one.
+func secondIPv6Address() string {
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if own, err := netip.ParsePrefix(address.String()); err == nil && own.Addr().Is6() && own.Addr().IsGlobalUnicast() {
+			return own.Addr().String()
+		}
+	}
+	return "::1"
+}
+
 func TestADatagramLeavesFromItsSourceOverBothFamilies(t *testing.T) {
 	l, err := Listen(Config{Address: ":0"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer l.Close("done")
-	for sinkAddr, source := range map[string]string{"127.0.0.1:0": "127.0.0.2", "[::1]:0": "::1"} {
+	for sinkAddr, source := range map[string]string{"127.0.0.1:0": "127.0.0.2", "[::1]:0": secondIPv6Address()} {
 		t.Run(source, func(t *testing.T) {
 			sink, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.MustParseAddrPort(sinkAddr)))
 			if err != nil {
