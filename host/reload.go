@@ -22,6 +22,7 @@ func (h *Host) Reload(ctx context.Context) (report string, err error) {
 
 func (h *Host) reloadWith(ctx context.Context, files *gamefiles.Files, readErr error) (report string, err error) {
 	defer func() { h.metrics.CountReload(err) }()
+	h.verifier.ReloadKeys()
 	if readErr != nil {
 		h.log.Error("reload failed, and nothing changed: "+readErr.Error(), "category", "reload")
 		return readErr.Error(), readErr

@@ -362,7 +362,7 @@ describe("the life of a player's save", function()
     assert.matches("^player:anon%-%x+$", slots(game)[1])
 
     game = start(nil, "Standalone")
-    game:Eval(function() GameInstance:CreateLocalPlayer() end)
+    game:Eval(function() World:AddLocalPlayer() end)
     game:Step(0.5)
     assert.same({ "local:1", "local:2" }, slots(game))
   end)
