@@ -18,13 +18,18 @@ func (pc *PlayerController) spawnMissingHUD() {
 	if err != nil {
 		pc.Engine().Report(&pc.Object, "HUDClass", err)
 	} else if hud := pc.HUD(); hud != nil {
-		hud.EndWithClass(func() { hud.End(engine.RemovedFromWorld) })
+		pc.lostHUD = false
+		hud.EndWithClass(func() {
+			pc.lostHUD = true
+			hud.End(engine.RemovedFromWorld)
+		})
 	}
 }
 
 // ReplaceRemovedHUDs gives the GameMode's HUDClass to each player whose HUD had a class that a reload has removed.
 func (g *Game) ReplaceRemovedHUDs() {
 	if g.mode == nil {
+		g.restoreHUDs()
 		return
 	}
 	wanted := ""
@@ -38,6 +43,19 @@ func (g *Game) ReplaceRemovedHUDs() {
 		}
 		if class, err := g.assets.Class(id); err != nil || !class.IsA(HUDClass) {
 			pc.Store(controllerHUDClass, wanted)
+			pc.spawnMissingHUD()
+		}
+	}
+}
+
+// restoreHUDs is a client's part. If one edit renames a HUD and the next undoes that before the new name
+// has been sent, HUDClassId never changes on the client, so nothing else would give the HUD back.
+func (g *Game) restoreHUDs() {
+	for _, pc := range g.LocalControllers() {
+		if !pc.lostHUD {
+			continue
+		}
+		if _, err := g.assets.Class(pc.Read(controllerHUDClass).Text()); err == nil {
 			pc.spawnMissingHUD()
 		}
 	}

@@ -13,6 +13,8 @@ type PlayerController struct {
 	// player is nil on a client.
 	player *Player
 	keys   keyState
+	// lostHUD is set while the player has no HUD because a reload removed its class.
+	lostHUD bool
 }
 
 var (
