@@ -194,6 +194,10 @@ func (g *Game) StartPlayers() {
 // SetPawnData replaces the experience's pawn data, and has every pawn read its own again.
 // On a server, a player whose pawn is now of the wrong class gets a new one.
 func (g *Game) SetPawnData(data *PawnData) {
+	// The GameMode's OnReload comes later, and a pawn that is replaced here must wait for a save that the edit has added.
+	if g.mode != nil {
+		g.mode.followSaveClass()
+	}
 	g.pawnData = data
 	for _, a := range g.engine.World().Actors(PawnClass) {
 		if pawn, _ := engine.As[*Pawn](a); !pawn.IsEnding() {
