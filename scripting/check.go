@@ -81,6 +81,7 @@ func Inspect(config Config, options map[string]any) *Inspection {
 	}
 	server.checkFiles()
 	server.survey = survey.New(server.runtime.machine, api.Game())
+	server.checkAssets()
 
 	config.Program = Compile(files.Public(), config.Limits)
 	client := newInspection(config, engine.Client, nil)
@@ -141,6 +142,22 @@ func (in *Inspection) checkFiles() {
 		case ".tmx", ".tmj":
 			_, err := program.MapsOf(p).Get("", file)
 			in.note(file, err)
+		}
+	}
+}
+
+// checkAssets gives only warnings, since a placeholder stands in for a missing asset and the game goes on.
+func (in *Inspection) checkAssets() {
+	leftOut := in.runtime.Program().Files().AssetProblems()
+	for file, problem := range leftOut {
+		in.problems = append(in.problems, Problem{File: file, Warning: true, Message: "left out: " + problem})
+	}
+	for file, problem := range in.runtime.Program().Files().SheetProblems() {
+		in.problems = append(in.problems, Problem{File: file, Warning: true, Message: problem})
+	}
+	for _, found := range in.survey.MissingAssets() {
+		if leftOut[gamefiles.AssetPath(found.Name)] == "" {
+			in.problems = append(in.problems, Problem{File: found.File, Line: found.Line, Warning: true, Message: found.Message})
 		}
 	}
 }

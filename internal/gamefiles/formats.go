@@ -3,7 +3,6 @@ package gamefiles
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -44,11 +43,7 @@ func isInAssets(path string) bool {
 	return inside && (name == "style.css" || name == "renderer.js")
 }
 
-var (
-	errCutShort = errors.New("the file is cut short or damaged; save it again")
-	// errNotASheet is no fault: the file is the game's own data, which stays private.
-	errNotASheet = errors.New("it is not a sheet as Aseprite exports it, and no other JSON is sent to players")
-)
+var errCutShort = errors.New("the file is cut short or damaged; save it again")
 
 // checkContent finds the damage that shows without decoding. Like a browser, it goes by the
 // content and not by the extension, so a JPEG that is named .png passes.
@@ -63,7 +58,8 @@ func checkContent(kind FileKind, content []byte) error {
 	case kind == Image:
 		return checkImage(content)
 	case kind == Sheet:
-		return checkSheet(content)
+		_, err := readSheet(content)
+		return err
 	case kind == Sound && !isSound(content):
 		return errors.New("the file is damaged, or is not WAV, OGG or MP3")
 	case kind == Font && !startsWith(content, "\x00\x01\x00\x00", "true", "OTTO", "ttcf", "wOFF", "wOF2"):
@@ -129,23 +125,4 @@ func checkPNG(chunks []byte) error {
 		chunks = chunks[length+12:]
 	}
 	return errCutShort
-}
-
-func checkSheet(content []byte) error {
-	text, err := textfile.Decode(content)
-	if err != nil {
-		return err
-	}
-	var sheet struct {
-		Frames json.RawMessage
-		Meta   struct{ Image, App string }
-	}
-	err = json.Unmarshal([]byte(text), &sheet)
-	if _, isDamaged := errors.AsType[*json.SyntaxError](err); isDamaged && strings.Contains(text, `"frames"`) {
-		return errCutShort
-	}
-	if err != nil || !startsWith(sheet.Frames, "{", "[") || sheet.Meta.Image == "" && sheet.Meta.App == "" {
-		return errNotASheet
-	}
-	return nil
 }

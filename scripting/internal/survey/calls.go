@@ -65,6 +65,7 @@ func (r *reader) call(e *syntax.Call) shape {
 	if c.name != "" {
 		r.called[c.name] = true
 	}
+	r.noteAssetsOfCall(c)
 
 	entry := r.entries[c.holder.kind][c.name]
 	switch global, _ := object.(*syntax.Global); {
@@ -141,6 +142,10 @@ func (r *reader) apiCall(c call, entry *bind.Entry) shape {
 	result, owner := r.shapeOfSlot(entry.Results, 0), c.holder.instance
 	var class *engine.Class
 	for i, param := range entry.Params[:min(len(entry.Params), len(c.Args))] {
+		r.noteAssetsOfSlot(c.Args[i], param, c.Line)
+		if param.Name == "values" {
+			r.noteAssetsOfValues(class, c.Args[i])
+		}
 		switch text := textOf(c.Args[i]); {
 		case param.Name == "owner":
 			owner = c.args[i].instance

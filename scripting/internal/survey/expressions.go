@@ -51,6 +51,7 @@ func (r *reader) expression(expression syntax.Expr) shape {
 	case *syntax.Table:
 		for _, field := range e.Fields {
 			r.expressions([]syntax.Expr{field.Key, field.Value})
+			r.noteAsset(field.Value, 0, e.Line)
 		}
 	case *syntax.Function:
 		r.declare(e.Params, nil)

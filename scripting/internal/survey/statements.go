@@ -9,6 +9,7 @@ import (
 
 func (r *reader) block(block syntax.Block) {
 	for _, statement := range block {
+		r.line = statement.Line
 		r.statement(statement.Stmt)
 	}
 }
@@ -20,6 +21,7 @@ func (r *reader) statement(statement syntax.Stmt) {
 	case *syntax.Call:
 		r.call(s)
 	case *syntax.Local:
+		r.guessAssets(s.Values, r.line)
 		r.declare(s.Variables, r.expressions(s.Values))
 	case *syntax.Assign:
 		r.assign(s)
@@ -103,6 +105,7 @@ func (r *reader) assign(s *syntax.Assign) {
 			}
 		}
 	}
+	r.noteAssetsOfAssignment(s, holder, name)
 	if method, isFunction := s.Values[0].(*syntax.Function); isFunction && holder.class != nil && len(s.Targets) == 1 {
 		r.method(holder, name, method)
 		return

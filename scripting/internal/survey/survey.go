@@ -56,6 +56,7 @@ type source struct {
 	probed     map[string]bool
 	localNames []string
 	inputUses  []inputUse
+	assetUses  map[assetUse]bool
 }
 
 // New reads every Lua file that compiles. The machine should have tried to load them all.
@@ -76,7 +77,7 @@ func New(m *machine.Machine, api *bind.API) *Survey {
 		if tree, err := syntax.Parse(file.Text()); file.Err == nil && err == nil {
 			s.files = append(s.files, &source{
 				File: file, tree: tree, lines: strings.Split(file.Text(), "\n"),
-				reassigned: map[*syntax.Variable]bool{}, probed: map[string]bool{},
+				reassigned: map[*syntax.Variable]bool{}, probed: map[string]bool{}, assetUses: map[assetUse]bool{},
 			})
 		}
 	}
@@ -142,6 +143,8 @@ type reader struct {
 	inStrings map[string]bool
 	shapes    map[*syntax.Variable]shape
 	findings  []Finding
+	// line is where the latest statement began.
+	line int
 }
 
 func (r *reader) report(line int, name, format string, args ...any) {
