@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,10 +34,25 @@ func TestTheEmbeddingExampleRunsAsAnotherModule(t *testing.T) {
 		}
 	}
 
+	export := exec.Command(filepath.Join(folder, "mygame.exe"), "export", "site")
+	export.Dir = folder
+	export.Env = append(export.Environ(), "GOWORK="+filepath.Join(folder, "go.work"))
+	if output, err := export.CombinedOutput(); err != nil {
+		t.Fatalf("export: %v\n%s", err, output)
+	}
+	clients, _ := filepath.Glob(filepath.Join(folder, "site", "client", "*.wasm"))
+	if len(clients) != 1 {
+		t.Fatalf("the site has the clients %q", clients)
+	}
+	if client, _ := os.ReadFile(clients[0]); !strings.Contains(string(client), "TryCode takes one code") {
+		t.Error("the client lacks the native class")
+	}
+
 	// The argument is only a name for the messages of process.
 	server := &process{t: t, cmd: exec.Command(filepath.Join(folder, "mygame.exe"), "example"), exited: make(chan struct{})}
 	server.cmd.Dir, server.cmd.Stdout, server.cmd.Stderr = t.TempDir(), server, server
-	server.cmd.Env = append(server.cmd.Environ(), "GAMEHOST_LISTEN=127.0.0.1:0", "GAMEHOST_HTTP=off", "GAMEHOST_ADMIN=off")
+	server.cmd.Env = append(server.cmd.Environ(), "GAMEHOST_LISTEN=127.0.0.1:0", "GAMEHOST_HTTP=127.0.0.1:0", "GAMEHOST_ADMIN=off",
+		"GAMEHOST_WEB_CLIENT="+filepath.Join(folder, "site"))
 	if err := server.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -50,6 +66,13 @@ func TestTheEmbeddingExampleRunsAsAnotherModule(t *testing.T) {
 	})
 	server.await("0000\tfalse\nopened after 2 tries\n1234\ttrue\n")
 	start(t, folder, "join", server.await(`gamehost join (\S+)`)[1]).await("joined")
+	response, err := http.Head(playersLink(server) + "client/" + filepath.Base(clients[0]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if response.Body.Close(); response.StatusCode != http.StatusOK {
+		t.Errorf("the host answers for its own client with %s", response.Status)
+	}
 	server.signal(os.Interrupt)
 	server.awaitExit(0)
 }
@@ -62,7 +85,10 @@ func TestThePageOnEmbeddingQuotesTheExample(t *testing.T) {
 		}
 		return string(text)
 	}
-	example := read(embeddingExample+"/main.go") + read(embeddingExample+"/game/scripts/server/treasury.lua")
+	example := ""
+	for _, name := range []string{"main.go", "vault.go", "main_js.go", "game/scripts/server/treasury.lua"} {
+		example += read(embeddingExample + "/" + name)
+	}
 	blocks := regexp.MustCompile("(?ms)^```(?:go|lua)\n(.*?)^```").FindAllStringSubmatch(read("../docs/embedding.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the page has no code")

@@ -99,6 +99,10 @@ func TestTheDockerfileAgreesWithTheBinary(t *testing.T) {
 	if !settings.Production {
 		t.Error("the image would serve the dashboard to the network")
 	}
+	exported := regexp.MustCompile(`gamehost export (\S+)`).FindStringSubmatch(strings.Join(instructions(t, "RUN"), "\n"))
+	if exported == nil || !slices.Contains(instructions(t, "COPY"), "--from=build "+exported[1]+" "+settings.Web.Client) {
+		t.Errorf("the image has no exported client at %q", settings.Web.Client)
+	}
 	release := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(readRepository(t, "go.mod"))[1]
 	if from := instructions(t, "FROM")[0]; !strings.Contains(from, " golang:"+release+" ") {
 		t.Errorf("go.mod asks for Go %s, and the Dockerfile builds with %s", release, from)

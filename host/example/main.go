@@ -1,58 +1,25 @@
+//go:build !js
+
 // Example runs a host with a class of its own, written in Go, which the game's Lua extends.
 package main
 
 import (
 	"context"
 	"embed"
-	"errors"
 	"io/fs"
 	"log"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/gamehost/gamehost/host"
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/schema"
 )
 
 //go:embed game
 var files embed.FS
-
-// Vault is the Go value of an instance. Scripts and clients never see its fields.
-type Vault struct {
-	engine.Actor
-	code string
-}
-
-// TryCode is vault:TryCode(code) in Lua. An error is raised at the script's line.
-func (v *Vault) TryCode(args []any) (any, error) {
-	if len(args) != 1 {
-		return nil, errors.New("TryCode takes one code")
-	}
-	if err := v.Set("Tries", v.Get("Tries").Int()+1); err != nil {
-		return nil, err
-	}
-	if args[0] != v.code {
-		return false, nil
-	}
-	v.Call("Opened")
-	return true, nil
-}
-
-var vaultClass = engine.MustClass(engine.ClassSpec{
-	Name:   "Vault",
-	Parent: engine.ActorClass,
-	New:    func() engine.Instance { return &Vault{code: "1234"} },
-	Properties: []schema.Property{
-		{Name: "Tries", Type: &schema.Type{Kind: schema.KindInt}},
-	},
-	Methods: map[string]engine.Method{
-		"TryCode": engine.Func((*Vault).TryCode),
-		"Opened":  engine.Notify(func(*Vault) {}), // for a script to override
-	},
-})
 
 func run() error {
 	folder, err := fs.Sub(files, "game")
@@ -67,16 +34,30 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if len(os.Args) == 3 && os.Args[1] == "export" {
+		return export(ctx, game, settings, os.Args[2])
+	}
 	h, err := host.New(game, settings, host.Options{Classes: []*engine.Class{vaultClass}})
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	return h.Run(ctx)
 }
 
+// export writes a site for players, whose client is this same package, built for a browser.
+func export(ctx context.Context, game host.Game, settings config.Config, dir string) error {
+	self, _ := debug.ReadBuildInfo()
+	warnings, err := host.Export(ctx, game, settings, host.ExportRequest{Dir: dir, ClientPackage: self.Path})
+	for _, warning := range warnings {
+		log.Print(warning)
+	}
+	return err
+}
+
 func main() {
+	vaultCode = "1234"
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}

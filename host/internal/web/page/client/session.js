@@ -77,6 +77,13 @@ export class Session {
     return { request: { ...request, Name: name, Room: room }, playlist: undefined };
   }
 
+  /** The server is asked again, since it may have been upgraded while this page was open. */
+  async #otherBuildNote() {
+    if (this.site.Source) await fetchRooms(this.site).catch(() => {});
+    if (!this.site.OtherBuild) return "";
+    return "\nThis page and its server come from different builds of gamehost. Reload it. If that does not help, its owner must export it again.";
+  }
+
   async #reachServer() {
     for (; ; await sleep(RETRY_SECONDS)) {
       try {
@@ -103,6 +110,7 @@ export class Session {
       const isChoice = ["Left", "NoRoom", "RoomFull"].includes(ending.Kind);
       if (isChoice && !this.site.Development) return ending.Kind === "Left" ? "" : WORDS[ending.Kind];
       const answers = ending.Kind === "Outdated" ? ["Reload"] : this.site.Development ? ["Join again"] : ["Join again", "Back"];
+      if (["Failed", "Crashed"].includes(ending.Kind)) ending.Reason += await this.#otherBuildNote();
       // A game's own reason, from PreLogin or a kick, is written for the player already.
       const answer = await (ending.Kind in WORDS ? ask(WORDS[ending.Kind], ending.Reason, answers) : ask(ending.Reason, "", answers));
       if (answer === "Reload") location.reload();

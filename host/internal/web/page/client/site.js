@@ -7,6 +7,8 @@
  * @property {number} ClientBytes
  * @property {string} Runtime the path of Go's wasm_exec.js
  * @property {{Progress: number, Problem: string}} [Build]
+ * @property {string} [Source] identifies the source that the client was built from
+ * @property {boolean} [OtherBuild] whether the server has said that it was built from other source
  * @property {boolean} Development
  */
 /**
@@ -45,14 +47,16 @@ export const socketURL = (site) => site.Server || serverURL(site).replace(/^http
  * @returns {Promise<RoomList | undefined>} undefined if the server does not answer
  */
 export async function fetchRooms(site) {
-  const url = `${serverURL(site)}rooms`;
+  const url = `${serverURL(site)}rooms?client=${site.Source ?? ""}`;
   const isLocal = isLoopback(new URL(url).hostname);
   if (location.protocol === "https:" && url.startsWith("http:") && !isLocal) {
     throw new Hopeless("This page is served over https, so its server needs a wss:// address. Its owner must export it again with one.");
   }
   const ask = (/** @type {RequestMode} */ mode) => fetch(url, { mode, signal: AbortSignal.timeout(ANSWER_MILLISECONDS) });
   try {
-    return await (await ask("cors")).json();
+    const response = await ask("cors");
+    site.OtherBuild = response.headers.has("Gamehost-Build");
+    return await response.json();
   } catch {
     // A browser hides why a request failed. If the server answers one whose reply stays unread, it is up and has refused this site.
     const answers = await ask("no-cors").then((response) => response.type === "opaque", () => false);
