@@ -1,22 +1,42 @@
-// Draws a world from above, with X to the right and Y down the screen.
+// A canvas that shows the world from above, with X to the right and Y down the screen.
 
-/** @import { Drawn, Vector, Visual } from "../types.js" */
+/** @import { Drawn, Vector } from "../types.js" */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Area In metres. */
 
 const TEAM_COLORS = ["#ff5d68", "#4da3ff", "#4fd483", "#ffd24d", "#c084fc", "#3dd9d6", "#ff9a4d", "#ff8ad1"];
 const NEUTRAL = "#8494b2";
-const TURN = 2 * Math.PI;
-/** The height of a label, in pixels. */
-const LINE = 14;
-const MOST_LABELS = 300;
+const BACKGROUND = "#161c2a";
+/** Safari draws nothing on a canvas with more pixels. */
+const MOST_PIXELS = 4096 * 4096;
+
+export const TURN = 2 * Math.PI;
+export const RADIANS = TURN / 360;
 
 /** @param {number} team */
 export const teamColor = (team) => (team > 0 ? TEAM_COLORS[(team - 1) % TEAM_COLORS.length] : NEUTRAL);
 
+/**
+ * Gives low for NaN.
+ * @type {(value: number, low: number, high: number) => number}
+ */
+export const clamp = (value, low, high) => (value > low ? Math.min(value, high) : low);
+
 export class Scene {
-  /** The place in the middle of the canvas, in metres, and the pixels to a metre. */
+  /** The place in the middle of the canvas, in metres, and the CSS pixels to a metre. */
   x = 0;
   y = 0;
   scale = 20;
+
+  // These are set by begin, for one picture.
+
+  /** The canvas's own pixels to a CSS pixel, and to a metre. */
+  density = 1;
+  zoom = 20;
+  /** The pixel of the canvas at which the world's origin lies. It is whole, so that art does not shimmer as it scrolls. */
+  originX = 0;
+  originY = 0;
+  /** What the canvas shows. @type {Area} */
+  area = { left: 0, top: 0, right: 0, bottom: 0 };
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -45,120 +65,58 @@ export class Scene {
     };
   }
 
-  /** Starts a picture with the floor, and leaves the pen measuring in metres. */
-  begin() {
+  /**
+   * Undoes placeOf.
+   * @param {Vector} place
+   */
+  pointOf({ X, Y }) {
+    const box = this.canvas.getBoundingClientRect();
+    return { x: box.left + box.width / 2 + (X - this.x) * this.scale, y: box.top + box.height / 2 + (Y - this.y) * this.scale };
+  }
+
+  /**
+   * Starts an empty picture, and leaves the pen measuring in metres.
+   * @param {string} [background]
+   */
+  begin(background) {
     const { canvas, pen } = this;
-    const [width, height] = [Math.round(this.width * devicePixelRatio), Math.round(this.height * devicePixelRatio)];
+    this.density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (this.width * this.height)));
+    const [width, height] = [Math.round(this.width * this.density), Math.round(this.height * this.density)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const zoom = (this.zoom = this.scale * this.density);
+    this.originX = Math.round(width / 2) - Math.round(this.x * zoom);
+    this.originY = Math.round(height / 2) - Math.round(this.y * zoom);
+    const [left, top] = [-this.originX / zoom, -this.originY / zoom];
+    this.area = { left, top, right: left + width / zoom, bottom: top + height / zoom };
+
     pen.resetTransform();
-    pen.fillStyle = "#161c2a";
+    pen.globalAlpha = 1;
+    pen.fillStyle = background || BACKGROUND;
     pen.fillRect(0, 0, width, height);
-    const zoom = this.scale * devicePixelRatio;
-    pen.setTransform(zoom, 0, 0, zoom, width / 2 - this.x * zoom, height / 2 - this.y * zoom);
+    this.useMetres();
+  }
+
+  useMetres() {
+    this.pen.setTransform(this.zoom, 0, 0, this.zoom, this.originX, this.originY);
+  }
+
+  /** Draws a floor for a game that has none, so that its players can tell that they move. */
+  grid() {
     const step = 5 ** Math.max(0, Math.ceil(Math.log(12 / this.scale) / Math.log(5)));
-    this.#grid(step, "#1b2233");
-    this.#grid(5 * step, "#232c41");
+    this.#lines(step, "#1b2233");
+    this.#lines(5 * step, "#232c41");
   }
 
   /**
    * @param {number} step
    * @param {string} color
    */
-  #grid(step, color) {
+  #lines(step, color) {
     const [width, height, line] = [this.width / this.scale, this.height / this.scale, 1 / this.scale];
-    const [left, top] = [this.x - width / 2, this.y - height / 2];
+    const { left, top } = this.area;
     this.pen.fillStyle = color;
     for (let i = 0; i <= width / step; i++) this.pen.fillRect((Math.ceil(left / step) + i) * step, top, line, height);
     for (let i = 0; i <= height / step; i++) this.pen.fillRect(left, (Math.ceil(top / step) + i) * step, width, line);
-  }
-
-  /**
-   * @param {Drawn[]} actors
-   * @param {number} [opacity]
-   */
-  drawActors(actors, opacity = 1) {
-    const { pen } = this;
-    const [reachX, reachY] = [(this.width / 2 + 100) / this.scale, (this.height / 2 + 100) / this.scale];
-    const shapes = actors
-      .flatMap((actor) => (actor.Visuals ?? []).map((visual) => ({ visual, color: visual.Color || teamColor(actor.Team) })))
-      .filter(({ visual: { Location, Size, Points } }) => {
-        const radius = Math.hypot(Size.X, Size.Y) / 2;
-        return Points || (Math.abs(Location.X - this.x) < reachX + radius && Math.abs(Location.Y - this.y) < reachY + radius);
-      })
-      .sort((a, b) => a.visual.Layer - b.visual.Layer);
-    // Shadows go first, so that none falls across a neighbouring wall.
-    pen.save();
-    pen.translate(0.08, 0.13);
-    pen.fillStyle = "#05070c";
-    pen.globalAlpha = 0.45 * opacity;
-    for (const { visual } of shapes) {
-      if (visual.Opacity === 1 && visual.Shape !== "Ring" && this.#trace(visual)) pen.fill();
-    }
-    pen.restore();
-    for (const { visual, color } of shapes) this.#paint(visual, color, opacity);
-    pen.globalAlpha = opacity;
-    this.#label(shapes.map(({ visual }) => visual));
-    pen.globalAlpha = 1;
-  }
-
-  /**
-   * Writes sprites' names and labels. A label that would cover another goes a line higher.
-   * @param {Visual[]} visuals
-   */
-  #label(visuals) {
-    /** In pixels. @type {{x: number, y: number, reach: number}[]} */
-    const written = [];
-    for (const { Sprite, Label, Location, Shape, Size } of visuals) {
-      if (Sprite) this.text(Sprite, Location, 0, "#fff");
-      if (!Label || this.scale < 6 || written.length === MOST_LABELS) continue;
-      const lift = Shape === "None" && !Sprite ? 0 : (Size.Y / 2) * this.scale + LINE;
-      const label = { x: Location.X * this.scale, y: Location.Y * this.scale - lift, reach: 3.6 * Label.length };
-      for (let tries = 0; tries < 3; tries++) {
-        const covered = written.find(({ x, y, reach }) => Math.abs(x - label.x) < reach + label.reach && Math.abs(y - label.y) < LINE - 1);
-        if (covered) label.y = covered.y - LINE;
-      }
-      written.push(label);
-      this.text(Label, Location, Location.Y * this.scale - label.y, "#e4e9f2");
-    }
-  }
-
-  /**
-   * Makes a visual's outline the pen's path, if it has one.
-   * @param {Visual} visual
-   */
-  #trace({ Shape, Location, Yaw, Size, Points }) {
-    const { pen } = this;
-    const [x, y, angle] = [Math.abs(Size.X) / 2, Math.abs(Size.Y) / 2, (Yaw * TURN) / 360];
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    /** @type {(along: number, across: number) => void} */
-    const corner = (along, across) => pen.lineTo(Location.X + along * cos - across * sin, Location.Y + along * sin + across * cos);
-    pen.beginPath();
-    if (Shape === "Circle" || Shape === "Ring") pen.ellipse(Location.X, Location.Y, x, y, angle, 0, TURN);
-    else if (Shape === "Box") for (const [i, j] of [[-1, -1], [1, -1], [1, 1], [-1, 1]]) corner(i * x, j * y);
-    else if (Shape === "Triangle") for (const [i, j] of [[1, 0], [-1, 1], [-1, -1]]) corner(i * x, j * y);
-    else if (Points) for (const point of Points) pen.lineTo(point.X, point.Y);
-    else return false;
-    pen.closePath();
-    return true;
-  }
-
-  /**
-   * @param {Visual} visual
-   * @param {string} color
-   * @param {number} opacity
-   */
-  #paint(visual, color, opacity) {
-    if (!this.#trace(visual)) return;
-    const { pen } = this;
-    const isRing = visual.Shape === "Ring";
-    pen.globalAlpha = visual.Opacity * opacity * (isRing ? 0.12 : 1);
-    pen.fillStyle = color;
-    pen.fill();
-    pen.globalAlpha = visual.Opacity * opacity;
-    pen.lineJoin = "round";
-    pen.lineWidth = (isRing ? 3 : 1.5) / this.scale;
-    pen.strokeStyle = isRing ? color : "#ffffff48";
-    pen.stroke();
   }
 
   /**
@@ -170,7 +128,7 @@ export class Scene {
   ring(centre, radius, color, { width = 1.5, dashed = false } = {}) {
     const { pen } = this;
     pen.beginPath();
-    pen.arc(centre.X, centre.Y, Math.max(0, radius), 0, TURN);
+    pen.arc(centre.X, centre.Y, clamp(radius, 0, 1e6), 0, TURN);
     pen.setLineDash(dashed ? [radius / 20, radius / 30] : []);
     pen.lineWidth = width / this.scale;
     pen.strokeStyle = color;
@@ -181,19 +139,19 @@ export class Scene {
   /**
    * @param {string} text
    * @param {Vector} place
-   * @param {number} lift pixels above the place
+   * @param {number} lift CSS pixels above the place
    * @param {string} color
    */
   text(text, place, lift, color) {
-    const { pen } = this;
-    pen.save();
-    pen.translate(place.X, place.Y);
-    pen.scale(1 / this.scale, 1 / this.scale);
+    const { pen, density } = this;
+    const x = this.originX + Math.round(place.X * this.zoom);
+    const y = this.originY + Math.round(place.Y * this.zoom - lift * density);
+    pen.setTransform(density, 0, 0, density, x, y);
     Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
     Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: "#0d111ad0", fillStyle: color });
-    pen.strokeText(text, 0, -lift);
-    pen.fillText(text, 0, -lift);
-    pen.restore();
+    pen.strokeText(text, 0, 0);
+    pen.fillText(text, 0, 0);
+    this.useMetres();
   }
 }
 
