@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/runtime/level"
@@ -79,5 +80,12 @@ func (s source) Map(experienceName, path string) (string, []experience.Placement
 	})
 	return tiled.Name(), placements, err
 }
+
+// MapView and IsPlainWall make it a display.MapSource.
+func (s source) MapView(name string) *display.MapView {
+	return program.MapsOf(s.machine.Program()).View(name)
+}
+
+func (source) IsPlainWall(a *engine.Actor) bool { return level.IsPlainWall(a) }
 
 func (s source) Class(id string) (*engine.Class, error) { return s.machine.ClassByID(id) }

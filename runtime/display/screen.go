@@ -19,6 +19,10 @@ type Screen struct {
 	// Pawn is the ID of the player's own pawn, and Team the player's team.
 	Pawn uint64
 	Team int
+	// Map is nil in a world that has none. It is shared, and must not be changed.
+	Map *MapView
+	// TileObjects are those of the map's art that are not drawn as the map has them.
+	TileObjects []TileObjectChange
 	// Actors are in spawn order.
 	Actors []ActorView
 	// Widgets are the visible ones, by Order and then as they were added. Those of one anchor stack from the top down.
@@ -39,6 +43,9 @@ type CameraView struct {
 	Location    geom.Vector
 	Rotation    geom.Rotator
 	FieldOfView float64
+	// StayInMap and FillWindow are those of the camera modes, from 0 for false to 1 for true while two modes blend.
+	// A viewport applies them, since only it knows the shape of its window.
+	StayInMap, FillWindow float64
 }
 
 // ActorView is an actor with something to draw.
@@ -75,8 +82,11 @@ func Capture(pc *gameplay.PlayerController) Screen {
 	}
 	if camera := pc.Camera(); camera != nil {
 		view := camera.View()
-		screen.Camera = CameraView{view.Location, view.Rotation, view.FieldOfView}
+		screen.Camera = CameraView{Location: view.Location, Rotation: view.Rotation, FieldOfView: view.FieldOfView}
+		screen.Camera.StayInMap, screen.Camera.FillWindow = camera.Framing()
 	}
+	screen.Map = MapOf(w)
+	screen.TileObjects = TileObjectChanges(w, func(a *engine.Actor) bool { return a.RemoteRole() == engine.NoRole || sees(pc, a, 0) })
 	for _, a := range w.Actors(engine.ActorClass) {
 		if visuals := VisualsOf(a); len(visuals) > 0 && sees(pc, a, reach(a, visuals)) {
 			screen.Actors = append(screen.Actors, ActorView{a.Serial(), a.Name(), a.Class().Name(), a.Team(), a.Location(), visuals})

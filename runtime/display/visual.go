@@ -85,6 +85,8 @@ type VisualView struct {
 	SortByY bool `json:",omitempty"`
 	// Upright says that Location and Yaw leave out the actor's rotation. In 3D such a sprite would face the camera.
 	Upright bool `json:",omitempty"`
+	// InMapArt marks a wall that the map's art shows already. A viewport that draws the art leaves it out.
+	InMapArt bool `json:",omitempty"`
 }
 
 // Drawer is implemented by a Go actor that has more to show than its Visuals.
@@ -104,7 +106,9 @@ func VisualsOf(a *engine.Actor) []VisualView {
 		if !c.IsA(VisualClass) || !c.IsRegistered() || !c.Read(visualVisible).Bool() {
 			continue
 		}
-		views = append(views, viewOf(c))
+		view := viewOf(c)
+		view.InMapArt = c.IsDefault() && isInMapArt(a)
+		views = append(views, view)
 	}
 	if !a.IsA(gameplay.PawnClass) || a.ComponentOfClass(VisualClass) != nil {
 		return views

@@ -98,6 +98,9 @@ func DirectorOf(w *engine.World) *Director {
 // Game returns the director's game.
 func (d *Director) Game() *gameplay.Game { return d.game }
 
+// Source returns what the director reads the game's definitions from.
+func (d *Director) Source() Source { return d.resolver.source }
+
 // Resolver returns what looks up references in the game's files.
 func (d *Director) Resolver() *Resolver { return &d.resolver }
 

@@ -31,6 +31,8 @@ type PlayerCameraManager struct {
 	pushed []*engine.Class
 	// stack has the bottom layer first.
 	stack []cameraLayer
+	// stayInMap and fillWindow are those of the modes, blended.
+	stayInMap, fillWindow float64
 }
 
 type cameraLayer struct {
@@ -41,7 +43,7 @@ type cameraLayer struct {
 
 const maxCameraModes = 32
 
-var modeLocation, modeRotation, modeFieldOfView, modeOffset, modeBlendTime, managerFieldOfView *schema.Property
+var modeLocation, modeRotation, modeFieldOfView, modeOffset, modeBlendTime, modeStayInMap, modeFillWindow, managerFieldOfView *schema.Property
 
 func declareCamera() {
 	fieldOfView := &schema.Type{Kind: schema.KindFloat, Default: schema.Float(90), Range: &schema.Range{Min: 1, Max: 179}}
@@ -53,6 +55,8 @@ func declareCamera() {
 			{Name: "FieldOfView", Type: fieldOfView},
 			{Name: "Offset", Type: vectorType},
 			{Name: "BlendTime", Type: &schema.Type{Kind: schema.KindFloat, Default: schema.Float(0.25), Range: &schema.Range{Min: 0, Max: 3600}}},
+			{Name: "StayInMap", Type: &schema.Type{Kind: schema.KindBool}},
+			{Name: "FillWindow", Type: &schema.Type{Kind: schema.KindBool}},
 		},
 		Methods: map[string]engine.Method{
 			"UpdateView": engine.Func(func(mode *engine.Object, args []any) (any, error) {
@@ -72,6 +76,7 @@ func declareCamera() {
 	c := CameraModeClass
 	modeLocation, modeRotation, modeFieldOfView = slot(c, "Location"), slot(c, "Rotation"), slot(c, "FieldOfView")
 	modeOffset, modeBlendTime = slot(c, "Offset"), slot(c, "BlendTime")
+	modeStayInMap, modeFillWindow = slot(c, "StayInMap"), slot(c, "FillWindow")
 	managerFieldOfView = slot(PlayerCameraManagerClass, "FieldOfView")
 }
 
@@ -103,6 +108,18 @@ func (m *PlayerCameraManager) Mode() *engine.Object {
 // View returns the blended view.
 func (m *PlayerCameraManager) View() View {
 	return View{m.Transform(), m.Read(managerFieldOfView).Float()}
+}
+
+// Framing returns the StayInMap and the FillWindow of the modes, blended from 0 for false to 1 for true.
+func (m *PlayerCameraManager) Framing() (stayInMap, fillWindow float64) {
+	return m.stayInMap, m.fillWindow
+}
+
+func blendFlag(from float64, to schema.Value, share float64) float64 {
+	if to.Bool() {
+		return from + (1-from)*share
+	}
+	return from * (1 - share)
 }
 
 func (g *Game) runCameras(dt float64) {
@@ -152,11 +169,15 @@ func (m *PlayerCameraManager) update(target *engine.Actor, dt float64) {
 			geom.Transform{Location: layer.mode.Read(modeLocation).Vector(), Rotation: layer.mode.Read(modeRotation).Rotator()},
 			layer.mode.Read(modeFieldOfView).Float(),
 		}
+		share := 1.0
 		if i == 0 {
 			view = own
 		} else {
-			view = view.blend(own, layer.weight*layer.weight*(3-2*layer.weight))
+			share = layer.weight * layer.weight * (3 - 2*layer.weight)
+			view = view.blend(own, share)
 		}
+		m.stayInMap = blendFlag(m.stayInMap, layer.mode.Read(modeStayInMap), share)
+		m.fillWindow = blendFlag(m.fillWindow, layer.mode.Read(modeFillWindow), share)
 	}
 	m.Store(engine.ActorLocation, view.Location)
 	m.Store(engine.ActorRotation, view.Rotation)

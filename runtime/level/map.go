@@ -3,6 +3,7 @@ package level
 import (
 	"strconv"
 
+	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/level/internal/tiled"
 )
@@ -17,6 +18,9 @@ type Map struct {
 	// walls are those of solid tile layers.
 	walls []wall
 	tiles int
+	// art is nil if the map shows no image. images are the paths that it names.
+	art    *display.MapArt
+	images []string
 }
 
 // object is an object of a map, with what its layer says of it.
@@ -32,7 +36,7 @@ type object struct {
 func newMap(name string, parsed *tiled.Map) (*Map, error) {
 	m := &Map{
 		name: name, min: vector(parsed.Min, 0), max: vector(parsed.Max, 0), properties: parsed.Properties,
-		byID: map[string]*object{}, tiles: parsed.Tiles,
+		byID: map[string]*object{}, tiles: parsed.Tiles, art: parsed.Art, images: parsed.Images,
 	}
 	wallsLeft := maxWalls
 	for _, layer := range parsed.Layers {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/suggest"
@@ -19,6 +20,8 @@ import (
 type Maps struct {
 	files *gamefiles.Files
 	read  map[string]*reading
+	// views holds a *display.MapView for each map that has been drawn.
+	views sync.Map
 }
 
 // reading is what came of a map, and the files that it came from.
@@ -34,7 +37,7 @@ const readAhead = 500_000
 // ReadMaps reads a game's maps, on any goroutine. It takes from previous, which may be nil, each map
 // whose files are unchanged. What is wrong with a map is reported only when it is asked for.
 func ReadMaps(files *gamefiles.Files, previous *Maps) *Maps {
-	maps, left := &Maps{files, map[string]*reading{}}, readAhead
+	maps, left := &Maps{files: files, read: map[string]*reading{}}, readAhead
 	for _, file := range files.Paths() {
 		if left < 0 || !looksLikeMap(files, file) {
 			continue
@@ -73,7 +76,11 @@ func (r *reading) cost() int {
 	if r.err != nil {
 		return readAhead / 20
 	}
-	return 1 + len(r.result.objects) + len(r.result.walls) + r.result.tiles/1000
+	tilesToAnObject := 1000
+	if r.result.art != nil {
+		tilesToAnObject = 100 // its cells are kept, to be drawn
+	}
+	return 1 + len(r.result.objects) + len(r.result.walls) + r.result.tiles/tilesToAnObject
 }
 
 func read(files *gamefiles.Files, file string) *reading {

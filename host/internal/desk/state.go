@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -24,6 +25,8 @@ type stateRequest struct {
 	Filter string
 	// LogAfter is the ID of the last entry that the page has.
 	LogAfter uint64
+	// ArtVersion is the Version of the art that the page has.
+	ArtVersion string
 	// Profile keeps the script profiler on.
 	Profile bool
 }
@@ -58,6 +61,16 @@ type worldView struct {
 	Selected []objectView
 	Traffic  trafficView
 	Profile  profileView
+	// Art is nil if the page has it already.
+	Art         *artView `json:",omitempty"`
+	TileObjects []display.TileObjectChange
+}
+
+// artView is what the page needs to draw a world, and is too large to send with every state.
+type artView struct {
+	Version string
+	Map     *display.MapView
+	Assets  map[string]gamefiles.Asset
 }
 
 type experienceView struct {
@@ -125,6 +138,11 @@ func viewWorld(m *machine.Machine, r stateRequest) *worldView {
 		NetMode: e.NetMode().String(), Frame: e.Frame(), Time: e.World().Time(),
 		Experience: viewExperience(m), Traffic: viewTraffic(m), Players: []playerView{}, Actors: []actorView{},
 	}
+	files := m.Program().Files()
+	if version := files.Digest().String() + m.Director().MapName(); version != r.ArtVersion {
+		view.Art = &artView{version, display.MapOf(e.World()), files.Assets()}
+	}
+	view.TileObjects = display.TileObjectChanges(e.World(), func(*engine.Actor) bool { return true })
 	var viewer *gameplay.PlayerController
 	for _, pc := range m.Director().Game().PlayerControllers() {
 		view.Players = append(view.Players, playerView{pc.Serial(), idOf(pc.ViewTarget()), playerName(pc)})

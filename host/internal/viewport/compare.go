@@ -12,7 +12,7 @@ import (
 func sameLook(a, b *display.VisualView) bool {
 	return a.Shape == b.Shape && a.Size == b.Size && a.Color == b.Color && a.Opacity == b.Opacity &&
 		a.Sprite == b.Sprite && a.Label == b.Label && a.Layer == b.Layer && a.SortByY == b.SortByY && a.Upright == b.Upright &&
-		a.SpriteView == b.SpriteView && slices.Equal(a.Points, b.Points)
+		a.InMapArt == b.InMapArt && a.SpriteView == b.SpriteView && slices.Equal(a.Points, b.Points)
 }
 
 func sameActorLook(a, b *display.ActorView) bool {

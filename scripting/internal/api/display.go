@@ -17,7 +17,7 @@ func init() {
 		declareVisual(t)
 		declareCues(t)
 		bind.Class[*gameplay.PlayerController](t, gameplay.PlayerControllerClass, "").Method("GetScreen",
-			"Returns what a local player sees now, as a plain table with `Time`, `Team`, `Pawn`, `Camera`, `Actors`, `Widgets` and `Cues`.",
+			"Returns what a local player sees now, as a plain table with `Time`, `Team`, `Pawn`, `Camera`, `Map`, `TileObjects`, `Actors`, `Widgets` and `Cues`.",
 			bind.TryFn1(bind.Context, bind.Any.As("table"), captureScreen)).
 			Example(`for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do print(widget.Name, widget.Text) end`)
 	})
@@ -89,7 +89,7 @@ func structsToTables(v reflect.Value) any {
 		fields := make(map[string]any, v.NumField())
 		// The fields of an embedded struct count as the outer one's, as they do in JSON.
 		for _, field := range reflect.VisibleFields(v.Type()) {
-			if !field.Anonymous {
+			if !field.Anonymous && field.Tag.Get("lua") != "-" {
 				fields[field.Name] = structsToTables(v.FieldByIndex(field.Index))
 			}
 		}

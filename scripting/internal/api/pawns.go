@@ -99,6 +99,8 @@ func declareCameras(t *bind.Topic) {
 	mode.Property("FieldOfView", "How much it sees, in degrees.")
 	mode.Property("Offset", "Where the default `UpdateView` stands, from the target.")
 	mode.Property("BlendTime", "The seconds that it takes to fade in.")
+	mode.Property("StayInMap", "Slides a view from above so that it shows nothing beyond the map's edges, where the map is large enough. `Location` is left as it is.")
+	mode.Property("FillWindow", "Zooms a view from above in until the map is large enough to fill the window.")
 	mode.Hook("UpdateView", "Sets `Location`, `Rotation` and `FieldOfView`, in each frame.", bind.Actor.Named("target"), bind.Number.Named("dt"))
 	mode.Hook("OnActivate", "It starts to fade in.")
 	mode.Hook("OnDeactivate", "Another mode has covered it.")

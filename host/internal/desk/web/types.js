@@ -1,6 +1,6 @@
 // The JSON that the host sends. The Go structs of the same names say what each field means.
 
-/** @import { Drawn } from "/client/types.js" */
+/** @import { Drawn, MapView, Status, TileObjectChange } from "/client/types.js" */
 
 /**
  * @typedef {{ID: number, Time: string, Level: string, Source: string, Category: string, Message: string,
@@ -29,7 +29,8 @@
 /**
  * @typedef {{NetMode: string, Frame: number, Time: number, Experience: Experience,
  *   Players: {ID: number, ViewTarget: number, Name: string}[], Actors: Actor[], ActorCount: number,
- *   Selected: Inspected[] | null, Traffic: Traffic, Profile: Profile}} World
+ *   Selected: Inspected[] | null, Traffic: Traffic, Profile: Profile, TileObjects: TileObjectChange[] | null,
+ *   Art?: {Version: string, Map: MapView | null, Assets: Status["Assets"]}}} World
  */
 /** @typedef {{Latency: number, Jitter: number, Loss: number}} Network */
 /**

@@ -159,6 +159,12 @@ func elementOf(v *jsonValue, name string) *element {
 			}
 		case "tileset", "object", "tileoffset":
 			e.add(elementOf(m, m.key))
+		case "animation":
+			animation := &element{Place: m.Place, name: m.key}
+			for _, frame := range m.items {
+				animation.add(elementOf(frame, "frame"))
+			}
+			e.add(animation)
 		case "properties":
 			e.add(propertiesOf(m))
 		case "data":

@@ -17,7 +17,10 @@ type template struct {
 	text        string
 	tileset     *tileset
 	tile        tile
-	properties  Properties
+	// flips has the top bits of the tile's id.
+	flips      int64
+	hidden     bool
+	properties Properties
 }
 
 var shapeElements = map[string]Shape{
@@ -42,7 +45,10 @@ func (r *reader) readObjects(group *element, layer *Layer, offset Point) {
 		if r.err != nil {
 			return
 		}
-		layer.Objects = append(layer.Objects, r.place(e, r.override(*base, e, r.tilesets), offset))
+		stated := r.override(*base, e, r.tilesets)
+		object := r.place(e, stated, offset)
+		layer.Objects = append(layer.Objects, object)
+		r.addObjectArt(e, layer, stated, object)
 	}
 }
 
@@ -60,12 +66,15 @@ func (r *reader) override(t template, e *element, sets tilesets) *template {
 	if name, found := e.lookup("name"); found {
 		t.name = name
 	}
+	if visible, found := e.lookup("visible"); found {
+		t.hidden = isOff(visible)
+	}
 	t.class = cmp.Or(strings.TrimSpace(classOf(e)), t.class)
 	t.size = Point{r.number(e, "width", t.size.X), r.number(e, "height", t.size.Y)}
 	t.rotation = r.number(e, "rotation", t.rotation)
 	t.properties = r.properties(e).over(t.properties)
 	if id := int(int64(r.number(e, "gid", 0)) & tileMask); id != 0 {
-		t.shape = Tile
+		t.shape, t.flips = Tile, int64(r.number(e, "gid", 0))&^tileMask
 		if t.tileset, t.tile = sets.find(id); t.tileset == nil {
 			r.fail(e.Place, "the object shows tile %d, which is in none of the file's tilesets", id)
 		}

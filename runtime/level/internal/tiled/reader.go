@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gamehost/gamehost/runtime/display"
+	"github.com/gamehost/gamehost/runtime/geom"
 )
 
 // Open returns a file of the game, or why it cannot be used.
@@ -26,6 +29,11 @@ type reader struct {
 	// What is left of each limit.
 	elements, values, tiles, runs, objects int
 	usedIDs                                map[int]bool
+
+	art            *display.MapArt
+	parallaxOrigin geom.Vector
+	// objectY is the y that the file gives each tile object, by which Tiled orders their drawing.
+	objectY map[string]float64
 }
 
 // Read reads the map at a path, and the tilesets and templates that it names. It opens no image.
@@ -36,6 +44,7 @@ func Read(file string, open Open) (*Map, error) {
 	}
 	r := &reader{
 		open: open, external: map[string]*tileset{}, templates: map[string]*template{}, usedIDs: map[int]bool{}, result: &Map{},
+		objectY:  map[string]float64{},
 		elements: maxElements, values: maxElements, tiles: MaxTiles, runs: maxElements, objects: MaxObjects,
 	}
 	if root := r.parse(file, raw, "map"); root != nil {
@@ -45,6 +54,7 @@ func Read(file string, open Open) (*Map, error) {
 		return nil, r.err
 	}
 	r.result.Tiles = MaxTiles - r.tiles
+	r.finishArt()
 	return r.result, nil
 }
 
@@ -144,18 +154,25 @@ func (r *reader) readMap(e *element) {
 	m := r.result
 	m.Max = Point{float64(r.whole(e, "width", 0, MaxCoordinate)), float64(r.whole(e, "height", 0, MaxCoordinate))}
 	m.Properties = r.properties(e)
+	r.startArt(e)
 	r.tilesets = r.readTilesets(e)
-	r.readLayers(e, Point{}, nil)
-	if infinite := e.get("infinite"); infinite == "1" || infinite == "true" {
+	for _, set := range r.tilesets {
+		r.art.Tilesets[set.artIndex].FirstID = set.first
+	}
+	r.readLayers(e, Point{}, nil, plainStyle)
+	if isOn(e.get("infinite")) {
 		m.Min, m.Max = r.bounds.min, r.bounds.max
 	}
 }
 
 // readLayers takes its offset in pixels.
-func (r *reader) readLayers(group *element, offset Point, inherited Properties) {
+func (r *reader) readLayers(group *element, offset Point, inherited Properties, around style) {
 	for _, e := range group.children {
 		if r.err != nil {
 			return
+		}
+		if e.name == "imagelayer" {
+			r.readImageLayer(e, offset, inherited, around.with(e))
 		}
 		if e.name != "group" && e.name != "layer" && e.name != "objectgroup" {
 			continue
@@ -165,13 +182,14 @@ func (r *reader) readLayers(group *element, offset Point, inherited Properties) 
 		r.spend(e.Place, weight(layer.Properties))
 		switch e.name {
 		case "group":
-			r.readLayers(e, offset, layer.Properties)
+			r.readLayers(e, offset, layer.Properties, around.with(e))
 			continue
 		case "layer":
 			r.readTiles(e, layer)
 		default:
 			r.readObjects(e, layer, offset)
 		}
+		r.addLayerArt(e, layer, around.with(e))
 		r.result.Layers = append(r.result.Layers, layer)
 	}
 }

@@ -2,7 +2,11 @@
 // What it returns is flat and in tiles: groups, offsets and templates have been applied.
 package tiled
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gamehost/gamehost/runtime/display"
+)
 
 // The limits on one map, with the files that it uses.
 const (
@@ -43,6 +47,9 @@ type Map struct {
 	Layers []*Layer
 	// Tiles counts the cells of all layers.
 	Tiles int
+	// Art is nil if the map shows no image. Images are the paths that it names.
+	Art    *display.MapArt
+	Images []string
 }
 
 // Layer holds tiles or objects.
@@ -56,6 +63,8 @@ type Layer struct {
 	// Runs are the cells that hold a tile, in no order.
 	Runs    []Run
 	Objects []*Object
+	// art gathers what is drawn of the layer while it is read.
+	art display.MapLayer
 }
 
 // Run is the cells of row Y from column Left up to, and without, column Right.

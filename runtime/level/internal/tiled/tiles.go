@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/gamehost/gamehost/runtime/display"
 )
 
 // The top four bits of a global tile id say how the tile is flipped and turned.
@@ -74,7 +76,11 @@ func (r *reader) readBlock(layer *Layer, format, content *element, b block) {
 	case found < count:
 		r.fail(content.Place, "layer %.60q has %d tiles, but its size of %d by %d needs %d", layer.Name, found, b.width, b.height, count)
 	default:
+		before := len(layer.Runs)
 		r.addRuns(layer, b, cells)
+		if len(layer.Runs) > before {
+			layer.art.Blocks = append(layer.art.Blocks, display.TileBlock{X: b.x, Y: b.y, Width: b.width, Height: b.height, Cells: cells})
+		}
 	}
 }
 

@@ -12,9 +12,12 @@ type tileset struct {
 	// anchor is where in a tile object its x and y are, as shares of its size.
 	anchor Point
 	tiles  map[int]tile
+	// artIndex is its place among the tilesets of the map's art.
+	artIndex int
 }
 
 type tile struct {
+	id         int
 	class      string
 	size       Point
 	properties Properties
@@ -81,6 +84,7 @@ func (r *reader) readTileset(e *element) *tileset {
 			break
 		}
 	}
+	set.artIndex = r.addTilesetArt(e, set)
 	return set
 }
 
@@ -95,6 +99,7 @@ func (sets tilesets) find(id int) (*tileset, tile) {
 	}
 	set := sets[after-1]
 	t := set.tiles[id-set.first]
+	t.id = id - set.first
 	t.size = Point{cmp.Or(t.size.X, set.tileSize.X), cmp.Or(t.size.Y, set.tileSize.Y)}
 	return set.tileset, t
 }

@@ -13,7 +13,7 @@ const POLL_MILLISECONDS = 100;
 const TOOLS = ["console", "experience", "network", "scripts"];
 
 /** What the page asks to be shown. */
-const view = { Selected: 0, ViewAs: 0, Filter: "", LogAfter: 0, Profile: false };
+const view = { Selected: 0, ViewAs: 0, Filter: "", LogAfter: 0, ArtVersion: "", Profile: false };
 /** @param {number} id */
 const select = (id) => void (view.Selected = id);
 const map = new WorldMap(find("canvas", "map"), select);

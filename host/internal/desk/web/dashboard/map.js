@@ -1,7 +1,10 @@
-/** @import { Vector } from "/client/types.js" */
+/** @import { MapView, Vector } from "/client/types.js" */
 /** @import { Actor, World } from "../types.js" */
+import { Assets } from "/client/assets.js";
 import { find, setText } from "/client/dom.js";
+import { Painter } from "/client/render/painter.js";
 import { radiusOf, Scene, teamColor } from "/client/render/scene.js";
+import { isSpriteFile } from "/client/render/sprites.js";
 
 /** In pixels: how near a click must be to an actor, and how far a press may move and still be a click. */
 const PICK_REACH = 8;
@@ -13,6 +16,11 @@ export class WorldMap {
   #view = { Selected: 0, ViewAs: 0 };
   /** The map frames the whole world until the designer moves it. */
   #fits = true;
+  /** A player's page warns of missing art, so this one need not. */
+  #assets = new Assets({ bases: ["/"], warn: () => {} });
+  /** @type {MapView | null} */
+  #map = null;
+  #painter;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -20,6 +28,7 @@ export class WorldMap {
    */
   constructor(canvas, select) {
     const scene = (this.scene = new Scene(canvas));
+    this.#painter = new Painter(scene, this.#assets);
     canvas.onpointerdown = (press) => {
       const grabbed = scene.placeOf(press);
       let dragged = false;
@@ -43,10 +52,16 @@ export class WorldMap {
 
   /**
    * @param {World} world
-   * @param {{Selected: number, ViewAs: number}} view
+   * @param {{Selected: number, ViewAs: number, ArtVersion: string}} view
    */
   show(world, view) {
     [this.#world, this.#view] = [world, view];
+    if (world.Art) {
+      view.ArtVersion = world.Art.Version;
+      this.#map = world.Art.Map;
+      // The game's stylesheet and fonts are not for this page.
+      this.#assets.setManifest(Object.fromEntries(Object.entries(world.Art.Assets ?? {}).filter(([path]) => isSpriteFile(path))));
+    }
     this.#draw();
   }
 
@@ -84,7 +99,8 @@ export class WorldMap {
 
   /** @param {Actor[]} actors */
   #frame(actors) {
-    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+    const map = this.#map?.Art && this.#map;
+    let [left, top, right, bottom] = map ? [map.Min.X, map.Min.Y, map.Max.X, map.Max.Y] : [Infinity, Infinity, -Infinity, -Infinity];
     for (const { Location, Visuals } of actors) {
       const [x, y] = [(Visuals?.[0]?.Size.X ?? 0) / 2, (Visuals?.[0]?.Size.Y ?? 0) / 2];
       [left, right] = [Math.min(left, Location.X - x), Math.max(right, Location.X + x)];
@@ -104,12 +120,10 @@ export class WorldMap {
   #draw() {
     if (!this.#world) return;
     const { scene } = this;
-    const { Actors, Players } = this.#world;
+    const { Time, Actors, Players, TileObjects } = this.#world;
     const placed = Actors.filter(isPlaced);
     if (this.#fits) this.#frame(placed);
-    scene.begin();
-    scene.drawActors(placed.filter((actor) => actor.Withheld), 0.2);
-    scene.drawActors(placed.filter((actor) => !actor.Withheld));
+    this.#painter.draw({ Time, Map: this.#map, TileObjects, Actors: placed }, (actor) => (actor.Withheld ? 0.2 : 1));
     for (const actor of placed) if (!actor.Visuals?.length) scene.ring(actor.Location, 3 / scene.scale, `${teamColor(actor.Team)}a0`);
 
     const selected = Actors.find((actor) => actor.ID === this.#view.Selected);

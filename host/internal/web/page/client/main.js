@@ -25,7 +25,7 @@ export const session = new Session(site, client);
 const send = (input) => client.send(input);
 // An exported site has the assets of the day that it was made. What has been saved since then is on the server.
 const bases = [...new Set([new URL(".", location.href).href, serverURL(site)])];
-const stage = new Stage({ bases, send, warn: development?.warn ?? console.warn });
+export const stage = new Stage({ bases, send, warn: development?.warn ?? console.warn });
 export const { renderer, hud } = stage;
 const devices = new Devices({ view: stage.view, renderer, send, textInput: () => hud.firstInput() });
 let steppedAt = performance.now();

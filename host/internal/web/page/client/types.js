@@ -3,16 +3,46 @@
 /** @typedef {{X: number, Y: number, Z: number}} Vector */
 /**
  * @typedef {{Shape: string, Location: Vector, Yaw: number, Size: Vector, Points?: Vector[], Color?: string,
- *   Opacity: number, Sprite?: string, Label?: string, Layer: number}} Visual
+ *   Opacity: number, Sprite?: string, Label?: string, Layer: number, SortByY?: boolean, Upright?: boolean, InMapArt?: boolean,
+ *   Sheet?: SpriteSheet, Animation?: string, AnimationStart?: number, PlayRate?: number, Loop?: boolean, Frame?: number,
+ *   FlipX?: boolean, FlipY?: boolean, Tint?: string, Fit?: string, Filter?: string}} Visual
  */
+/**
+ * @typedef {{Columns: number, Rows: number, Margin: number, Spacing: number, FrameRate: number,
+ *   Animations?: {Name: string, Frames: number[], FrameRate: number, Loop: boolean}[]}} SpriteSheet
+ */
+/** @typedef {{Name: string, Min: Vector, Max: Vector, Art?: MapArt}} MapView */
+/**
+ * @typedef {{TileWidth: number, TileHeight: number, Background?: string, Filter?: string, RenderOrder: string,
+ *   Tilesets: Tileset[] | null, Layers: MapLayer[]}} MapArt
+ */
+/**
+ * @typedef {{FirstID: number, Image?: string, KeyColor?: string, TileWidth: number, TileHeight: number, Margin: number, Spacing: number,
+ *   OffsetX: number, OffsetY: number, FitsGrid?: boolean, KeepsAspect?: boolean, Tiles?: Tile[]}} Tileset
+ */
+/** @typedef {{ID: number, Image?: string, X?: number, Y?: number, Width?: number, Height?: number, Animation?: {ID: number, Duration: number}[]}} Tile */
+/**
+ * @typedef {{Name: string, Offset: Vector, Opacity: number, Tint?: string, Parallax: Vector, ParallaxOrigin: Vector,
+ *   AmongActors?: boolean, SortByY?: boolean, Layer: number, Blocks?: TileBlock[], Objects?: TileObject[],
+ *   Image?: string, KeyColor?: string, RepeatX?: boolean, RepeatY?: boolean}} MapLayer
+ */
+/** @typedef {{X: number, Y: number, Width: number, Height: number, Cells: string}} TileBlock */
+/**
+ * @typedef {{ID: string, Tileset: number, Tile: number, Location: Vector, Size: Vector, Yaw: number, Opacity: number,
+ *   FlipX?: boolean, FlipY?: boolean}} TileObject
+ */
+/** @typedef {{ID: string, Hidden?: boolean, Location: Vector, Yaw: number}} TileObjectChange */
 /** @typedef {{ID: number, Name: string, Class: string, Team: number, Location: Vector, Visuals: Visual[] | null}} Drawn */
 /**
  * @typedef {{ID: number, Name: string, Kind: string, Anchor: string, Text: string, Color?: string, Scale: number,
  *   Value: number, Max: number, Items?: string[], Enabled: boolean, MaxLength?: number}} Widget
  */
 /** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number, Data?: Record<string, unknown>, HasEffect?: boolean}} Cue */
-/** @typedef {{Location: Vector, Rotation: {Pitch: number, Yaw: number, Roll: number}, FieldOfView: number}} Camera */
-/** @typedef {{Time: number, Camera: Camera, Pawn: number, Team: number, Actors: Drawn[], Widgets: Widget[], Cues: Cue[]} & Sounds} Screen */
+/** @typedef {{Location: Vector, Rotation: {Pitch: number, Yaw: number, Roll: number}, FieldOfView: number, StayInMap: number, FillWindow: number}} Camera */
+/**
+ * @typedef {{Time: number, Camera: Camera, Pawn: number, Team: number, Map: MapView | null, TileObjects: TileObjectChange[] | null,
+ *   Actors: Drawn[], Widgets: Widget[], Cues: Cue[]} & Sounds} Screen
+ */
 
 /** @typedef {{File: string, Volume: number, Pitch: number, PitchSpread: number, Range: number}} Sound */
 /**

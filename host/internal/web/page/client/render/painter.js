@@ -1,7 +1,7 @@
 // Draws a world into a scene, in order. The built-in renderer and the dashboard's map both use it.
 
 /** @import { Assets } from "../assets.js" */
-/** @import { Drawn, Visual } from "../types.js" */
+/** @import { Drawn, MapArt, Screen, Visual } from "../types.js" */
 /** @import { Label } from "./labels.js" */
 /** @import { Scene } from "./scene.js" */
 /**
@@ -10,6 +10,7 @@
  * @typedef {{layer: number, y: number, visual?: undefined, draw: () => void}} MapItem
  */
 import { drawLabels } from "./labels.js";
+import { MapPainter } from "./map.js";
 import { teamColor } from "./scene.js";
 import { drawShadow, drawShape } from "./shapes.js";
 import { hasSprite, Sprites } from "./sprites.js";
@@ -23,8 +24,11 @@ const LABEL_REACH = 100;
 
 export class Painter {
   #scene;
-  #stamps;
+  #assets;
+  #stamps = new Stamps();
   #sprites;
+  /** @type {MapPainter | undefined} */
+  #map;
 
   /**
    * @param {Scene} scene
@@ -32,43 +36,60 @@ export class Painter {
    */
   constructor(scene, assets) {
     this.#scene = scene;
-    this.#stamps = new Stamps(scene);
-    this.#sprites = new Sprites(assets, this.#stamps);
+    this.#assets = assets;
+    this.#sprites = new Sprites(scene, assets, this.#stamps);
   }
 
   dispose() {
     this.#sprites.dispose();
+    this.#map?.dispose();
   }
 
   /**
    * Draws a whole picture, and leaves the pen measuring in metres.
    * @template {Drawn} A
-   * @param {{Time: number, Actors: A[]}} world
+   * @param {Pick<Screen, "Time" | "Map" | "TileObjects"> & {Actors: A[]}} world
    * @param {(actor: A) => number} [opacityOf]
    */
   draw(world, opacityOf = () => 1) {
     const scene = this.#scene;
-    scene.begin();
-    scene.grid();
+    const art = world.Map?.Art;
+    this.#useMap(art);
+    scene.begin(art?.Background);
     this.#stamps.begin();
     this.#sprites.begin();
 
     const visuals = this.#withinLimits(this.#visualsInView(world.Actors, opacityOf).sort(inOrder));
+    if (!art && !world.Actors.some((actor) => actor.Visuals?.some(isBackdrop))) scene.grid();
+    // The sort is stable, so a map's layer goes before the visuals of the same Layer.
+    const items = this.#map ? [...this.#map.items(scene, world.Time, world.TileObjects ?? []), ...visuals].sort(inOrder) : visuals;
     let hasShadows = false;
-    for (const { visual, team, opacity } of visuals) {
+    for (const item of items) {
+      if (!item.visual) {
+        item.draw();
+        continue;
+      }
+      const { visual, team, opacity } = item;
       if (hasSprite(visual)) {
         scene.pen.globalAlpha = visual.Opacity * opacity;
         this.#sprites.draw(visual, team, world.Time);
         continue;
       }
       // All shadows go before the first shape, so that none falls across a neighbouring wall.
-      if (!hasShadows) for (const item of visuals) if (!hasSprite(item.visual)) drawShadow(scene, item.visual, item.opacity);
+      if (!hasShadows) for (const other of visuals) if (!hasSprite(other.visual)) drawShadow(scene, other.visual, other.opacity);
       hasShadows = true;
       drawShape(scene, visual, visual.Color || teamColor(team), visual.Opacity * opacity);
     }
     drawLabels(scene, labelsOf(visuals));
     scene.pen.globalAlpha = 1;
     scene.useMetres();
+  }
+
+  /** @param {MapArt | undefined} art */
+  #useMap(art) {
+    if (art === this.#map?.art) return;
+    this.#map?.dispose();
+    this.#map = art && new MapPainter(art, this.#assets, this.#stamps);
   }
 
   /**
@@ -85,7 +106,7 @@ export class Painter {
         const { X, Y } = visual.Location;
         const reach = Math.hypot(visual.Size.X, visual.Size.Y) / 2 + (visual.Label ? LABEL_REACH / scale : 0.2);
         const isNear = X + reach > area.left && X - reach < area.right && Y + reach > area.top && Y - reach < area.bottom;
-        if (!isNear && !visual.Points) continue;
+        if (visual.InMapArt || (!isNear && !visual.Points)) continue;
         items.push({ layer: visual.Layer, y: visual.SortByY ? actor.Location.Y : -Infinity, visual, team: actor.Team, opacity: opacityOf(actor) });
       }
     }
@@ -112,6 +133,12 @@ export class Painter {
  * @type {(a: VisualItem | MapItem, b: VisualItem | MapItem) => number}
  */
 const inOrder = (a, b) => a.layer - b.layer || a.y - b.y || 0;
+
+/**
+ * A game with a large sprite under the usual layer has a floor of its own.
+ * @param {Visual} visual
+ */
+const isBackdrop = (visual) => visual.Layer < 0 && Math.min(visual.Size.X, visual.Size.Y) >= 8 && hasSprite(visual);
 
 /** @param {VisualItem[]} items */
 function labelsOf(items) {

@@ -2,6 +2,7 @@
 
 /** @import { Assets, Drawable } from "../assets.js" */
 /** @import { SpriteSheet, Visual } from "../types.js" */
+/** @import { Scene } from "./scene.js" */
 /** @import { Frame, Sheet } from "./sheet.js" */
 /** @import { Art, Stamps } from "./stamps.js" */
 /** @typedef {{path: string, image: Drawable, sheet: Sheet}} Source */
@@ -15,11 +16,14 @@ const EXTENSION = /\.(png|jpe?g|webp|svg|json)$/i;
 const MOST_REPEATS = 10000;
 const MOST_SOURCES = 4096;
 
+/** @param {string} name */
+export const isSpriteFile = (name) => EXTENSION.test(name);
+
 /**
  * Tells whether a visual's Sprite names a file. Any other text is written over the shape.
  * @param {Visual} visual
  */
-export const hasSprite = ({ Sprite }) => Sprite !== undefined && EXTENSION.test(Sprite);
+export const hasSprite = ({ Sprite }) => Sprite !== undefined && isSpriteFile(Sprite);
 
 export class Sprites {
   /** What each visual was last drawn from. A visual is a new object when its look changes. @type {WeakMap<Visual, Source>} */
@@ -31,10 +35,12 @@ export class Sprites {
   #repeats = 0;
 
   /**
+   * @param {Scene} scene
    * @param {Assets} assets
    * @param {Stamps} stamps
    */
-  constructor(assets, stamps) {
+  constructor(scene, assets, stamps) {
+    this.scene = scene;
     this.assets = assets;
     this.stamps = stamps;
     this.dispose = assets.onChange(() => this.#forget());
@@ -81,7 +87,7 @@ export class Sprites {
     const across = y + (frame.top + frame.rect.h / 2 - frame.height / 2) * scaleY;
     const angle = (Yaw % 360) * RADIANS;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    this.stamps.draw(art, Location.X + along * cos - across * sin, Location.Y + along * sin + across * cos,
+    this.stamps.draw(this.scene, art, Location.X + along * cos - across * sin, Location.Y + along * sin + across * cos,
       frame.rect.w * scaleX, frame.rect.h * scaleY, angle);
   }
 
@@ -94,7 +100,7 @@ export class Sprites {
    * @param {number} height
    */
   #tile(visual, art, frame, width, height) {
-    const { area } = this.stamps.scene;
+    const { area } = this.scene;
     const [columns, rows] = [Math.max(1, Math.round(width)), Math.max(1, Math.round(height))];
     const [cellWidth, cellHeight] = [width / columns, height / rows];
     // Only the repeats near the screen are drawn. These are its middle and its reach along the visual's axes.

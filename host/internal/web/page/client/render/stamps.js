@@ -3,11 +3,13 @@
 /** @import { Drawable } from "../assets.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Rect } from "./sheet.js" */
+/** @typedef {Pick<Scene, "pen" | "zoom" | "originX" | "originY" | "area">} Surface A scene, or a part of one that is kept. */
 /**
  * @typedef {object} Art
  * @property {Drawable} image
  * @property {Rect} rect
  * @property {boolean} isVector Whether the image is an SVG.
+ * @property {boolean} [isMissing] Whether it is the placeholder.
  * @property {string} [tint] "#rrggbb"
  * @property {string} [keyColor] "#rrggbb", a colour that is made transparent.
  * @property {string} [filter] Auto, Crisp or Smooth.
@@ -35,9 +37,9 @@ export class Stamps {
   #ids = new WeakMap();
   #lastID = 0;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
-    this.scene = scene;
+  /** Whether this picture has made its share of copies, so that some art may be left out or lack its tint. */
+  get isBehind() {
+    return this.#newPixels > NEW_PIXELS;
   }
 
   /** Starts a picture. */
@@ -48,6 +50,7 @@ export class Stamps {
   /**
    * Draws art around a place, in metres. A negative width or height mirrors it.
    * Art that is square to the screen has its edges on whole pixels, so two tiles that touch leave no seam.
+   * @param {Surface} surface
    * @param {Art} art
    * @param {number} x
    * @param {number} y
@@ -55,8 +58,7 @@ export class Stamps {
    * @param {number} height
    * @param {number} angle in radians, clockwise
    */
-  draw(art, x, y, width, height, angle) {
-    const { pen, zoom, originX, originY } = this.scene;
+  draw({ pen, zoom, originX, originY }, art, x, y, width, height, angle) {
     if (!(art.rect.w > 0 && art.rect.h > 0)) return;
     const pixelsPerMetre = art.rect.w / Math.abs(width);
     const enlargement = zoom / pixelsPerMetre;
@@ -99,7 +101,7 @@ export class Stamps {
     if (!this.#ids.has(image)) this.#ids.set(image, ++this.#lastID);
     const key = `${this.#ids.get(image)} ${rect.x} ${rect.y} ${rect.w} ${rect.h} ${scale} ${tint} ${keyColor}`;
     const kept = this.#copies.get(key);
-    if (kept || this.#newPixels > NEW_PIXELS) return kept;
+    if (kept || this.isBehind) return kept;
 
     const copy = makeCopy(art, scale);
     this.#newPixels += copy.width * copy.height + COPY_OVERHEAD;
