@@ -5,6 +5,10 @@ return Experience {
   PawnData = "arena.pawn_data",
   Subsystems = { "waves.server.horde", "waves.server.progress" },
   Features = { "std.teams", "std.feed", "std.chat", "std.hud", "arena.weapons" },
-  Actions = { Action.AddWidgets { Widgets = { Wave = "waves.wave_widget" } } },
+  Actions = {
+    Action.AddWidgets {
+      Widgets = { Wave = "waves.wave_widget", Best = "waves.best_widget", Return = "waves.return_widget" },
+    },
+  },
   Options = { Bots = 2, Teams = 1, Waves = 5, WaveSize = 6, WaveGrowth = 4, BiteDamage = 10 },
 }

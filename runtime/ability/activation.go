@@ -135,13 +135,21 @@ func (s *System) check(g *granted) *Failure {
 	if s.readyAt[g.class]-s.now() > tolerance {
 		return &Failure{Reason: Cooldown}
 	}
-	for _, cost := range amountsIn(g.class.SettingValue("Cost").(schema.Value)) {
-		s.warnIfMisspelt(g.class, cost.attribute)
-		if a := s.attribute(cost.attribute); a == nil || a.base-cost.value < s.limit(a.Min, 0)-tolerance {
-			return &Failure{Cost, cost.attribute}
-		}
+	if attribute := s.lacking(g); attribute != "" {
+		s.warnIfMisspelt(g.class, attribute)
+		return &Failure{Cost, attribute}
 	}
 	return nil
+}
+
+// lacking returns the first attribute that cannot pay its part of an ability's Cost, or "".
+func (s *System) lacking(g *granted) string {
+	for _, cost := range amountsIn(g.class.SettingValue("Cost").(schema.Value)) {
+		if a := s.attribute(cost.attribute); a == nil || a.base-cost.value < s.limit(a.Min, 0)-tolerance {
+			return cost.attribute
+		}
+	}
+	return ""
 }
 
 func (s *System) activate(g *granted, args []any) *Failure {
@@ -273,6 +281,8 @@ type State struct {
 	IsActive bool
 	// Cooldown is the seconds until it is ready.
 	Cooldown float64
+	// Lacks is an attribute that cannot pay its Cost now, if there is one.
+	Lacks string `json:",omitzero"`
 }
 
 // Abilities returns the granted abilities. A client sees only those of an actor that it owns.
@@ -283,6 +293,7 @@ func (s *System) Abilities() []State {
 		states[i] = State{
 			ClassID: fieldOf(names.At(i), "Class").Text(), Name: fieldOf(names.At(i), "Name").Text(),
 			Input: fieldOf(names.At(i), "Input").Text(), IsActive: fieldOf(live.At(i), "IsActive").Bool(),
+			Lacks: fieldOf(live.At(i), "Lacks").Text(),
 		}
 		if wait := fieldOf(live.At(i), "ReadyAt").Float() - s.now(); wait > tolerance {
 			states[i].Cooldown = wait
@@ -308,14 +319,15 @@ func (s *System) publishAbilities() {
 	same := live.Len() == len(s.abilities)
 	for i := 0; same && i < live.Len(); i++ {
 		g := s.abilities[i]
-		same = fieldOf(live.At(i), "IsActive").Bool() == (g.running != nil) && fieldOf(live.At(i), "ReadyAt").Float() == s.readyAt[g.class]
+		same = fieldOf(live.At(i), "IsActive").Bool() == (g.running != nil) && fieldOf(live.At(i), "ReadyAt").Float() == s.readyAt[g.class] &&
+			fieldOf(live.At(i), "Lacks").Text() == s.lacking(g)
 	}
 	if same {
 		return
 	}
 	records := make([]any, len(s.abilities))
 	for i, g := range s.abilities {
-		records[i] = map[string]any{"IsActive": g.running != nil, "ReadyAt": s.readyAt[g.class]}
+		records[i] = map[string]any{"IsActive": g.running != nil, "Lacks": s.lacking(g), "ReadyAt": s.readyAt[g.class]}
 	}
 	s.Store(systemAbilityStates, records)
 }

@@ -75,7 +75,8 @@ func declareSystem() {
 			{Name: "GrantedAbilities", Replicate: schema.OwnerOnly, ReadOnly: "give an AbilitySet",
 				Type: record(class, schema.Field{Name: "Input", Type: textType}, name)},
 			{Name: "AbilityStates", Replicate: schema.OwnerOnly, ReadOnly: "call TryActivate or CancelAbility",
-				Type: record(schema.Field{Name: "IsActive", Type: &schema.Type{Kind: schema.KindBool}}, schema.Field{Name: "ReadyAt", Type: floatType})},
+				Type: record(schema.Field{Name: "IsActive", Type: &schema.Type{Kind: schema.KindBool}},
+					schema.Field{Name: "Lacks", Type: textType}, schema.Field{Name: "ReadyAt", Type: floatType})},
 		},
 		RPCs: []schema.RPC{
 			{Name: "ServerActivate", Kind: schema.ServerRPC, Rate: maxRequestsPerSecond, Params: []*schema.Type{{Kind: schema.KindString, MaxLength: maxClassID}}},

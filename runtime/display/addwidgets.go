@@ -2,8 +2,6 @@ package display
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
@@ -39,7 +37,7 @@ func (action AddWidgets) Resolve(r *experience.Resolver) (experience.Step, error
 		class, err := r.Class(declared.Class, WidgetClass)
 		if class != nil {
 			spec := WidgetSpec{Name: declared.Name, Class: class, Values: declared.Values}
-			key += fmt.Sprintf(" %q %s {%s}", spec.Name, class.ID(), experience.KeyOf(spec.Values))
+			key += spec.key()
 			specs, err = append(specs, spec), experience.At(declared.Class.Where, spec.validate())
 		}
 		if err != nil {
@@ -60,9 +58,5 @@ func addAll(hud *engine.Actor, specs []WidgetSpec) (takeBack func(), err error) 
 			added = append(added, w)
 		}
 	}
-	return func() {
-		for _, w := range slices.Backward(added) {
-			w.Remove()
-		}
-	}, err
+	return func() { removeAll(added) }, err
 }

@@ -12,6 +12,7 @@ func Classes() []*engine.Class {
 	return []*engine.Class{
 		AudioClass,
 		VisualClass, WidgetClass, TextWidgetClass, BarWidgetClass, ListWidgetClass, ButtonWidgetClass, TextInputWidgetClass,
+		ImageWidgetClass, PanelWidgetClass, MenuWidgetClass,
 	}
 }
 

@@ -1,9 +1,6 @@
 package display
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -26,6 +23,7 @@ type Screen struct {
 	// Actors are in spawn order.
 	Actors []ActorView
 	// Widgets are the visible ones, by Order and then as they were added. Those of one anchor stack from the top down.
+	// A panel is followed by the widgets in it.
 	Widgets []WidgetView
 	// Cues are the recent ones, oldest first.
 	Cues []CueView
@@ -118,21 +116,6 @@ func captureCues(w *engine.World, isSeen func(*engine.Actor, geom.Vector) bool) 
 			ID: cue.Serial, Tag: cue.Tag, Location: cue.Location, Magnitude: cue.Magnitude, Actor: idOf(cue.Actor), Source: idOf(cue.Source),
 			Age: w.Time() - cue.Time, Data: CueData(cue.Data), HasEffect: hasEffect,
 		})
-	}
-	return views
-}
-
-func captureWidgets(pc *gameplay.PlayerController) []WidgetView {
-	for _, w := range Widgets(pc.HUD()) {
-		w.refresh()
-	}
-	// One widget's Refresh may show, hide or remove another.
-	shown := slices.DeleteFunc(slices.Clone(Widgets(pc.HUD())), func(w *Widget) bool { return !w.Read(widgetVisible).Bool() })
-	order := func(w *Widget) int { return w.Read(widgetOrder).Int() }
-	slices.SortStableFunc(shown, func(a, b *Widget) int { return cmp.Compare(order(a), order(b)) })
-	views := make([]WidgetView, len(shown))
-	for i, w := range shown {
-		views[i] = w.view()
 	}
 	return views
 }

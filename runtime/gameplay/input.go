@@ -153,6 +153,9 @@ func (c *Controller) setAction(action *InputAction, value geom.Vector) {
 		if hud := pc.HUD(); hud != nil {
 			hud.Call("OnLocalInput_"+action.Name, typed)
 		}
+		if taker := pc.inputTaker(); taker != nil {
+			taker.ReceiveInput(action.Name, typed)
+		}
 	}
 	if c.HasAuthority() && !action.Local {
 		c.deliver("OnInput_"+action.Name, typed)

@@ -2,6 +2,8 @@ package gameplay
 
 import (
 	"errors"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -17,6 +19,63 @@ type keyState struct {
 	down  map[string]geom.Vector
 	// direct holds the actions that were set by name, and so have no key to follow.
 	direct map[string]geom.Vector
+	// inMenu says whether a menu took the input when the keys were last mapped.
+	inMenu bool
+}
+
+// inputTaker is a component of a HUD that can take the input from the game, as an open menu does.
+type inputTaker interface {
+	InputReceiver
+	TakesInput() (takes bool, exceptAction string)
+}
+
+func (pc *PlayerController) inputTaker() inputTaker {
+	if hud := pc.HUD(); hud != nil {
+		for _, part := range hud.Components() {
+			if taker, ok := part.Self().(inputTaker); ok {
+				return taker
+			}
+		}
+	}
+	return nil
+}
+
+func (pc *PlayerController) menuTakesInput() (takes bool, exceptAction string) {
+	if taker := pc.inputTaker(); taker != nil {
+		return taker.TakesInput()
+	}
+	return false, ""
+}
+
+// ActiveActions yields the actions that a local player's keys work now, each with its config. They are those of
+// the InputMode or, while a menu is open, those of the UI mode and the one that closes the menu.
+func (pc *PlayerController) ActiveActions() iter.Seq2[*InputConfig, *InputAction] {
+	return func(yield func(*InputConfig, *InputAction) bool) {
+		mode := pc.InputMode()
+		inMenu, toggle := pc.menuTakesInput()
+		if inMenu {
+			mode = UIInput
+		}
+		for _, config := range pc.InputConfigs() {
+			for i := range config.Actions {
+				action := &config.Actions[i]
+				if (config.Mode == mode || action.Name == toggle) && !yield(config, action) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// releaseKeysForMenu lets go of every key when a menu has opened or closed, so that none acts on both sides.
+func (pc *PlayerController) releaseKeysForMenu() {
+	k := &pc.keys
+	if inMenu, _ := pc.menuTakesInput(); inMenu != k.inMenu {
+		k.inMenu = inMenu
+		maps.DeleteFunc(k.down, func(key string, _ geom.Vector) bool { return key != "Cursor" })
+		clear(k.direct)
+		pc.mapKeys()
+	}
 }
 
 type inputEvent struct {
@@ -78,6 +137,7 @@ func (g *Game) runInput() {
 		}
 		events := k.queue
 		k.queue = nil
+		pc.releaseKeysForMenu()
 		for _, event := range events {
 			into := k.down
 			if event.isAction {
@@ -87,6 +147,7 @@ func (g *Game) runInput() {
 				delete(into, event.name)
 			}
 			pc.mapKeys()
+			pc.releaseKeysForMenu()
 		}
 		if len(events) == 0 && len(k.down)+len(k.direct)+len(pc.input.held) > 0 {
 			pc.mapKeys() // the mode, the pawn or a feature may have changed under a held key
@@ -98,21 +159,15 @@ func (g *Game) runInput() {
 func (pc *PlayerController) mapKeys() {
 	var values []heldAction
 	taken := map[string]*InputConfig{}
-	for _, config := range pc.InputConfigs() {
-		if config.Mode != pc.InputMode() {
-			continue
+	for config, action := range pc.ActiveActions() {
+		at := (&inputState{values}).index(action.Name)
+		if at < 0 {
+			at, values = len(values), append(values, heldAction{action, pc.keys.direct[action.Name]})
 		}
-		for i := range config.Actions {
-			action := &config.Actions[i]
-			at := (&inputState{values}).index(action.Name)
-			if at < 0 {
-				at, values = len(values), append(values, heldAction{action, pc.keys.direct[action.Name]})
-			}
-			for _, mapping := range action.Keys {
-				if holder := taken[mapping.Key]; holder == nil || holder == config {
-					taken[mapping.Key] = config
-					values[at].value = values[at].value.Add(mapping.valueOf(pc.keys.down[mapping.Key]))
-				}
+		for _, mapping := range action.Keys {
+			if holder := taken[mapping.Key]; holder == nil || holder == config {
+				taken[mapping.Key] = config
+				values[at].value = values[at].value.Add(mapping.valueOf(pc.keys.down[mapping.Key]))
 			}
 		}
 	}

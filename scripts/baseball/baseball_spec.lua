@@ -31,6 +31,26 @@ describe("the rules", function()
 end)
 
 describe("baseball", function()
+  it("gives the batter the keyboard, and says what is wrong with a guess until the turn is over", function()
+    local game = start { Bots = 0 }
+    local function shown(name)
+      for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do
+        if widget.Name == name then return widget end
+      end
+    end
+    assert.is_true(game:Eval(shown, "Guess").AutoFocus and game:Eval(shown, "Guess").Enabled)
+    for guess, problem in pairs {
+      ["12a4"] = "Use only the digits 0 to 9",
+      ["123"] = "A guess has 4 digits, and that had 3",
+      ["1231"] = "1231 has 1 more than once",
+    } do
+      game:Eval(submit, "Guess", guess)
+      assert.equal(problem, game:Eval(shown, "Problem").Text)
+    end
+    game:Step(31)
+    assert.is_nil(game:Eval(shown, "Problem"))
+  end)
+
   it("is won by the bot, and the secret is in nothing that a client received", function()
     local game, ann = start { Innings = 20 }
     local number = game:Eval(secret)

@@ -34,21 +34,31 @@ end
 
 ---@class baseball.GuessWidget: TextInputWidget
 ---@field Controller baseball.Controller
-local Guess = Class("GuessWidget", TextInputWidget, { Anchor = "Center", Order = 1, Text = HINT })
+local Guess = Class("GuessWidget", TextInputWidget, { Anchor = "Center", Order = 1, Text = HINT, AutoFocus = true })
 
 function Guess:Refresh()
   local board = World.GameState --[[@as baseball.Board]]
   self.Enabled = board.Batter == self.Controller.PlayerState
+  if not self.Enabled then self:showProblem(nil) end
 end
 
 ---@param text string
 function Guess:OnSubmit(text)
-  local valid = rules.isGuess(text)
-  self.Text = valid and HINT or "That is no guess. " .. HINT
-  if valid then self.Controller:Guess(text) end
+  local problem = rules.whyNoGuess(text)
+  self:showProblem(problem)
+  if not problem then self.Controller:Guess(text) end
 end
+
+---@private
+---@param problem string?
+function Guess:showProblem(problem)
+  local line = assert(self.HUD:GetWidget("Problem"))
+  line.Text, line.Visible = problem or "", problem ~= nil
+end
+
+local Problem = TextWidget { Anchor = "Center", Order = 2, Color = "orange", Visible = false }
 
 return Feature {
   Requires = { "std.hud" },
-  Actions = { Action.AddWidgets { Widgets = { Turn = Turn, Swings = Swings, Guess = Guess } } },
+  Actions = { Action.AddWidgets { Widgets = { Turn = Turn, Swings = Swings, Guess = Guess, Problem = Problem } } },
 }

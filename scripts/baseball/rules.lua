@@ -1,9 +1,19 @@
 -- The rules are no secret, so clients get this module too.
 local rules = { DIGITS = 4 }
 
+--- Returns what is wrong with a guess, in words for its player, or nil.
+---@param text string
+---@return string?
+function rules.whyNoGuess(text)
+  if text:find("%D") then return "Use only the digits 0 to 9" end
+  if #text ~= rules.DIGITS then return ("A guess has %d digits, and that had %d"):format(rules.DIGITS, #text) end
+  local repeated = text:match("(%d).*%1")
+  return repeated and ("%s has %s more than once"):format(text, repeated)
+end
+
 ---@param text string
 ---@return boolean
-function rules.isGuess(text) return #text == rules.DIGITS and not text:find("%D") and not text:find("(%d).*%1") end
+function rules.isGuess(text) return rules.whyNoGuess(text) == nil end
 
 --- A strike is a digit in its place, and a ball is one in another place.
 ---@param secret string

@@ -262,3 +262,43 @@ describe("std.camera", function()
     assert.near(0, camera.Location:Distance(Vector(18, 12, 18)), 0.001)
   end)
 end)
+
+describe("std.hud", function()
+  local function shown(name)
+    for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do
+      if widget.Name == name then return widget end
+    end
+  end
+
+  it("marks the player's row, colours the teams, keeps their order and states the goal", function()
+    local game = start([[Features = { "std.teams", "std.scoring", "std.hud" }]], { Bots = 2, ScoreLimit = 10 })
+    local ann = game:Join { Name = "Ann" }
+    game:Eval(function() World.GameState.Scoring:Add(World.GameState.PlayerArray[2], 3) end)
+    game:Step(0.2)
+    local board = ann:Eval(shown, "Scoreboard")
+    assert.equal("Red 0, Blue 3", board.Text)
+    assert.same({ "Bot 1\tRed\t0", "Ann\tRed\t0", "Bot 2\tBlue\t3" }, board.Items)
+    assert.same({ "#ff5d68", "#ff5d68", "#4da3ff" }, board.RowColors)
+    assert.equal(2, board.MarkedRow)
+    assert.equal("First to 10 wins", ann:Eval(shown, "StdGoal").Text)
+  end)
+
+  it("shows the player's own row among more players than it has rows", function()
+    local game = start([[Features = { "std.hud" }]], { Bots = 20 })
+    local ann = game:Join { Name = "Ann" }
+    local board = ann:Eval(shown, "Scoreboard")
+    assert.same({ 16, 16, "Ann\t0" }, { #board.Items, board.MarkedRow, board.Items[16] })
+    assert.is_nil(ann:Eval(shown, "StdGoal"))
+  end)
+
+  it("says that the player died, and counts down to the return", function()
+    local game = start([[Features = { "std.respawn", "std.hud" }]], { RespawnTime = 5 })
+    local ann = game:Join { Name = "Ann" }
+    assert.is_nil(ann:Eval(shown, "StdDeath"))
+    game:Eval(kill, 1)
+    game:Step(1.5)
+    assert.equal("You died\nBack in 4", ann:Eval(shown, "StdDeath").Text)
+    game:Step(4)
+    assert.is_nil(ann:Eval(shown, "StdDeath"))
+  end)
+end)

@@ -1,6 +1,7 @@
 local option = require("std.internal.option")
 
 local NAMES = { "Red", "Blue", "Green", "Yellow" }
+local COLORS = { "#ff5d68", "#4da3ff", "#4fd483", "#ffd24d" }
 
 --- Puts each player and bot in the smallest team. It is `World.GameState.Teams`.
 ---@class std.Teams: Component
@@ -29,6 +30,11 @@ end
 ---@param team integer
 ---@return string
 function Teams:GetName(team) return NAMES[team] or "Nobody" end
+
+--- Returns the colour that the built-in renderer gives a team, or "" for no team.
+---@param team integer
+---@return string
+function Teams:GetColor(team) return COLORS[team] or "" end
 
 ---@param team integer
 ---@return PlayerState[]

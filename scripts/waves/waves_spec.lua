@@ -20,11 +20,19 @@ local function progress()
   return { Matches = kept.Matches, BestWave = kept.BestWave }
 end
 
+local function textOf(name)
+  for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do
+    if widget.Name == name then return widget.Text end
+  end
+end
+
 describe("waves", function()
   it("is won by bots, and keeps its progress in the next world and the next run", function()
     local game = Test.Start { Experience = "waves", Net = LOSSY, Options = { Waves = 2 } }
-    local ann = game:Join { Name = "Ann" }
-    playUntil(game, ann, "Wave 1: 6 enemies.*Wave 2: 10 enemies.*Wave 2 is cleared: a record.*The keep stands")
+    local ann = game:Join { Name = "Ann", Credential = "ann" }
+    playUntil(game, ann, "Wave 1: 6 enemies")
+    game:Eval(function() World:GetPlayerControllers()[1].Pawn.Vitals.Invulnerable = true end)
+    playUntil(game, ann, "Wave 2: 10 enemies.*Wave 2 is cleared: a record.*The keep stands")
     local age = game:Eval(function() return World:GetTime() end)
     playUntil(game, ann, "Match 2. The best so far is wave 2")
     assert.is_true(game:Eval(function() return World:GetTime() end) < age)
@@ -34,6 +42,10 @@ describe("waves", function()
     game = Test.Start { Experience = "waves" }
     game:Step(4)
     assert.same({ Matches = 1, BestWave = 2 }, game:Eval(progress))
+    local back, newcomer = game:Join { Name = "Ann", Credential = "ann" }, game:Join { Name = "Bob" }
+    game:Step(0.5)
+    assert.equal("Your best: wave 2", back:Eval(textOf, "Best"))
+    assert.is_nil(newcomer:Eval(textOf, "Best"))
   end)
 
   it("is lost when the last hero falls, and leaves no enemy behind", function()
@@ -50,7 +62,12 @@ describe("waves", function()
     local ann = game:Join { Name = "Ann" }
     playUntil(game, ann, "Wave 1:")
     game:Eval(function() World:GetPlayerControllers()[1].Pawn.Vitals:TakeDamage(100) end)
-    playUntil(game, ann, "Ann has fallen.*Wave 1 is cleared")
+    playUntil(game, ann, "Ann has fallen")
+    assert.equal("You died", ann:Eval(textOf, "StdDeath"))
+    assert.equal("You return when this wave is cleared", ann:Eval(textOf, "Return"))
+    playUntil(game, ann, "Wave 1 is cleared")
+    assert.is_nil(ann:Eval(textOf, "StdDeath") or ann:Eval(textOf, "Return") or ann:Eval(textOf, "Best"))
+    assert.equal(0, game:Eval(progress).BestWave) -- the bots cleared it alone
     assert.equal(100, ann:Eval(function() return World:GetLocalPlayerController().Pawn.Vitals.Health end))
   end)
 end)

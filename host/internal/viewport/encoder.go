@@ -163,7 +163,7 @@ func (e *Encoder) encodeWidgets(c *changes, widgets []display.WidgetView) {
 	if e.screen != nil {
 		before = e.screen.Widgets
 	}
-	if reflect.DeepEqual(before, widgets) {
+	if e.screen != nil && sameWidgets(before, widgets) {
 		return
 	}
 	byID := make(map[uint64]*display.WidgetView, len(before))
@@ -172,7 +172,7 @@ func (e *Encoder) encodeWidgets(c *changes, widgets []display.WidgetView) {
 	}
 	c.Widgets = make([]any, len(widgets))
 	for i := range widgets {
-		if widget := &widgets[i]; reflect.DeepEqual(byID[widget.ID], widget) {
+		if widget := &widgets[i]; byID[widget.ID] != nil && sameWidget(byID[widget.ID], widget) {
 			c.Widgets[i] = widget.ID
 		} else {
 			c.Widgets[i] = widget

@@ -1,6 +1,8 @@
 package viewport
 
 import (
+	"cmp"
+
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -15,9 +17,13 @@ type Input struct {
 	// ReleaseAll lets go of every key and action, for a player whose page has gone.
 	ReleaseAll bool
 
-	// Click and Submit are the ID of a widget.
-	Click, Submit uint64
-	Text          string
+	// Click, Submit, Drag and Close are the ID of a widget.
+	Click, Submit, Drag, Close uint64
+	// Row goes with a Click on a list, and Text with Submit.
+	Row  int
+	Text string
+	// DropOn goes with Drag. It is the ID of a widget, or 0 for outside them all.
+	DropOn uint64
 }
 
 // Apply gives the input to a player, who may be nil. It drops what cannot be used, since a widget or
@@ -27,15 +33,37 @@ func (in Input) Apply(pc *gameplay.PlayerController) {
 	case pc == nil:
 	case in.ReleaseAll:
 		releaseAll(pc)
-	case in.Click != 0:
-		_ = display.Click(pc, in.Click)
-	case in.Submit != 0:
-		_ = display.Submit(pc, in.Submit, in.Text)
+	case cmp.Or(in.Click, in.Submit, in.Drag, in.Close) != 0:
+		_ = in.applyToWidget(pc)
 	case in.Action != "":
 		_ = pc.Input(in.Action, actionValue(pc.TypedInputValue(in.Action), in.Value))
 	default:
 		_ = pc.InputKey(in.Key, in.Value)
 	}
+}
+
+func (in Input) applyToWidget(pc *gameplay.PlayerController) error {
+	widget, err := display.WidgetByID(pc, cmp.Or(in.Click, in.Submit, in.Drag, in.Close))
+	switch {
+	case err != nil:
+		return err
+	case in.Click != 0 && in.Row != 0:
+		return widget.ClickRow(in.Row)
+	case in.Click != 0:
+		return widget.Click()
+	case in.Submit != 0:
+		return widget.Submit(in.Text)
+	case in.Close != 0:
+		widget.Dismiss()
+		return nil
+	case in.DropOn == 0:
+		return widget.DropOn(nil)
+	}
+	target, err := display.WidgetByID(pc, in.DropOn)
+	if err != nil {
+		return err
+	}
+	return widget.DropOn(target)
 }
 
 // actionValue gives value the type of an action's current one. A button or an axis takes the X alone.

@@ -61,21 +61,18 @@ func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
 	}
 	status.Player, status.Experience = pc.PlayerState().PlayerName(), m.Director().Current().Name
 	status.Controller, status.Controls = pc.Serial(), controlsOf(pc)
-	return Picture{Status: status, Screen: new(display.Capture(pc))}
+	screen := display.Capture(pc)
+	limitWidgets(screen.Widgets)
+	return Picture{Status: status, Screen: &screen}
 }
 
 func controlsOf(pc *gameplay.PlayerController) (controls []Control) {
-	for _, config := range pc.InputConfigs() {
-		if config.Mode != pc.InputMode() {
-			continue
+	for _, action := range pc.ActiveActions() {
+		keys := make([]string, len(action.Keys))
+		for i, mapping := range action.Keys {
+			keys[i] = mapping.Key
 		}
-		for _, action := range config.Actions {
-			keys := make([]string, len(action.Keys))
-			for i, mapping := range action.Keys {
-				keys[i] = mapping.Key
-			}
-			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
-		}
+		controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
 	}
 	return controls
 }

@@ -143,7 +143,8 @@ func declareSystemAbilities(system *bind.Base[*ability.System]) {
 			bind.Slot{Name: "Name", Type: "string", Doc: "The name of its class."},
 			bind.Slot{Name: "Input", Type: "string", Doc: "The action that it is bound to, or empty."},
 			bind.Slot{Name: "IsActive", Type: "boolean", Doc: "Whether it is running."},
-			bind.Slot{Name: "Cooldown", Type: "number", Doc: "The seconds until it is ready."})), (*ability.System).Abilities))
+			bind.Slot{Name: "Cooldown", Type: "number", Doc: "The seconds until it is ready."},
+			bind.Slot{Name: "Lacks", Type: "string", MayBeNil: true, Doc: "An attribute that cannot pay its `Cost` now."})), (*ability.System).Abilities))
 	system.Event("OnAbilityFailed", "An ability did not activate. It runs on the server and on the owning client. "+
 		"The detail is the tag, the attribute, the text from `CanActivate`, or empty.",
 		bind.String.Named("name"), failureReason.Named("reason"), bind.String.Named("detail"))

@@ -66,6 +66,9 @@ return Hero`)
 
 func declareClass(c bind.Call, name string, parent *engine.Class, table classTable) (*engine.Class, error) {
 	spec := engine.ClassSpec{Name: name, Parent: parent, Events: table.events, Values: table.values}
+	if err := c.ReadTableSettings(c.L, parent, c.L.Get(3), spec.Values); err != nil {
+		return nil, err
+	}
 	var problems []error
 	checkName := func(section string, key any, name string) string {
 		if !machine.IsIdentifier(name) || name == "Super" {

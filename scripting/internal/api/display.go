@@ -3,6 +3,7 @@ package api
 import (
 	"errors"
 	"reflect"
+	"strings"
 
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -89,8 +90,10 @@ func structsToTables(v reflect.Value) any {
 		fields := make(map[string]any, v.NumField())
 		// The fields of an embedded struct count as the outer one's, as they do in JSON.
 		for _, field := range reflect.VisibleFields(v.Type()) {
-			if !field.Anonymous && field.Tag.Get("lua") != "-" {
-				fields[field.Name] = structsToTables(v.FieldByIndex(field.Index))
+			value := v.FieldByIndex(field.Index)
+			isOmitted := strings.HasSuffix(field.Tag.Get("json"), ",omitzero") && value.IsZero()
+			if !field.Anonymous && !isOmitted && field.Tag.Get("lua") != "-" {
+				fields[field.Name] = structsToTables(value)
 			}
 		}
 		return fields

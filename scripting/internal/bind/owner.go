@@ -175,6 +175,16 @@ func (b *Base[S]) Setting(name, doc string, narrower ...Slotted) *Entry {
 	})
 }
 
+// TableSetting documents a setting of a class, and has t read it from the table that a script gives.
+func TableSetting[S, T any](b *Base[S], name, doc string, t Type[T]) *Entry {
+	entry := b.Setting(name, doc, t)
+	if b.base.TableSettings == nil {
+		b.base.TableSettings = map[string]func(*lua.LState, lua.LValue) (any, error){}
+	}
+	b.base.TableSettings[name] = func(L *lua.LState, value lua.LValue) (any, error) { return readAt(newCall(L, entry), name, t, value) }
+	return entry
+}
+
 // Event documents an event of the class.
 func (b *Base[S]) Event(name, doc string, params ...Slotted) *Entry {
 	b.mustHave(slices.Contains(b.section.Class.Events(), name), name)

@@ -33,6 +33,8 @@ type Base struct {
 	Members map[string]*Member
 	// Hooks are the methods that the engine calls if a script defines them.
 	Hooks []string
+	// TableSettings read the settings whose tables ToGo would spoil, since it loses the order of named keys.
+	TableSettings map[string]func(L *lua.LState, value lua.LValue) (any, error)
 }
 
 // Member is a method, a constant or a computed field.

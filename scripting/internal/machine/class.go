@@ -241,6 +241,7 @@ func classCall(L *lua.LState) int {
 	var err error
 	configured.Values, err = c.m.ToValues(L.Get(2))
 	check(L, err)
+	check(L, c.m.ReadTableSettings(L, c.Class, L.Get(2), configured.Values))
 	if target, given := configured.Values["AttachTo"]; given && c.IsA(engine.ComponentClass) {
 		if configured.AttachTo, given = target.(string); !given {
 			lua51.Throw(L, configured.Place.In("AttachTo").Errorf("AttachTo takes the name of another component of the class"))

@@ -104,6 +104,28 @@ func (m *Machine) ToValues(value lua.LValue) (engine.Values, error) {
 	return values, nil
 }
 
+// ReadTableSettings converts anew those of values that are TableSettings of the class. Table is what values was made from.
+func (m *Machine) ReadTableSettings(L *lua.LState, of *engine.Class, table lua.LValue, values engine.Values) error {
+	given, isTable := table.(*lua.LTable)
+	for level := of; level != nil && isTable; level = level.Parent() {
+		base := m.api.Bases[level]
+		if base == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(base.TableSettings)) {
+			if values[name] == nil || of.Layout().Property(name) != nil {
+				continue
+			}
+			read, err := base.TableSettings[name](L, given.RawGetString(name))
+			if err != nil {
+				return err
+			}
+			values[name] = read
+		}
+	}
+	return nil
+}
+
 // ResolveValues replaces the module names among values that are given for class-valued settings with
 // their classes. On a client it drops those that name a server/ module.
 func (m *Machine) ResolveValues(of *engine.Class, values engine.Values) error {

@@ -2,7 +2,11 @@ local Hero = require("arena.hero")
 local Progress = require("waves.server.progress")
 
 ---@class waves.Mode: std.Match
-local Mode = Class("Mode", "std.match", { BotControllerClass = "arena.server.bot" })
+local Mode = Class("Mode", "std.match", {
+  BotControllerClass = "arena.server.bot",
+  PlayerStateClass = "waves.player",
+  PlayerSaveClass = "waves.server.personal_best",
+})
 
 function Mode:BeginPlay()
   Messages.Listen(self, "Waves.Started", "AnnounceWave")
@@ -10,6 +14,10 @@ function Mode:BeginPlay()
   Messages.Listen(self, "Waves.Finished", "Win")
   Messages.Listen(self, "Health.Died", "CountDeath")
 end
+
+---@param controller PlayerController
+---@param save waves.PersonalBest
+function Mode:OnPlayerSaveLoaded(controller, save) controller.PlayerState.BestWave = save.BestWave end
 
 function Mode:HandleMatchHasStarted()
   Mode.Super.HandleMatchHasStarted(self)
@@ -22,9 +30,25 @@ end
 ---@param size integer
 function Mode:AnnounceWave(_, wave, size) Messages.Broadcast("Feed", ("Wave %d: %d enemies"):format(wave, size)) end
 
+--- A wave counts for the people who stand at its end. Bots that fight on alone set no record.
+---@param wave integer
+---@return boolean isRecord
+function Mode:CreditSurvivors(wave)
+  local anyone = false
+  for _, controller in ipairs(World:GetPlayerControllers()) do
+    local save = controller.SaveGame --[[@as waves.PersonalBest?]]
+    if controller.Pawn and save then
+      save.BestWave = math.max(save.BestWave, wave)
+      controller.PlayerState.BestWave = save.BestWave
+      anyone = true
+    end
+  end
+  return anyone and GetSubsystem(Progress):CountWave(wave)
+end
+
 ---@param wave integer
 function Mode:ReviveFallen(_, wave)
-  local isRecord = GetSubsystem(Progress):CountWave(wave)
+  local isRecord = self:CreditSurvivors(wave)
   Messages.Broadcast("Feed", ("Wave %d is cleared%s"):format(wave, isRecord and ": a record" or ""))
   for _, player in ipairs(self:GetContestants()) do
     if not player.Pawn then
