@@ -3,6 +3,7 @@
 import { make } from "../dom.js";
 import { followCamera } from "./camera.js";
 import { Cues } from "./cues.js";
+import { Effects } from "./effects.js";
 import { Painter } from "./painter.js";
 import { radiusOf, Scene } from "./scene.js";
 import { hasSprite } from "./sprites.js";
@@ -17,10 +18,13 @@ export function createRenderer({ root, assets }) {
   const scene = new Scene(canvas);
   const painter = new Painter(scene, assets);
   const cues = new Cues();
+  const effects = new Effects();
   return {
     draw(screen, dt) {
       followCamera(scene, screen);
-      painter.draw(screen);
+      effects.advance(screen, dt);
+      painter.draw({ ...screen, Actors: [...screen.Actors, ...effects.actors()] });
+      effects.drawParticles(scene);
       // Plain shapes all look alike, so a ring tells the player which is theirs.
       const pawn = screen.Actors.find((actor) => actor.ID === screen.Pawn);
       if (pawn && !pawn.Visuals?.some(hasSprite)) scene.ring(pawn.Location, radiusOf(pawn) + 4 / scene.scale, "#ffffffc0");
