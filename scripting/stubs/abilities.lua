@@ -18,6 +18,8 @@
 ---@field IsActive boolean
 ---The seconds until it is ready.
 ---@field Cooldown number
+---An attribute that cannot pay its `Cost` now.
+---@field Lacks? string
 
 ---@class AbilitySetTable
 ---Each is its default, or a table with bounds.

@@ -129,7 +129,7 @@ function WorldMembers:ListenForCues(owner, tag, callback) end
 ---@class PlayerController
 local PlayerControllerMembers = {}
 
----Returns what a local player sees now, as a plain table with `Time`, `Team`, `Pawn`, `Camera`, `Actors`, `Widgets` and `Cues`.
+---Returns what a local player sees now, as a plain table with `Time`, `Team`, `Pawn`, `Camera`, `Map`, `TileObjects`, `Actors`, `Widgets` and `Cues`.
 ---```lua
 ---for _, widget in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do print(widget.Name, widget.Text) end
 ---```

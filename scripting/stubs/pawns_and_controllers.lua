@@ -138,6 +138,10 @@ HUD = {}
 ---@field Offset Vector
 ---The seconds that it takes to fade in.
 ---@field BlendTime number
+---Slides a view from above so that it shows nothing beyond the map's edges, where the map is large enough. `Location` is left as it is.
+---@field StayInMap boolean
+---Zooms a view from above in until the map is large enough to fill the window.
+---@field FillWindow boolean
 ---Hook. Sets `Location`, `Rotation` and `FieldOfView`, in each frame.
 ---@field UpdateView fun(self: CameraMode, target: Actor, dt: number)
 ---Hook. It starts to fade in.
