@@ -59,7 +59,7 @@ func (s *server) behindNginx(example string) (address string, trusts *tls.Config
 	files, trusts := newCertificate(t)
 	example = strings.NewReplacer("listen 443", "listen "+address, "/etc/ssl/game", folder,
 		"127.0.0.1:7780", strings.TrimPrefix(s.Addresses().WebSocket, "ws://")).Replace(example)
-	settings := `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+	settings := `daemon off; pid nginx.pid; error_log stderr; events {}
 		http { access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
 		` + example + "}"
 	command := exec.Command(program, "-p", folder, "-c", "nginx.conf", "-e", "stderr")
@@ -69,7 +69,7 @@ func (s *server) behindNginx(example string) (address string, trusts *tls.Config
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = command.Process.Kill()
+		_ = command.Process.Signal(os.Interrupt) // a kill would leave its worker running
 		_ = command.Wait()
 	})
 	return address, trusts

@@ -36,7 +36,7 @@ func TestOnlyAGameWithASaveClassNeedsAStore(t *testing.T) {
 	expect(game, err, Options{Classes: []*engine.Class{engine.MustClass(engine.ClassSpec{Name: "Vault", Parent: save.GameClass})}}, "Vault")
 
 	t.Chdir(t.TempDir())
-	for sample, want := range map[string]string{"arena": "", "waves": "WavesRecord"} {
+	for sample, want := range map[string]string{"arena": "", "waves": "WavesPersonalBest"} {
 		game, err = FindGame(sample)
 		expect(game, err, Options{}, want)
 	}

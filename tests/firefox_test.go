@@ -3,6 +3,7 @@ package tests
 import (
 	"encoding/json"
 	"net"
+	"os/exec"
 	"testing"
 	"time"
 
@@ -33,7 +34,7 @@ func openFirefox(t testing.TB, link string) *browserTab {
 	t.Helper()
 	path, profile := findBrowser(t, "firefox-esr"), t.TempDir()
 	save(t, profile, map[string]string{"user.js": firefoxPreferences})
-	browser := startProgram(t, profile, path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
+	browser := startProgram(t, profile, path, func(*exec.Cmd) {}, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
 	conn, _, _, err := ws.Dial(t.Context(), browser.await(`listening on (ws://\S+)`)[1]+"/session")
 	if err != nil {
 		t.Fatal(err)

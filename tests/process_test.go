@@ -59,16 +59,16 @@ func start(t testing.TB, folder string, args ...string) *process {
 }
 
 // startWith lets adjust change the command before it starts.
-func startWith(t *testing.T, folder string, adjust func(*exec.Cmd), args ...string) *process {
+func startWith(t testing.TB, folder string, adjust func(*exec.Cmd), args ...string) *process {
 	t.Helper()
 	path, err := binary()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return startProgram(t, folder, path, args...)
+	return startProgram(t, folder, path, adjust, args...)
 }
 
-func startProgram(t testing.TB, folder, path string, args ...string) *process {
+func startProgram(t testing.TB, folder, path string, adjust func(*exec.Cmd), args ...string) *process {
 	t.Helper()
 	p := &process{t: t, cmd: exec.Command(path, args...), exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = folder, p, p

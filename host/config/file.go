@@ -15,7 +15,16 @@ import (
 // inherited marks a playlist that leaves max_players to the host.
 const inherited = -1
 
-var tables = []string{"rooms", "net", "tls", "jwt", "log", "lua", "saves", "options", "playlist"}
+// tables returns the names of the file's [tables].
+func tables() []string {
+	names := []string{"options", "playlist"}
+	for _, k := range new(Config).keys() {
+		if table, _ := splitKey(k.name); table != "" && !slices.Contains(names, table) {
+			names = append(names, table)
+		}
+	}
+	return names
+}
 
 // fileReader lays a parsed file over a Config.
 type fileReader struct {
@@ -62,7 +71,7 @@ func (r *fileReader) readTop() {
 			r.config.Options = r.readOptions(at, value)
 		case name == "playlist":
 			r.readPlaylists(value)
-		case slices.Contains(tables, name):
+		case slices.Contains(tables(), name):
 			table := r.table(at, value)
 			for _, inner := range slices.Sorted(maps.Keys(table)) {
 				r.set(keys, at.with(inner), table[inner])
@@ -176,7 +185,7 @@ func whereIs(table string) string {
 
 func whyUnknown(at location) string {
 	short, table := at[len(at)-1], ""
-	message, beside := fmt.Sprintf("unknown key %.80q", short), slices.Clone(tables)
+	message, beside := fmt.Sprintf("unknown key %.80q", short), tables()
 	if len(at) > 1 {
 		table, beside = at[0], nil
 		message += " " + whereIs(table)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -188,7 +189,15 @@ func hintForAsset(name string, names []string) string {
 			return didYouMean(other)
 		}
 	}
-	return suggest.Hint(name, names)
+	// Names are compared without their extensions, which would make any two short names look alike.
+	bare := make([]string, len(names))
+	for i, other := range names {
+		bare[i] = strings.TrimSuffix(other, path.Ext(other))
+	}
+	if i := slices.Index(bare, suggest.Nearest(strings.TrimSuffix(name, path.Ext(name)), bare)); i >= 0 {
+		return didYouMean(names[i])
+	}
+	return ""
 }
 
 func stemOf(path string) string {

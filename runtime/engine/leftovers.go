@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // A reload is refused while the server has an instance of a class that the edit removes. The server cannot count
 // what clients have, so there such instances end instead. So do those that belong to a local player's screen
@@ -40,4 +43,13 @@ func (e *Engine) EndLeftovers(removed func(*Class) bool) {
 	for _, collection := range slices.Backward(e.subsystemCollections()) {
 		collection.endWhere(func(w *wantedSubsystem) bool { return removed(w.class) })
 	}
+	if e.world != nil {
+		e.world.forgetUnusedClasses()
+	}
+}
+
+// forgetUnusedClasses keeps a world from holding every class that an edit has ever renamed or deleted.
+func (w *World) forgetUnusedClasses() {
+	maps.DeleteFunc(w.actors, func(_ *Class, actors *list[Actor]) bool { return actors.first == nil })
+	w.classes = slices.DeleteFunc(w.classes, func(c *Class) bool { return w.actors[c] == nil })
 }

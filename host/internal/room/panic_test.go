@@ -25,7 +25,7 @@ func TestAPanicAnywhereInARoomIsItsError(t *testing.T) {
 		"after a frame":  func(c *Config) { c.AfterFrame = func(*machine.Server, time.Duration) { panic("bug") } },
 	} {
 		settings := Config{Server: machine.ServerSettings(config.Default()), TickRate: 30}
-		settings.Server.Program = scripting.Compile(files, settings.Server.Limits)
+		settings.Program = func() *scripting.Program { return scripting.Compile(files, settings.Server.Limits) }
 		settings.Server.Experience = "main"
 		settings.Server.Log = slog.New(slog.DiscardHandler)
 		breakIt(&settings)
