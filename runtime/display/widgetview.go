@@ -118,7 +118,8 @@ func compareOrder(a, b *Widget) int {
 // placeInWorld reports false for a widget that is on an actor which the player does not see.
 func (w *Widget) placeInWorld(pc *gameplay.PlayerController) (location geom.Vector, isPlaced bool) {
 	anchor := w.Read(widgetAnchor).Text()
-	if w.parent != nil || anchor != worldAnchor && anchor != actorAnchor {
+	// A menu stays on the screen. If it went with an actor, it would take the input while nobody could close it.
+	if w.parent != nil || w.IsA(MenuWidgetClass) || anchor != worldAnchor && anchor != actorAnchor {
 		return location, true
 	}
 	location = w.Read(widgetLocation).Vector()
@@ -169,6 +170,9 @@ func (w *Widget) parsedSheet() *Sheet {
 	if text := w.Read(imageSheet).Text(); text != w.sheetText {
 		w.sheetText = text
 		w.sheet, _ = ParseSheet(text) // its type has accepted it
+		if w.sheet != nil {
+			w.sheet.Animations = nil // a widget shows one frame, and these may be long
+		}
 	}
 	return w.sheet
 }

@@ -71,6 +71,7 @@ export class Smoother {
   *#everything() {
     if (!this.view.screen) return;
     yield ["camera", this.view.screen.Camera];
+    for (const { ID, Location } of this.view.screen.Widgets) if (Location) yield [`widget ${ID}`, { Location }];
     for (const actor of this.view.screen.Actors) {
       yield [`${actor.ID}`, actor];
       for (const [i, visual] of actor.Visuals?.entries() ?? []) yield [`${actor.ID} ${i} of ${actor.Visuals?.length}`, visual];

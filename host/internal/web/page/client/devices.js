@@ -1,6 +1,7 @@
 // Reports the keyboard, the mouse, a gamepad and a touch screen under the names that an InputConfig uses.
 
 /** @import { Control, Input, Renderer, Status, Vector } from "./types.js" */
+/** @import { WidgetKeys } from "./hud/keys.js" */
 import { TouchControls } from "./touch.js";
 
 const MOUSE_BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight"];
@@ -35,12 +36,13 @@ export class Devices {
    * @param {HTMLElement} page.view the element that the world is drawn in
    * @param {Renderer} page.renderer
    * @param {(input: Input) => void} page.send
-   * @param {() => HTMLInputElement | undefined} page.textInput the one that Enter starts typing in
+   * @param {WidgetKeys} page.widgets is offered each key before the game
    */
-  constructor({ view, renderer, send, textInput }) {
+  constructor({ view, renderer, send, widgets }) {
     this.renderer = renderer;
     this.send = send;
-    this.#listenToKeyboard(textInput);
+    this.widgets = widgets;
+    this.#listenToKeyboard();
     this.#listenToMouse(view);
     this.touch = new TouchControls(view, {
       setAction: (Action, X, Y = 0) => this.#change(`action ${Action}`, { Action, Value: { X, Y, Z: 0 } }),
@@ -54,15 +56,16 @@ export class Devices {
     document.addEventListener("visibilitychange", () => this.releaseAll());
   }
 
-  /** @param {() => HTMLInputElement | undefined} textInput */
-  #listenToKeyboard(textInput) {
+  #listenToKeyboard() {
     addEventListener("keydown", (event) => {
       const key = keyName(event);
       if (!isForTheGame(event, key) || event.metaKey || (event.ctrlKey && !this.#mapped.has("Control"))) return;
-      if (this.#mapped.has(key)) this.#setKey(key, 1);
-      else if (key === "Enter") textInput()?.focus();
-      else return;
+      const isMapped = this.#mapped.has(key);
+      if (this.widgets.press(key, { isMapped, isRepeat: event.repeat })) return event.preventDefault();
+      if (!isMapped) return;
       event.preventDefault();
+      // The key that opened a menu has been let go of, and would close it again when it repeats.
+      if (!event.repeat) this.#setKey(key, 1);
     });
     addEventListener("keyup", (event) => this.#setKey(keyName(event), 0));
   }
@@ -119,9 +122,9 @@ export class Devices {
     });
   }
 
-  /** Lets go of everything but the cursor. */
+  /** Lets go of everything but the cursor and the gamepad, whose next poll would count as a new press. */
   releaseAll() {
-    for (const [id, input] of this.#held) if (id !== "Cursor") this.#change(id, { ...input, Value: { X: 0, Y: 0, Z: 0 } });
+    for (const [id, input] of this.#held) if (id !== "Cursor" && !id.startsWith("Gamepad")) this.#change(id, { ...input, Value: { X: 0, Y: 0, Z: 0 } });
   }
 
   /** @param {{clientX: number, clientY: number}} pointer */
@@ -153,16 +156,18 @@ export class Devices {
     if (X === (old?.X ?? 0) && Y === (old?.Y ?? 0)) return;
     if (X === 0 && Y === 0) this.#held.delete(id);
     else this.#held.set(id, input);
+    if (id.startsWith("Gamepad") && this.widgets.useGamepad(id, input.Value, this.#mapped.has(id))) return;
     this.send(input);
   }
 }
 
 /**
- * A text field takes every key, and a button or a link only those that work it.
+ * A text field takes every key, and a button or a link of the page only those that work it.
  * @param {KeyboardEvent} event
  * @param {string} key
  */
 function isForTheGame({ target }, key) {
   if (!(target instanceof Element) || target === document.body) return true;
-  return !target.closest("input, textarea, select, dialog, form") && !["Enter", "Space", "Tab"].includes(key);
+  if (target.closest("input, textarea, select, dialog, form")) return false;
+  return target.closest("#hud") !== null || !["Enter", "Space", "Tab"].includes(key);
 }

@@ -60,6 +60,17 @@ export function arrange(parent, children) {
   let next = parent.firstElementChild;
   for (const child of children) {
     if (child === next) next = child.nextElementSibling;
-    else parent.insertBefore(child, next);
+    else move(child, parent, next);
   }
+}
+
+/**
+ * Unlike insertBefore, moveBefore keeps the focus and the scrolling. Not every browser has it.
+ * @param {Element} child
+ * @param {Element & {moveBefore?: (child: Node, next: Node | null) => void}} parent
+ * @param {Element | null} next
+ */
+function move(child, parent, next) {
+  if (parent.moveBefore && parent.isConnected && child.isConnected) parent.moveBefore(child, next);
+  else parent.insertBefore(child, next);
 }

@@ -27,7 +27,7 @@ const send = (input) => client.send(input);
 const bases = [...new Set([new URL(".", location.href).href, serverURL(site)])];
 export const stage = new Stage({ bases, send, warn: development?.warn ?? console.warn });
 export const { renderer, hud } = stage;
-const devices = new Devices({ view: stage.view, renderer, send, textInput: () => hud.firstInput() });
+const devices = new Devices({ view: stage.view, renderer, send, widgets: hud.keys });
 let steppedAt = performance.now();
 
 requestAnimationFrame(picture);
@@ -53,7 +53,7 @@ function picture(now) {
   if (now - steppedAt < SHORTEST_STEP_MILLISECONDS) return;
   const dt = step(now);
   const { status, screen } = session.view ?? {};
-  bar.show(status, screen ? (hud.firstInput()?.placeholder ?? "") : "");
+  bar.show(status, screen ? (hud.keys.textInput?.placeholder ?? "") : "");
   if (!status || status.Ended) return stage.audio.stop();
   stage.useAssets(status);
   const progress = stage.loading();

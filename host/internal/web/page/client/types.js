@@ -35,7 +35,10 @@
 /** @typedef {{ID: number, Name: string, Class: string, Team: number, Location: Vector, Visuals: Visual[] | null}} Drawn */
 /**
  * @typedef {{ID: number, Name: string, Kind: string, Anchor: string, Text: string, Color?: string, Scale: number,
- *   Value: number, Max: number, Items?: string[], Enabled: boolean, MaxLength?: number}} Widget
+ *   Value: number, Max: number, Items?: string[], RowColors?: string[], MarkedRow?: number, Enabled: boolean, MaxLength?: number,
+ *   AutoFocus?: boolean, Parent?: number, Width?: number, Height?: number, Marked?: boolean, Tooltip?: string, StyleClass?: string,
+ *   DragTag?: string, DropTag?: string, Location?: Vector, Clickable?: boolean, Sprite?: string, Sheet?: SpriteSheet, Frame?: number,
+ *   Layout?: string, Align?: string, Columns?: number, Gap?: number, Modal?: boolean, Closable?: boolean}} Widget
  */
 /** @typedef {{ID: number, Tag: string, Location: Vector, Magnitude: number, Age: number, Data?: Record<string, unknown>, HasEffect?: boolean}} Cue */
 /** @typedef {{Location: Vector, Rotation: {Pitch: number, Yaw: number, Roll: number}, FieldOfView: number, StayInMap: number, FillWindow: number}} Camera */
@@ -65,7 +68,10 @@
  * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
  *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, Silent: boolean, Resuming: boolean, Ended: Ending | null}} Status
  */
-/** @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number} | {Submit: number, Text: string}} Input */
+/**
+ * @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number, Row?: number} |
+ *   {Submit: number, Text: string} | {Drag: number, DropOn: number} | {Close: number}} Input
+ */
 
 /**
  * What draws the world. docs/renderers.md describes it.

@@ -1,92 +1,162 @@
-/** @import { Input, Renderer, Screen, Widget } from "../types.js" */
-import { arrange, fill, make, setText } from "../dom.js";
+// Shows a screen's widgets as elements of the page. docs/widgets.md describes what a game and its stylesheet can rely on.
 
-const ANCHORS = ["TopLeft", "Top", "TopRight", "Left", "Center", "Right", "BottomLeft", "Bottom", "BottomRight"];
+/** @import { Assets } from "../assets.js" */
+/** @import { Input, Renderer, Screen, Widget } from "../types.js" */
+/** @import { WidgetElement } from "./element.js" */
+import { arrange, make } from "../dom.js";
+import { SpriteSources } from "../render/sources.js";
+import { Dragging } from "./dragging.js";
+import { widgetsAround } from "./element.js";
+import { ImageElement } from "./image.js";
+import { WidgetKeys } from "./keys.js";
+import { createElement, MenuElement, PanelElement } from "./kinds.js";
+import { Tooltip } from "./tooltip.js";
+
+/** The anchors on the screen, as three columns. Each takes its own room, so that none covers another. */
+const COLUMNS = [["TopLeft", "Left", "BottomLeft"], ["Top", "Center", "Bottom"], ["TopRight", "Right", "BottomRight"]];
+const ORIGIN = { X: 0, Y: 0, Z: 0 };
 
 export class Hud {
-  /** @type {Map<number, HTMLElement>} */
-  #elements = new Map();
+  /** @type {Widget[]} */
+  #widgets = [];
+  /** One for each of those. @type {WidgetElement[]} */
+  #elements = [];
+  /** Those that are anchored in the world. @type {WidgetElement[]} */
+  #prompts = [];
+  /** @type {Map<string, HTMLElement>} */
+  #anchors = new Map();
+  #world = make("div", { className: "hud-world" });
+  #columns = make("div", { className: "hud-columns" }, ...COLUMNS.map((names) => make("div", {}, ...names.map((name) => this.#addAnchor(name)))));
+  #menus = make("div", { className: "hud-menus" });
+  /** The version of the sprites that the images show. */
+  #spritesVersion = 0;
 
-  /** @param {{root: HTMLElement, send: (input: Input) => void, renderer: Renderer}} page */
-  constructor({ root, send }) {
+  /** @param {{root: HTMLElement, assets: Assets, send: (input: Input) => void, renderer: Renderer}} page */
+  constructor({ root, assets, send, renderer }) {
     this.root = root;
-    this.send = send;
-    this.anchors = ANCHORS.map((name) => {
-      const anchor = root.appendChild(make("div", { className: "anchor" }));
-      anchor.dataset.anchor = name;
-      return anchor;
+    this.renderer = renderer;
+    this.context = { send, sprites: new SpriteSources(assets) };
+    root.append(this.#world, this.#columns, this.#menus);
+    this.dragging = new Dragging(root, send);
+    this.tooltip = new Tooltip(root);
+    this.keys = new WidgetKeys(root, this.dragging);
+    root.addEventListener("click", (event) => {
+      // A click with no detail comes from a screen reader or a script.
+      if (event.detail === 0 || this.dragging.isClick) widgetsAround(event.target).some((element) => element.click(event.target));
     });
+    // A click gives the focus only to a text input. On any other widget it would take Space and Enter from the game.
+    for (const type of ["mousedown", "contextmenu"]) {
+      root.addEventListener(type, (event) => {
+        if (!(event.target instanceof HTMLInputElement)) event.preventDefault();
+      });
+    }
   }
-
-  /** @type {Widget[] | undefined} */
-  #shown;
 
   /** @param {Screen} screen */
   show({ Widgets: widgets }) {
-    if (widgets === this.#shown) return;
-    this.#shown = widgets;
-    const placed = widgets.map((widget) => ({ widget, element: this.#elements.get(widget.ID) ?? this.#create(widget) }));
-    this.#elements = new Map(placed.map(({ widget, element }) => [widget.ID, element]));
-    for (const { widget, element } of placed) update(element, widget);
-    this.anchors.forEach((anchor, i) => arrange(anchor, placed.filter(({ widget }) => widget.Anchor === ANCHORS[i]).map(({ element }) => element)));
+    if (widgets !== this.#widgets) this.#update(widgets);
+    if (this.#spritesVersion !== this.context.sprites.version) {
+      this.#spritesVersion = this.context.sprites.version;
+      for (const element of this.#elements) if (element instanceof ImageElement) element.draw();
+    }
+    this.#placePrompts();
+    this.keys.giveFocus();
+    this.dragging.update();
+    this.tooltip.update(this.dragging.source !== undefined);
   }
 
-  /** Returns the text input that Enter starts typing in. */
-  firstInput() {
-    return [...this.root.querySelectorAll("input")].find((input) => !input.disabled);
+  /** @param {string} name */
+  #addAnchor(name) {
+    const anchor = make("div", { className: "hud-anchor" });
+    anchor.dataset.anchor = name;
+    this.#anchors.set(name, anchor);
+    return anchor;
+  }
+
+  /** @param {Widget[]} widgets each panel comes before what is in it */
+  #update(widgets) {
+    const isSameTree = widgets.length === this.#widgets.length && widgets.every((widget, i) => isInSamePlace(widget, this.#widgets[i]));
+    this.#widgets = widgets;
+    if (!isSameTree) this.#elements = this.#match(widgets);
+    this.#elements.forEach((element, i) => element.show(widgets[i]));
+    if (!isSameTree) this.#arrange();
+
+    const menu = this.#elements.filter((element) => element instanceof MenuElement).find(({ widget }) => widget.Modal);
+    this.root.toggleAttribute("data-modal", menu !== undefined);
+    for (const part of [this.#world, this.#columns, ...this.#menus.children]) part.toggleAttribute("inert", menu !== undefined && part !== menu.root);
+    this.keys.update(this.#elements, menu);
   }
 
   /**
-   * @param {Widget} widget
-   * @returns {HTMLElement}
+   * Finds or makes the element of each widget. A hot reload or a resume may make a widget anew, with another ID.
+   * It then takes over the element of the one that it replaces, with its focus, scrolling and typed text.
+   * @param {Widget[]} widgets
    */
-  #create({ ID, Kind }) {
-    const className = `widget ${Kind}`;
-    if (Kind === "Bar") return make("div", { className }, make("div"), make("span"));
-    if (Kind === "Button") {
-      const button = make("button", { className });
-      button.onclick = (event) => {
-        this.send({ Click: ID });
-        if (event.detail > 0) button.blur(); // after a mouse click, Space belongs to the game again
-      };
-      return button;
+  #match(widgets) {
+    const kinds = new Map(widgets.map(({ ID, Kind }) => [ID, Kind]));
+    /** @type {Map<number, WidgetElement>} */
+    const byID = new Map();
+    /** The elements whose widgets have gone, by their paths, the first one last. @type {Map<string, WidgetElement[]>} */
+    const spare = new Map();
+    for (const element of this.#elements.toReversed()) {
+      const { ID, Kind } = element.widget;
+      if (kinds.get(ID) === Kind) byID.set(ID, element);
+      else if (spare.has(element.path)) spare.get(element.path)?.push(element);
+      else spare.set(element.path, [element]);
     }
-    if (Kind !== "TextInput") return make("div", { className });
-    const input = make("input", { className, autocomplete: "off" });
-    input.onkeydown = (event) => {
-      if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
-      if (event.key === "Enter" && input.value) this.send({ Submit: ID, Text: input.value });
-      input.value = "";
-      input.blur();
-    };
-    return input;
+    return widgets.map((widget) => {
+      const path = `${byID.get(widget.Parent ?? 0)?.path ?? ""}/${widget.Kind} ${nameOf(widget)}`;
+      const element = byID.get(widget.ID) ?? spare.get(path)?.pop() ?? createElement(widget, this.context);
+      element.path = path;
+      element.root.dataset.name = nameOf(widget);
+      byID.set(widget.ID, element);
+      return element;
+    });
+  }
+
+  #arrange() {
+    /** @type {Map<HTMLElement, HTMLElement[]>} */
+    const contents = new Map([this.#world, this.#menus, ...this.#anchors.values()].map((holder) => [holder, []]));
+    /** @type {Map<number, HTMLElement>} */
+    const panels = new Map();
+    this.#prompts = [];
+    for (const element of this.#elements) {
+      const { ID, Kind, Parent = 0, Anchor } = element.widget;
+      const holder = panels.get(Parent) ?? (Kind === "Menu" ? this.#menus : (this.#anchors.get(Anchor) ?? this.#world));
+      contents.get(holder)?.push(element.root);
+      if (holder === this.#world) this.#prompts.push(element);
+      else if (element.root.parentElement === this.#world) Object.assign(element.root.style, { translate: "", visibility: "" });
+      if (element instanceof PanelElement) {
+        panels.set(ID, element.content);
+        contents.set(element.content, []);
+      }
+    }
+    for (const [holder, children] of contents) arrange(holder, children);
+  }
+
+  /** Puts the middle of each prompt's lower edge on its place. */
+  #placePrompts() {
+    if (this.#prompts.length === 0) return;
+    // All that reads the page's layout comes before all that changes it, or the browser would lay it out for each prompt.
+    const box = this.#world.getBoundingClientRect();
+    const points = this.#prompts.map(({ widget }) => this.renderer.toPage(widget.Location ?? ORIGIN));
+    this.#prompts.forEach(({ root: { style } }, i) => {
+      const [x, y] = [(points[i]?.x ?? NaN) - box.left, (points[i]?.y ?? NaN) - box.top];
+      const isNear = x > -box.width && x < 2 * box.width && y > 0 && y < 2 * box.height;
+      style.visibility = isNear ? "" : "hidden";
+      if (isNear) style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 100%)`;
+    });
   }
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {Widget} a
+ * @param {Widget} b
+ */
+const isInSamePlace = (a, b) => a === b || (a.ID === b.ID && a.Kind === b.Kind && a.Name === b.Name && a.Parent === b.Parent && a.Anchor === b.Anchor);
+
+/**
+ * A widget that was given no name has that of its class and its ID, such as Slot_12. This leaves the ID out.
  * @param {Widget} widget
  */
-function update(element, widget) {
-  const { Kind, Text, Color = "", Items = [] } = widget;
-  Object.assign(element.style, { color: Color, fontSize: `${widget.Scale}em` });
-  if (element instanceof HTMLInputElement) {
-    Object.assign(element, { placeholder: Text, ariaLabel: Text, disabled: !widget.Enabled, maxLength: widget.MaxLength ?? 0 });
-  } else if (Kind === "Bar") {
-    const bar = /** @type {HTMLElement} */ (element.children[0]);
-    Object.assign(bar.style, { width: `${widget.Max > 0 ? Math.max(0, Math.min(100, (100 * widget.Value) / widget.Max)) : 0}%`, background: Color });
-    setText(element.children[1], Text);
-  } else if (Kind === "List") {
-    fill(element, [Text, Items], () => [...(Text ? [make("strong", {}, Text)] : []), ...(Items.length ? [tableOf(Items)] : [])]);
-  } else {
-    setText(element, Text);
-    if (element instanceof HTMLButtonElement) element.disabled = !widget.Enabled;
-  }
-}
-
-/** @param {string[]} items */
-function tableOf(items) {
-  /** @param {string} text */
-  const cell = (text) => make("td", { className: /^-?[\d.]+$/.test(text) ? "number" : "" }, text);
-  return make("table", {}, ...items.map((item) => make("tr", {}, ...item.split("\t").map(cell))));
-}
+const nameOf = ({ Name, ID }) => (Name.endsWith(`_${ID}`) ? Name.slice(0, Name.lastIndexOf("_")) : Name);

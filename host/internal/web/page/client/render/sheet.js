@@ -83,14 +83,21 @@ export function wholeSheet({ width, height }) {
 /**
  * @param {{width: number, height: number}} image
  * @param {SpriteSheet} grid
+ * @param {number} i counts from 0
  */
-export function gridSheet({ width, height }, { Columns, Rows, Margin, Spacing, FrameRate, Animations = [] }) {
+export function gridFrame({ width, height }, { Columns, Rows, Margin, Spacing }, i) {
   const w = Math.max(0, width - 2 * Margin - (Columns - 1) * Spacing) / Columns;
   const h = Math.max(0, height - 2 * Margin - (Rows - 1) * Spacing) / Rows;
-  const steps = Array.from({ length: Columns * Rows }, (_, i) => ({
-    frame: untrimmed({ x: Margin + (i % Columns) * (w + Spacing), y: Margin + Math.floor(i / Columns) * (h + Spacing), w, h }),
-    seconds: 1 / FrameRate,
-  }));
+  return untrimmed({ x: Margin + (i % Columns) * (w + Spacing), y: Margin + Math.floor(i / Columns) * (h + Spacing), w, h });
+}
+
+/**
+ * @param {{width: number, height: number}} image
+ * @param {SpriteSheet} grid
+ */
+export function gridSheet({ width, height }, grid) {
+  const { Columns, Rows, FrameRate, Animations = [] } = grid;
+  const steps = Array.from({ length: Columns * Rows }, (_, i) => ({ frame: gridFrame({ width, height }, grid, i), seconds: 1 / FrameRate }));
   const animations = new Map();
   for (const { Name, Frames, FrameRate: rate, Loop } of Animations) {
     const own = Frames.map((number) => ({ frame: steps[number - 1].frame, seconds: 1 / rate }));

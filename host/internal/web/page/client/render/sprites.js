@@ -1,20 +1,18 @@
 // Draws the visuals that have a sprite.
 
-/** @import { Assets, Drawable } from "../assets.js" */
-/** @import { SpriteSheet, Visual } from "../types.js" */
+/** @import { Assets } from "../assets.js" */
+/** @import { Visual } from "../types.js" */
 /** @import { Scene } from "./scene.js" */
-/** @import { Frame, Sheet } from "./sheet.js" */
+/** @import { Frame } from "./sheet.js" */
+/** @import { Source } from "./sources.js" */
 /** @import { Art, Stamps } from "./stamps.js" */
-/** @typedef {{path: string, image: Drawable, sheet: Sheet}} Source */
 import { RADIANS, teamColor } from "./scene.js";
 import { LARGEST } from "./shapes.js";
-import { asepriteSheet, gridSheet, wholeSheet } from "./sheet.js";
+import { EXTENSION, SpriteSources } from "./sources.js";
 import { isVector } from "./stamps.js";
 
-const EXTENSION = /\.(png|jpe?g|webp|svg|json)$/i;
 /** The repeats of all the sprites with Fit = "Tile" in one picture. Past it, such a sprite is stretched. */
 const MOST_REPEATS = 10000;
-const MOST_SOURCES = 4096;
 
 /** @param {string} name */
 export const isSpriteFile = (name) => EXTENSION.test(name);
@@ -26,12 +24,6 @@ export const isSpriteFile = (name) => EXTENSION.test(name);
 export const hasSprite = ({ Sprite }) => Sprite !== undefined && isSpriteFile(Sprite);
 
 export class Sprites {
-  /** What each visual was last drawn from. A visual is a new object when its look changes. @type {WeakMap<Visual, Source>} */
-  #byVisual = new WeakMap();
-  /** By the sprite's name and grid. @type {Map<string, Source>} */
-  #sources = new Map();
-  /** Aseprite's sheets by path. One keeps its last version while a new one loads. @type {Map<string, {version: string, sheet?: Sheet | "damaged"}>} */
-  #exports = new Map();
   #repeats = 0;
 
   /**
@@ -43,7 +35,8 @@ export class Sprites {
     this.scene = scene;
     this.assets = assets;
     this.stamps = stamps;
-    this.dispose = assets.onChange(() => this.#forget());
+    this.sources = new SpriteSources(assets);
+    this.dispose = this.sources.dispose;
   }
 
   /** Starts a picture. */
@@ -57,7 +50,7 @@ export class Sprites {
    * @param {number} time the screen's
    */
   draw(visual, team, time) {
-    const source = this.#sourceOf(visual);
+    const source = this.sources.sourceOf(visual);
     if (!source) return;
     const frame = this.#frameOf(visual, source, time);
     const tint = visual.Tint === "team" ? teamColor(team) : visual.Tint;
@@ -129,77 +122,6 @@ export class Sprites {
     const frame = Frame ? sheet.frames[Frame - 1] : sheet.animations.get(Animation)?.frameAt((time - AnimationStart) * PlayRate, Loop);
     if (!frame) this.assets.warn(path, Frame ? `it has no frame ${Frame}` : `it has no animation "${Animation}"`);
     return frame ?? sheet.frames[0];
-  }
-
-  #forget() {
-    this.#byVisual = new WeakMap();
-    this.#sources.clear();
-  }
-
-  /**
-   * Returns nothing while the image or its sheet loads.
-   * @param {Visual} visual
-   */
-  #sourceOf(visual) {
-    const known = this.#byVisual.get(visual);
-    if (known) return known;
-    const key = `${visual.Sprite}\n${JSON.stringify(visual.Sheet)}`;
-    const source = this.#sources.get(key) ?? this.#load(`assets/${visual.Sprite}`, visual.Sheet);
-    if (!source) return undefined;
-    if (this.#sources.size >= MOST_SOURCES) this.#sources.clear();
-    this.#sources.set(key, source);
-    this.#byVisual.set(visual, source);
-    return source;
-  }
-
-  /**
-   * @param {string} named an image, or Aseprite's JSON
-   * @param {SpriteSheet | undefined} grid
-   * @returns {Source | undefined}
-   */
-  #load(named, grid) {
-    const { assets } = this;
-    const namesSheet = /\.json$/i.test(named);
-    const json = namesSheet ? named : named.replace(EXTENSION, ".json");
-    const exported = assets.has(json) && (namesSheet || !grid) ? this.#exported(json) : "none";
-    if (!exported) return undefined;
-    const sheet = typeof exported === "string" ? undefined : exported;
-    const path = namesSheet && sheet ? this.#imageOf(json, sheet) : named;
-    const image = assets.image(path);
-    if (!image) return undefined;
-    // The placeholder for a missing image is a canvas, and is shown whole.
-    if (image instanceof HTMLCanvasElement) return { path, image, sheet: wholeSheet(image) };
-    return { path, image, sheet: grid ? gridSheet(image, grid) : (sheet ?? wholeSheet(image)) };
-  }
-
-  /**
-   * Aseprite may have written the image's whole path on the artist's machine, so only its name counts.
-   * @param {string} json
-   * @param {Sheet} sheet
-   */
-  #imageOf(json, { image = "" }) {
-    const named = json.slice(0, json.lastIndexOf("/") + 1) + image.split(/[\\/]/).at(-1);
-    return this.assets.has(named) ? named : json.replace(EXTENSION, ".png");
-  }
-
-  /** @param {string} path */
-  #exported(path) {
-    const { assets } = this;
-    assets.url(path); // starts the download
-    const version = assets.version(path);
-    const entry = this.#exports.get(path) ?? { version: "" };
-    if (version === entry.version) return entry.sheet;
-    entry.version = version;
-    this.#exports.set(path, entry);
-    assets.text(path).then(asepriteSheet).catch((/** @type {Error} */ error) => {
-      assets.warn(path, error.message);
-      return /** @type {const} */ ("damaged");
-    }).then((sheet) => {
-      if (entry.version !== version) return;
-      entry.sheet = sheet;
-      this.#forget();
-    });
-    return entry.sheet;
   }
 }
 
