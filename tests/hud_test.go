@@ -51,7 +51,7 @@ func TestTheHUDsOfTheSamplesAreReadable(t *testing.T) {
 	checkLayoutInSmallWindows(tab, "hud-arena", senderIsOnOneLine)
 	tab.close()
 
-	baseball, _ := serve(t, t.TempDir(), "baseball", "--option", "Bots=1", "--option", "WarmupTime=0", "--option", "TurnTime=3600", "--seed", "1")
+	baseball, _ := serve(t, t.TempDir(), "baseball", "--option", "Bots=0", "--option", "WarmupTime=0", "--option", "TurnTime=3600")
 	tab = openPlayer(t, browser, baseball, "")
 	tab.eval(widgetHelpers)
 	const isReadyForAGuess = `document.activeElement === named("Guess") && named("Guess").value === ""`
@@ -59,11 +59,6 @@ func TestTheHUDsOfTheSamplesAreReadable(t *testing.T) {
 	tab.do(chromedp.KeyEvent("1231\r"))
 	tab.awaitText(`[data-name="Problem"]`, "1231 has 1 more than once")
 	checkLayoutInSmallWindows(tab, "hud-baseball", isReadyForAGuess)
-
-	// Digits that are typed as the turn ends are gone when the next one begins.
-	tab.eval(`named("Guess").value = "1234"; named("Guess").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter"})); named("Guess").value = "56"`)
-	tab.awaitText(`[data-name="Swings"]`, "1234")
-	tab.until(isReadyForAGuess)
 }
 
 // crowdedHUD has as many widgets, as deep and as large, as a script may make.
@@ -97,5 +92,4 @@ func TestNoWidgetsFreezeThePage(t *testing.T) {
 	tab.eval(widgetHelpers)
 	tab.until(`named("Crowd")?.textContent === "All there" && document.querySelectorAll(".widget").length > 4000`)
 	tab.until("shown().Time > %s + 0.2", tab.eval("shown().Time"))
-	t.Log(tab.eval(`(t => pictures(10).then(() => (performance.now() - t) / 10))(performance.now())`))
 }

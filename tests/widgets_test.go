@@ -52,6 +52,8 @@ function Say:OnSubmit(text) self.HUD:GetWidget("Said").Text = "<b>" .. text .. "
 local Shop = Class("Shop", ListWidget, { Text = "Shop", Clickable = true, Height = 7, Items = {} })
 function Shop:OnAdded() for i = 1, 40 do self.Items[i] = "Potion " .. i .. "\t" .. 5 * i end end
 function Shop:OnRowClick(row) self.MarkedRow = row end
+local Answer = Class("Answer", TextInputWidget, { Anchor = "Bottom", Text = "Answer", AutoFocus = true })
+function Answer:Refresh() self.Enabled = self.HUD:GetWidget("Shop").MarkedRow == 1 end
 local Card = PanelWidget{ Anchor = "TopRight", Text = "Quest", Width = 12, Children = {
   Line = PanelWidget{ Layout = "Row", Align = "Center", Children = {
     Icon = ImageWidget{ Sprite = "items.png", Sheet = SpriteSheet{ Columns = 3 }, Frame = 3, Width = 2 },
@@ -67,7 +69,8 @@ return Experience{
     Action.AddComponents{ To = PlayerController, Components = { Bag = "bag" } },
     Action.AddInput{ Configs = { InputConfig{ Actions = { Bag = Input.Button{ "I", "GamepadStart" } } } } },
     Action.AddWidgets{ Widgets = {
-      BagMenu = "bag_menu", Prompt = Prompt, Say = Say, Shop = Shop, Card = Card, Said = TextWidget{ Anchor = "Top", Text = "Hello" },
+      BagMenu = "bag_menu", Prompt = Prompt, Say = Say, Shop = Shop, Card = Card, Answer = Answer,
+      Said = TextWidget{ Anchor = "Top", Text = "Hello" },
     } },
   },
 }`
@@ -135,6 +138,7 @@ func TestPlayersWorkWidgetsInTheBrowser(t *testing.T) {
 	tab.eval(widgetHelpers)
 
 	checkWidgetsOnTheScreen(tab)
+	checkAutoFocus(tab)
 	checkTypingAcrossAReload(tab, folder)
 	checkTheBagWithMouseAndKeys(tab)
 	checkTheBagWithAGamepad(tab)
@@ -152,6 +156,17 @@ func checkWidgetsOnTheScreen(tab *browserTab) {
 	tab.mouse("mouseMoved", tab.middleOf(`named("Claim")`))
 	tab.until(`tooltip() === "Find the <i>keys first"`)
 	tab.screenshot("widgets")
+}
+
+func checkAutoFocus(tab *browserTab) {
+	for range 2 {
+		tab.click(".widget-row:nth-child(1)")
+		tab.until(`document.activeElement === named("Answer") && named("Answer").value === ""`)
+		tab.do(chromedp.KeyEvent("5"))
+		tab.until(`named("Answer").value === "5"`)
+		tab.click(".widget-row:nth-child(2)")
+		tab.until(`named("Answer").disabled && document.activeElement === document.body`)
+	}
 }
 
 func checkTypingAcrossAReload(tab *browserTab, folder string) {

@@ -1,6 +1,13 @@
 package display
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gamehost/gamehost/internal/suggest"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+)
 
 // Open shows a menu, over any other, and runs its OnOpened. It does nothing to an open one.
 func (w *Widget) Open() {
@@ -59,6 +66,11 @@ func (l *widgetLayer) TakesInput() (takes bool, exceptAction string) {
 // ReceiveInput opens or closes the menu whose ToggleAction was pressed.
 func (l *widgetLayer) ReceiveInput(action string, value any) {
 	toggles := func(w *Widget) bool { return w.IsA(MenuWidgetClass) && w.Read(menuToggleAction).Text() == action }
+	for _, w := range l.widgets {
+		if w.IsA(MenuWidgetClass) {
+			w.checkToggleAction()
+		}
+	}
 	if value != true {
 		return
 	}
@@ -66,5 +78,28 @@ func (l *widgetLayer) ReceiveInput(action string, value any) {
 		menu.Dismiss()
 	} else if at := slices.IndexFunc(l.widgets, toggles); at >= 0 {
 		l.widgets[at].Open()
+	}
+}
+
+// checkToggleAction warns, once, of a ToggleAction that no key could ever press.
+// It runs when the player gives input, since the input configs may come later than the menu.
+func (w *Widget) checkToggleAction() {
+	name := w.Read(menuToggleAction).Text()
+	pc := engine.RefAs[*gameplay.PlayerController](&w.Object, widgetController)
+	if name == "" || name == w.checkedToggle || pc == nil {
+		return
+	}
+	w.checkedToggle = name
+	var buttons []string
+	for _, config := range pc.InputConfigs() {
+		for _, action := range config.Actions {
+			if action.Kind == gameplay.Button {
+				buttons = append(buttons, action.Name)
+			}
+		}
+	}
+	if !slices.Contains(buttons, name) {
+		w.Engine().Warn(w.Class().ID()+".ToggleAction", fmt.Sprintf(
+			"the ToggleAction of %s is %q, but the player has no Input.Button of that name%s", w.Name(), name, suggest.Hint(name, buttons)))
 	}
 }

@@ -29,6 +29,8 @@ type Widget struct {
 	sheetText string
 	// openedAs is the layer's count of opened menus when this one opened, and 0 while it is closed.
 	openedAs int
+	// checkedToggle is the ToggleAction that was last looked for among the player's input actions.
+	checkedToggle string
 }
 
 // Limits on what a widget holds, in characters and in items, and on its size in lines of text.

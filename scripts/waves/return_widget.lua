@@ -2,6 +2,8 @@
 local ReturnWidget =
   Class("ReturnWidget", TextWidget, { Anchor = "Center", Text = "You return when this wave is cleared" })
 
-function ReturnWidget:Refresh() self.Visible = self.Controller.Pawn == nil and World.GameState.MatchState == "InProgress" end
+function ReturnWidget:Refresh()
+  self.Visible = self.Controller.Pawn == nil and World.GameState.MatchState == "InProgress"
+end
 
 return ReturnWidget

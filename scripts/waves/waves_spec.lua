@@ -29,7 +29,7 @@ end
 describe("waves", function()
   it("is won by bots, and keeps its progress in the next world and the next run", function()
     local game = Test.Start { Experience = "waves", Net = LOSSY, Options = { Waves = 2 } }
-    local ann = game:Join { Name = "Ann", Credential = "ann" }
+    local ann = game:Join { Name = "Ann" }
     playUntil(game, ann, "Wave 1: 6 enemies")
     game:Eval(function() World:GetPlayerControllers()[1].Pawn.Vitals.Invulnerable = true end)
     playUntil(game, ann, "Wave 2: 10 enemies.*Wave 2 is cleared: a record.*The keep stands")
@@ -42,7 +42,7 @@ describe("waves", function()
     game = Test.Start { Experience = "waves" }
     game:Step(4)
     assert.same({ Matches = 1, BestWave = 2 }, game:Eval(progress))
-    local back, newcomer = game:Join { Name = "Ann", Credential = "ann" }, game:Join { Name = "Bob" }
+    local back, newcomer = game:Join { Name = "Ann" }, game:Join { Name = "Bob" }
     game:Step(0.5)
     assert.equal("Your best: wave 2", back:Eval(textOf, "Best"))
     assert.is_nil(newcomer:Eval(textOf, "Best"))

@@ -139,7 +139,7 @@ describe("a panel", function()
     local game, _, run = start()
     run [[find("Screen"):Open() shown("Name") kept = slot(1) title = find("Title")]]
     local edited = SCREEN:gsub('Text = "Bag"', 'Text = "Pack"'):gsub("Done = ButtonWidget", "Gold = BarWidget")
-    game:Reload { ["scripts/screen.lua"] = edited:gsub("Columns = 2", "Columns = 3") }
+    game:Edit { ["scripts/screen.lua"] = edited:gsub("Columns = 2", "Columns = 3") }
     game:Step(0.5)
     assert.equal("Screen Title Row Grid Slot Slot Slot Slot Mouth Gold Outside", run [[return shown("Name")]])
     assert.same(
@@ -150,7 +150,7 @@ describe("a panel", function()
 
   it("goes on showing its other widgets when one fails", function()
     local game, ann, run = start()
-    game:Reload { ["scripts/screen.lua"] = SCREEN:gsub("self.Tooltip, ", "assert(self.Index ~= 1, 'no') self.Tooltip, ") }
+    game:Edit { ["scripts/screen.lua"] = SCREEN:gsub("self.Tooltip, ", "assert(self.Index ~= 1, 'no') self.Tooltip, ") }
     game:Step(0.5)
     assert.equal("apple", run [[find("Screen"):Open() return shown("Tooltip")]])
     assert.equal(1, #ann:Errors())
@@ -198,6 +198,33 @@ describe("a menu", function()
     assert.same({ "opened", "closed" }, ann:Output())
     assert.is_false(game:Eval(isJumping)) -- it was pressed for the menu
     ann:Key("Space", true)
+    game:Step(0.2)
+    assert.is_true(game:Eval(isJumping))
+  end)
+
+  it("warns once of a ToggleAction that is no button", function()
+    local game, ann, run = start()
+    run [[pc.HUD:AddWidget(MenuWidget, { Name = "Map", ToggleAction = "bag" })]]
+    tap(game, ann, "Space")
+    game:Step(6)
+    tap(game, ann, "Space")
+    local warnings = ann:Warnings()
+    assert.equal(1, #warnings)
+    assert.matches('ToggleAction of Map is "bag".*did you mean "Bag"', warnings[1])
+  end)
+
+  it("is shown even if it is anchored on an actor that is not there", function()
+    local _, _, run = start()
+    run [[pc.HUD:AddWidget(MenuWidget, { Name = "Talk", Anchor = "Actor" }):Open()]]
+    assert.equal("Outside Talk", run [[return shown("Name")]])
+  end)
+
+  it("passes on a button's Input to the game once it has closed", function()
+    local game, _, run = start()
+    run [[find("Screen"):Open() pc:Input("Jump", true)]]
+    game:Step(0.2)
+    assert.is_false(game:Eval(isJumping))
+    run [[find("Screen"):Close() pc:Input("Jump", true)]]
     game:Step(0.2)
     assert.is_true(game:Eval(isJumping))
   end)
@@ -261,7 +288,7 @@ end)
 describe("a list", function()
   it("marks and colours rows, and takes a click on one that exists", function()
     local game, ann, run = start()
-    game:Reload {
+    game:Edit {
       ["scripts/shop.lua"] = [[
         local Shop = Class("Shop", ListWidget, { Items = { "a", "b" }, RowColors = { [2] = "#f00", [9] = "red" } })
         function Shop:OnRowClick(row) self.MarkedRow = row end
