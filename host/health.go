@@ -8,7 +8,7 @@ import (
 )
 
 // A host in which no room ends a frame for this long has hung. One stuck room among others that run
-// does not count, since a restart would end them too.
+// does not count, since a restart would end them too. Nor do rooms that only wait for a core.
 const stallTime = 5 * time.Second
 
 // health is nil while frames run and the sockets are served.
@@ -16,7 +16,8 @@ func (h *Host) health() error {
 	if players := h.ports.players.Load(); players != nil && players.Err() != nil {
 		return fmt.Errorf("the players' port has failed: %w", players.Err())
 	}
-	if silence := time.Since(h.started) - time.Duration(h.lastFrame.Load()); silence > stallTime {
+	silence := time.Since(h.started) - time.Duration(h.lastFrame.Load())
+	if silence > stallTime && (!h.isReady() || !h.lobby.HasRunningRoom()) {
 		return fmt.Errorf("no room has ended a frame for %s", silence.Truncate(time.Second))
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/internal/cpu"
 )
 
 // stuckReason is what a client is told that can go to no other room.
@@ -16,22 +17,23 @@ const stuckReason = "The match is not responding; try again"
 func (l *Lobby) watch() {
 	ticker := time.NewTicker(room.WatchInterval)
 	defer ticker.Stop()
+	var cores cpu.Share
 	for {
 		select {
 		case <-ticker.C:
-			l.checkRooms()
+			l.checkRooms(cores.Look())
 		case <-l.done:
 			return
 		}
 	}
 }
 
-func (l *Lobby) checkRooms() {
+func (l *Lobby) checkRooms(coreShare float64) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	for _, m := range l.matches {
 		switch {
-		case !m.Watch():
+		case !m.Watch(coreShare):
 		case m.IsStuck():
 			l.config.Server.Log.Error(fmt.Sprintf("%s is stuck: it has ended no frame for %s, and gets no new players", m, room.StuckAfter),
 				"category", "host", "room", m.Code, "players", m.players)
@@ -43,6 +45,13 @@ func (l *Lobby) checkRooms() {
 	if l.draining && !l.ended && !slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.MayBeAbandoned() }) {
 		l.abandonRooms()
 	}
+}
+
+// HasRunningRoom reports whether any room is not stuck. Under overload such a room may take long over a frame.
+func (l *Lobby) HasRunningRoom() bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.IsStuck() })
 }
 
 // String names the room for a log or a report.

@@ -10,7 +10,7 @@ import (
 const (
 	// WatchInterval is how often Watch is to be called.
 	WatchInterval = 250 * time.Millisecond
-	// StuckAfter is how long a room may go without ending a frame.
+	// StuckAfter is how long a room may go without ending a frame, apart from waiting for a core.
 	StuckAfter = 3 * time.Second
 	// A shutdown waits a little longer than that, since giving up on a room can lose its saves.
 	abandonAfter = 5 * time.Second
@@ -28,8 +28,8 @@ type progress struct {
 	idle, stopping atomic.Bool
 
 	mutex sync.Mutex
-	// silence is the time since Watch saw steps change from seen. It is counted in calls to Watch,
-	// so that a process that was suspended, or starved of CPU, does not find all its rooms stuck.
+	// silence is the time in which the room could have run, since Watch saw steps change from seen. It is counted in
+	// calls to Watch, so that a process that was suspended does not find all its rooms stuck.
 	seen    uint64
 	silence time.Duration
 	isStuck bool
@@ -46,11 +46,12 @@ func (r *Room) Idle(wait func()) {
 }
 
 // Watch looks at the room, and reports whether it has got stuck, or has come back, since the last call.
-func (r *Room) Watch() (changed bool) {
+// coreShare, from 0 to 1, is how much of that time a goroutine that wanted a core had one.
+func (r *Room) Watch(coreShare float64) (changed bool) {
 	p := &r.progress
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.silence += WatchInterval
+	p.silence += time.Duration(coreShare * float64(WatchInterval))
 	if steps := p.steps.Load(); steps != p.seen || p.idle.Load() {
 		p.seen = steps
 		p.silence = 0

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/metrics"
-	"sync/atomic"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -16,16 +15,9 @@ const (
 	checkEvery = 128
 	// heapCheckEvery spaces the looks at the heap, so that short calls never pay for one.
 	heapCheckEvery = 2 * time.Millisecond
-	alarmEvery     = 50 * time.Millisecond
 	// bytesPerInstruction is how much copying or scanning is charged as one instruction.
 	bytesPerInstruction = 32
 )
-
-var processStart = time.Now()
-
-// alarms counts the events that bring the next look at the limits forward, since a few instructions can
-// allocate hundreds of megabytes or compare huge strings: garbage collections, and the timers of long calls.
-var alarms atomic.Uint32
 
 func init() { countNextCollection() }
 
@@ -39,9 +31,7 @@ func countNextCollection() {
 // budget is what one outermost call has used.
 type budget struct {
 	startWork     int64
-	lastCheck     time.Duration // since processStart; 0 until the first check
-	elapsed       time.Duration
-	nextAlarm     time.Duration
+	meter         meter
 	lastHeapCheck time.Duration
 	baseHeap      int64  // 0 until the first look at the heap
 	exceeded      string // the message, once a limit has stopped the call
@@ -74,6 +64,7 @@ func (vm *VM) check() {
 func (vm *VM) enforce() {
 	alarmed := vm.alarms != alarms.Load()
 	vm.alarms = alarms.Load()
+	vm.watchForReplayedStop()
 	if !vm.metered {
 		return
 	}
@@ -99,9 +90,6 @@ func (vm *VM) stopIfRunaway(err error) {
 	}
 }
 
-// Work returns the number of instructions run so far, and whether a call is using its budget now.
-func (vm *VM) Work() (instructions int64, inCall bool) { return vm.work(), vm.metered }
-
 func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
 
 func (vm *VM) exceededLimit(alarmed bool) string {
@@ -110,24 +98,11 @@ func (vm *VM) exceededLimit(alarmed bool) string {
 		return fmt.Sprintf("script ran too long: over the limit of %d instructions in one call; is there an endless loop?",
 			limits.Instructions)
 	}
-	now := time.Since(processStart)
-	if b.lastCheck != 0 {
-		step := now - b.lastCheck
-		if limits.Time > 0 && step > limits.Time {
-			step = limits.Time / 2 // one such gap is a sleeping laptop or a debugger, not the script
-		}
-		b.elapsed += step
+	if message := vm.exceededTime(); message != "" {
+		return message
 	}
-	b.lastCheck = now
-	if limits.Time > 0 && b.elapsed > limits.Time {
-		return fmt.Sprintf("script ran too long: over the time limit of %v in one call; is there an endless loop?", limits.Time)
-	}
-	if b.elapsed > heapCheckEvery && now >= b.nextAlarm {
-		b.nextAlarm = now + alarmEvery
-		time.AfterFunc(alarmEvery, func() { alarms.Add(1) })
-	}
-	if limits.Memory > 0 && (alarmed || b.elapsed >= b.lastHeapCheck+heapCheckEvery) {
-		b.lastHeapCheck = b.elapsed
+	if limits.Memory > 0 && (alarmed || b.meter.elapsed >= b.lastHeapCheck+heapCheckEvery) {
+		b.lastHeapCheck = b.meter.elapsed
 		if b.heapExceeded = b.exceedsMemory(limits); b.heapExceeded {
 			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
 				formatBytes(limits.Memory))
@@ -140,7 +115,7 @@ func (b *budget) exceedsMemory(limits *Limits) bool {
 	if b.heapGrowth() <= limits.Memory {
 		return false
 	}
-	if limits.Time > 0 && b.elapsed > limits.Time/2 {
+	if limits.Time > 0 && b.meter.elapsed > limits.Time/2 {
 		return true // making sure could take longer than the call has left
 	}
 	// A collection takes all that is allocated while it runs for alive, so ask again with the script at rest.
@@ -176,6 +151,7 @@ func (vm *VM) endCall() {
 	if vm.stopwatch.on {
 		vm.stopwatch.stop()
 	}
+	vm.budget.meter.stop(vm.clock)
 	if vm.budget.heapExceeded {
 		runtime.GC() // or the next runaway would start from this one's garbage
 	}
@@ -185,15 +161,16 @@ func (vm *VM) endCall() {
 // Unwatched runs f outside the budget of the running call: its time and memory are not counted, and
 // each call that it makes into the VM gets a fresh budget.
 func (vm *VM) Unwatched(f func()) {
-	outer, metered, before, start := vm.budget, vm.metered, vm.work(), time.Now()
-	defer func() {
-		outer.startWork += vm.work() - before
-		outer.baseHeap = 0
-		vm.budget, vm.metered = outer, metered
-		vm.forgiveTimeSince(start)
-	}()
-	vm.metered, vm.budget = false, budget{}
-	f()
+	vm.untimed(func() {
+		outer, metered, before := vm.budget, vm.metered, vm.work()
+		defer func() {
+			outer.startWork += vm.work() - before
+			outer.baseHeap = 0
+			vm.budget, vm.metered = outer, metered
+		}()
+		vm.metered, vm.budget = false, budget{}
+		f()
+	})
 }
 
 // WithShareOfLimits lowers no limit below these, which leave room for an ordinary callback on a busy machine.
@@ -225,12 +202,6 @@ func (vm *VM) WithShareOfLimits(share float64, f func()) {
 // lowered leaves a limit alone if it is Unlimited, or is below least already.
 func lowered[T ~int64](limit T, share float64, least T) T {
 	return min(limit, max(T(float64(limit)*share), least))
-}
-
-func (vm *VM) forgiveTimeSince(start time.Time) {
-	if vm.budget.lastCheck != 0 {
-		vm.budget.lastCheck += time.Since(start)
-	}
 }
 
 // checkStringSize charges for building a string, and refuses one over the limit.

@@ -4,7 +4,6 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"strings"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -164,8 +163,7 @@ func basePrint(L *lua.LState) int {
 		line.add(text)
 	}
 	if vm.charge(len(line.text)); vm.options.Print != nil {
-		defer vm.forgiveTimeSince(time.Now()) // a slow terminal or a full pipe is not the script's doing
-		vm.options.Print(string(line.text))
+		vm.untimed(func() { vm.options.Print(string(line.text)) }) // a slow terminal or a full pipe is not the script's doing
 	}
 	return 0
 }

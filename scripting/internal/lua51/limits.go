@@ -12,7 +12,8 @@ const Unlimited = -1
 type Limits struct {
 	// Instructions is the work that one call from the host may do. Library functions count theirs too.
 	Instructions int64
-	// Time is how long one call from the host may run. It catches work that is slow without being long.
+	// Time is how long one call from the host may run, apart from waiting for a core. It catches work that is slow
+	// without being long.
 	Time time.Duration
 	// Memory is how many bytes the process's live heap may grow by during one call from the host.
 	Memory int64

@@ -43,6 +43,9 @@ type VM struct {
 	stopwatch     stopwatch
 	budget        budget
 	limits        Limits
+	clock         clock
+	timeStops     timeStops
+	frameLoad     frameLoad
 
 	shortcuts Shortcuts
 	watcher   Watcher
@@ -72,6 +75,7 @@ type VM struct {
 // New returns a VM.
 func New(options Options) *VM {
 	vm := &VM{options: options, limits: options.Limits.or(DefaultLimits()), fuel: checkEvery, issued: checkEvery, shortcuts: noShortcuts{}}
+	vm.clock = systemClock{}
 	vm.main = vm.newThread(vm.limits.CallDepth)
 	vm.running = vm.main
 	vm.main.status = statusRunning

@@ -40,7 +40,6 @@ type Machine struct {
 	// standardGlobals is the environment of the modules of scripts/std.
 	standardGlobals *lua.LTable
 	stopped         stoppedCallbacks
-	floods          frameLoad
 	vectors         vectorSlab
 	tasks           map[*task]struct{}
 	// change is set while modules load or reload.

@@ -129,14 +129,16 @@ func (m *Machine) runCallback(fn *lua.LFunction, subject callSubject, run func()
 	m.Engine.SetActingPlayer(cmp.Or(who.argument, who.owner, who.cause))
 	blamedBefore := m.blamedOnPlayers
 	share := history.shareFor(subject, m.Engine.Time())
-	started := m.floods.begin(m)
+	outermost := m.VM.BeginCallback(m.Engine.Frame())
 	if share < 1 {
 		m.VM.WithShareOfLimits(share, func() { err = run() })
 	} else {
 		err = run()
 	}
-	if !started.IsZero() {
-		err = m.floods.end(m, started, fn, err)
+	if outermost {
+		if flood := m.VM.EndCallback(fn, isOverLimit(err)); flood != nil {
+			err = flood
+		}
 	}
 	m.Engine.SetActingPlayer(outerPlayer)
 	// A caller is not stopped along with a callback that used up their common budget for one player.
