@@ -41,11 +41,10 @@ func (h *Host) announceDesk() {
 }
 
 func (h *Host) playersLink() string {
-	scheme, address, found := strings.Cut(h.Addresses().WebSocket, "://")
-	if !found {
-		return ""
+	if links, _ := h.playersLinks(); len(links) > 0 {
+		return links[0]
 	}
-	return strings.Replace(scheme, "ws", "http", 1) + "://" + onThisMachine(address) + "/"
+	return ""
 }
 
 func (h *Host) closeDesk() {

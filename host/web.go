@@ -120,22 +120,28 @@ func (h *Host) compareBuilds(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// announceSite logs the link for players.
-func (h *Host) announceSite() {
+// playersLinks returns the addresses of the players' page, and the one that it is bound to. With no page there are none.
+func (h *Host) playersLinks() (links []string, bound netip.AddrPort) {
 	scheme, address, isOpen := strings.Cut(h.Addresses().WebSocket, "://")
 	bound, err := netip.ParseAddrPort(address)
 	if h.site.builder == nil || !isOpen || err != nil {
-		return
+		return nil, bound
 	}
-	link := func(ip netip.Addr) string {
-		return fmt.Sprintf("%s://%s/", strings.Replace(scheme, "ws", "http", 1), netip.AddrPortFrom(ip, bound.Port()))
-	}
-	links := []string{link(bound.Addr())}
+	ips := []netip.Addr{bound.Addr()}
 	if bound.Addr().IsUnspecified() {
-		links = nil
-		for _, ip := range networkAddresses() {
-			links = append(links, link(ip))
-		}
+		ips = networkAddresses()
+	}
+	for _, ip := range ips {
+		links = append(links, fmt.Sprintf("%s://%s/", strings.Replace(scheme, "ws", "http", 1), netip.AddrPortFrom(ip, bound.Port())))
+	}
+	return links, bound
+}
+
+// announceSite logs the link for players.
+func (h *Host) announceSite() {
+	links, bound := h.playersLinks()
+	if len(links) == 0 {
+		return
 	}
 	message := "players join at " + strings.Join(links, " or ")
 	if bound.Addr().IsLoopback() && !h.settings.Production {

@@ -17,7 +17,7 @@ import (
 
 var screenshotFolder = flag.String("screenshots", "", "a folder for pictures of the pages that the browser tests open")
 
-func findBrowser(t testing.TB, name string) string {
+func findProgram(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") == "true" {
@@ -29,12 +29,12 @@ func findBrowser(t testing.TB, name string) string {
 }
 
 // openBrowser starts a headless Chromium, which ends with the test.
-func openBrowser(t testing.TB) context.Context {
+func openBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) context.Context {
 	t.Helper()
-	path := findBrowser(t, "chromium")
+	path := findProgram(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, free := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
 	t.Cleanup(free)
 	browser, quit := chromedp.NewContext(allocator)
 	t.Cleanup(quit)

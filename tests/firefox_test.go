@@ -32,7 +32,7 @@ user_pref("network.proxy.type", 0);
 // openFirefox starts a headless Firefox on a link. It ends with the test, and any error in the page fails that.
 func openFirefox(t testing.TB, link string) *browserTab {
 	t.Helper()
-	path, profile := findBrowser(t, "firefox-esr"), t.TempDir()
+	path, profile := findProgram(t, "firefox-esr"), t.TempDir()
 	save(t, profile, map[string]string{"user.js": firefoxPreferences})
 	browser := startProgram(t, profile, path, func(*exec.Cmd) {}, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
 	conn, _, _, err := ws.Dial(t.Context(), browser.await(`listening on (ws://\S+)`)[1]+"/session")

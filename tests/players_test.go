@@ -73,7 +73,7 @@ const hunt = `window.hunting = setInterval(() => {
 
 func TestChromiumAndFirefoxPlayTheArenaFromAnExportedSite(t *testing.T) {
 	browser, folder, site := openBrowser(t), copyOfArena(t), t.TempDir()
-	findBrowser(t, "firefox-esr")
+	findProgram(t, "firefox-esr")
 	server, _ := serve(t, folder, "arena", "--production", "--net-latency", "75ms", "--option", "Bots=0", "--option", "MinPlayers=2",
 		"--option", "WarmupTime=0", "--option", "ScoreLimit=1", "--option", "TimeLimit=3600", "--option", "PostMatchTime=3600")
 	export := start(t, folder, "export", filepath.Join(site, "games", "arena"), "--production", "--server", server.await(`websocket=(ws://\S+)`)[1])

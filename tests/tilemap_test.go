@@ -133,11 +133,7 @@ func countDifferences(a, b image.Image) (count int, first image.Point) {
 }
 
 func TestAMapLooksAsTiledDrawsIt(t *testing.T) {
-	if _, err := exec.LookPath("tmxrasterizer"); err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("tmxrasterizer, which comes with Tiled, is not on PATH")
-	}
+	findProgram(t, "tmxrasterizer") // it comes with Tiled
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{
 		"experiences/main.lua": `local Eye = Class("Eye", Pawn, { Components = { Look = Visual{ Shape = "None" } } })
