@@ -96,7 +96,11 @@ func TestAHostExitsThoughNobodyReads(t *testing.T) {
 func expectNumberedLines(t *testing.T, lines *bufio.Scanner, count int) {
 	t.Helper()
 	for i := 1; i <= count; i++ {
-		if !lines.Scan() || !strings.HasPrefix(lines.Text(), fmt.Sprint(i, "\t")) {
+		// The host logs that the room has opened while the room is already printing.
+		for lines.Scan() && strings.Contains(lines.Text(), `"msg":"a room opened"`) {
+			continue
+		}
+		if !strings.HasPrefix(lines.Text(), fmt.Sprint(i, "\t")) {
 			t.Fatalf("line %d is %.40q", i, lines.Text())
 		}
 	}

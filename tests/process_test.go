@@ -2,6 +2,7 @@ package tests
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +17,11 @@ import (
 )
 
 // A process that has not said what it should by now never will. This is no speed target.
-const patience = 90 * time.Second
+var patience = 90 * time.Second
+
+func init() {
+	flag.DurationVar(&patience, "patience", patience, "how long a test waits for a process or a page")
+}
 
 var binaryFolder string
 

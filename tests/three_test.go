@@ -43,8 +43,8 @@ func TestTheThreeExampleDrawsTheArenaFromBothCameras(t *testing.T) {
 	// WebGL's picture can be read only until the browser has shown it, so this draws another.
 	tab.eval(`window.isTeamColorAt = location => {
 		page.renderer.draw(shown(), 0);
-		const point = page.renderer.toPage(location), pen = new OffscreenCanvas(1, 1).getContext("2d");
-		pen.drawImage(document.querySelector("#view canvas"), -point.x, -point.y);
+		const canvas = document.querySelector("#view canvas"), point = page.renderer.toPage(location), pen = new OffscreenCanvas(1, 1).getContext("2d");
+		pen.drawImage(canvas, -point.x, canvas.getBoundingClientRect().top - point.y);
 		const [red, green] = pen.getImageData(0, 0, 1, 1).data;
 		return red > 1.5 * green;
 	};

@@ -30,7 +30,7 @@ const testMap = `<?xml version="1.0" encoding="UTF-8"?>
   <tile id="0"><image source="tree.png" width="8" height="16"/></tile>
  </tileset>
  <imagelayer name="sky" offsetx="3" offsety="2" repeatx="1"><image source="tree.png" width="8" height="16"/></imagelayer>
- <layer name="floor" width="8" height="6">
+ <layer name="floor%[1]d" width="8" height="6">
   <properties><property name="Solid" type="bool" value="true"/></properties>
   <data encoding="csv">%s
 0,0,0,0,0,0,0,0,
@@ -158,7 +158,7 @@ func TestAMapLooksAsTiledDrawsIt(t *testing.T) {
 		"experiences/map.tmx":    fmt.Sprintf(testMap, 1, `<chunk x="0" y="0" width="8" height="6">`, "</chunk>"),
 		"experiences/ground.png": pngOf(t, 20, 20, noise(7)),
 	})
-	tab.until(`page.stage.assets.version("experiences/ground.png") !== before && shown().Map.Min.Y === 1`)
+	tab.until(`page.stage.assets.version("experiences/ground.png") !== before && shown().Map.Art.Layers.some(layer => layer.Name === "floor1")`)
 	compare("after a save, as an infinite map", 0)
 }
 
@@ -166,10 +166,10 @@ func TestTheViewStaysInAMapWithNoSeams(t *testing.T) {
 	browser, folder := openBrowser(t), t.TempDir()
 	const experience = `
 		local Camera = Class("Camera", "std.camera.top_down", { Offset = Vector(0.37, 0.11, 7.3), FillWindow = %t })
-		local Eye = Class("Eye", Pawn, { Components = { Look = Visual{ Color = "#ff0000" } } })
+		local Eye = Class("Eye", Pawn, { Components = { Look = Visual{ Sprite = "red.png" } } })
 		return Experience{ Map = "map.tmx", PawnData = PawnData{ PawnClass = Eye, CameraMode = Camera } }`
 	save(t, folder, map[string]string{
-		"experiences/main.lua": fmt.Sprintf(experience, false), "experiences/floor.png": stripes(t, "rgb"),
+		"experiences/main.lua": fmt.Sprintf(experience, false), "experiences/floor.png": stripes(t, "rgb"), "assets/red.png": stripes(t, "r"),
 		"experiences/map.tmx": `<map orientation="orthogonal" width="30" height="20" tilewidth="1" tileheight="1">
 			<tileset firstgid="1" tilewidth="1" tileheight="1"><image source="floor.png"/></tileset>
 			<layer width="30" height="20"><properties><property name="Layer" type="int" value="1"/></properties>

@@ -5,7 +5,15 @@ local FORWARD, RIGHT = Vector(1, 0, 0), Vector(0, 1, 0)
 local keys = InputConfig {
   Priority = 1,
   Actions = {
-    Walk = Input.Direction { W = FORWARD, S = -FORWARD, A = -RIGHT, D = RIGHT, Local = true },
+    Walk = Input.Direction {
+      W = FORWARD,
+      S = -FORWARD,
+      A = -RIGHT,
+      D = RIGHT,
+      Up = FORWARD,
+      Down = -FORWARD,
+      Local = true,
+    },
     Turn = Input.Axis { Left = -1, Right = 1, Local = true },
     Look = Input.Point { "Cursor", Local = true },
     SwitchView = Input.Button { "V", "GamepadY", Local = true },

@@ -67,12 +67,19 @@ func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
 }
 
 func controlsOf(pc *gameplay.PlayerController) (controls []Control) {
-	for _, action := range pc.ActiveActions() {
-		keys := make([]string, len(action.Keys))
-		for i, mapping := range action.Keys {
-			keys[i] = mapping.Key
+	// A key works only for the first config that maps it, so the others must not offer it.
+	holders := map[string]*gameplay.InputConfig{}
+	for config, action := range pc.ActiveActions() {
+		keys := []string{}
+		for _, mapping := range action.Keys {
+			if holder := holders[mapping.Key]; holder == nil || holder == config {
+				holders[mapping.Key] = config
+				keys = append(keys, mapping.Key)
+			}
 		}
-		controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
+		if len(keys) > 0 || len(action.Keys) == 0 {
+			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
+		}
 	}
 	return controls
 }

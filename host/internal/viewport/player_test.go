@@ -23,10 +23,11 @@ const game = `
 local Hero = Class("Hero", Pawn, { Components = { Movement = CharacterMovement, Look = Visual { Label = "a hero" } } })
 local Rock = Class("Rock", Actor, { Components = { Look = Visual { Label = "a rock" } } })
 local keys = InputConfig { Actions = { Move = Input.Direction { D = Vector(1, 0, 0) } } }
+local outranked = InputConfig { Priority = -1, Actions = { Duck = Input.Button { "D" }, Dodge = Input.Button { "D", "E" } } }
 return Experience {
   PawnData = PawnData { PawnClass = Hero, InputConfig = keys },
   Actors = { { Class = Rock } },
-  Actions = { Action.AddWidgets { Widgets = { Title = TextWidget { Text = "a title" } } } },
+  Actions = { Action.AddWidgets { Widgets = { Title = TextWidget { Text = "a title" } } }, Action.AddInput { Configs = { outranked } } },
 }`
 
 // match is a server and one player on simulated time.
@@ -152,5 +153,15 @@ func TestAFrameHasOnlyWhatChanged(t *testing.T) {
 	}
 	if text, _ := next(); !strings.Contains(text, `"Removed":[`) {
 		t.Errorf("the frame after an actor has gone is %s", text)
+	}
+}
+
+func TestAKeyIsOfferedOnlyForTheActionThatGetsIt(t *testing.T) {
+	var offered []string
+	for _, control := range startMatch(t).run(1).Status.Controls {
+		offered = append(offered, control.Action+" "+strings.Join(control.Keys, "+"))
+	}
+	if got := strings.Join(offered, ", "); got != "Move D, Dodge E" {
+		t.Errorf("the controls are %s", got)
 	}
 }
