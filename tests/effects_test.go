@@ -27,6 +27,7 @@ function Hero:OnInput_Bang(pressed)
     self:SendCue("Bang", { Location = Vector(5, 0, 0), Data = { Word = "<b>pow</b>" } })
     self:SendCue("Specks", { Location = Vector(-5, 0, 0) })
     self:SendCue("Broken")
+    for _ = 1, 2 do self:SendCue("Twice", { Location = Vector(0, 8, 0) }) end
   end
 end
 local Mill = Class("Mill", Actor, { Components = { Hum = Audio { File = "hum.wav" } } })
@@ -39,6 +40,7 @@ return Experience {
       Bang = { Sound = { File = "bang.wav", Range = 10 }, Sprite = { File = "bang.png", Duration = 10 },
         Text = { Text = "{Word}", Duration = 10 }, Shake = { Strength = 1, Duration = 10, Range = 0 } },
       Specks = { Particles = { Color = "#00ff00", Speed = 0, Size = 1, Duration = 10 } },
+      Twice = { Text = { Text = "twice", Duration = 10 } },
       Broken = { Sound = "broken.wav" },
     } },
   },
@@ -73,6 +75,8 @@ func TestThePagePlaysEffectsAndSounds(t *testing.T) {
 	}
 	tab.awaitText("#floating", "<b>pow</b>")
 	tab.until(`colorAt({X: 5, Y: 0}) === "255,0,0,255" && colorAt({X: -5, Y: 0}) === "0,255,0,255" && document.querySelector("#view").style.translate`)
+	tab.until(`(([older, newer]) => newer && newer.getBoundingClientRect().y - older.getBoundingClientRect().y > 16)(
+		[...document.querySelectorAll(".floating-text")].filter(text => text.textContent === "twice").slice(-2))`)
 	if warnings := tab.eval(`document.querySelectorAll(".notice").length`); warnings != "1" {
 		t.Errorf("a damaged sound gave %s warnings, want 1", warnings)
 	}

@@ -146,3 +146,26 @@ func TestNoVisualBreaksTheRenderer(t *testing.T) {
 	}`)
 	tab.awaitColor(2, 1.5, blue)
 }
+
+func TestABrokenCollectionKeepsItsSpriteInPieces(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	const experience = `
+		local Crate = Class("Crate", GeometryCollection, {
+		  Sprite = "flag.png", Size = Vector(4, 1, 1), Fracture = "Uniform", Pieces = 4, DebrisLifeSpan = 0.1,
+		})
+		function Crate:Tick() if self:HasAuthority() then self:ApplyStrainField{ Location = Vector(1.5, 3, 0), Magnitude = %d } end end
+		return Experience{ PawnData = PawnData{ CameraMode = "std.camera.top_down" }, Actors = { { Class = Crate, Location = Vector(0, 3, 0) } } }`
+	save(t, folder, map[string]string{"experiences/main.lua": fmt.Sprintf(experience, 0), "assets/flag.png": stripes(t, "rb")})
+	server, _ := serve(t, folder, "main")
+	tab := openPlayer(t, browser, server, "")
+	tab.awaitColor(1.25, 3, red)
+	tab.awaitColor(1.75, 3, blue)
+
+	save(t, folder, map[string]string{"experiences/main.lua": fmt.Sprintf(experience, 100)})
+	tab.until(`shown().Actors.find(a => a.Class === "Crate").Visuals.length === 3`)
+	tab.until(`colorAt({X: 1.25, Y: 3}).split(",")[0] < 100`)
+	for x := -2.0; x < 1; x++ {
+		tab.awaitColor(x+0.25, 3, red)
+		tab.awaitColor(x+0.75, 3, blue)
+	}
+}

@@ -34,6 +34,7 @@ const (
 var (
 	sizeSlot, fractureSlot, piecesSlot, seedSlot, thresholdsSlot, colorSlot      *schema.Property
 	anchorSlot, propagationSlot, fallSlot, lifeSpanSlot, collidesSlot, stateSlot *schema.Property
+	spriteSlot                                                                   *schema.Property
 )
 
 func number(kind schema.Kind, initial, low, high float64) *schema.Type {
@@ -66,6 +67,7 @@ func init() {
 				Default: schema.List(schema.Float(defaultThreshold)),
 			}},
 			{Name: "Color", Type: display.VisualClass.Layout().Property("Color").Type, Replicate: schema.All},
+			{Name: "Sprite", Type: display.VisualClass.Layout().Property("Sprite").Type, Replicate: schema.All},
 			{Name: "Anchor", Type: choice("Bottom", "Top", "Ends", "None")},
 			{Name: "StrainPropagation", Type: number(schema.KindFloat, 0, 0, 1)},
 			{Name: "FallDistance", Type: number(schema.KindFloat, 0, 0, 100)},
@@ -83,4 +85,5 @@ func init() {
 	sizeSlot, fractureSlot, piecesSlot, seedSlot = slot("Size"), slot("Fracture"), slot("Pieces"), slot("Seed")
 	thresholdsSlot, colorSlot, anchorSlot, propagationSlot = slot("DamageThresholds"), slot("Color"), slot("Anchor"), slot("StrainPropagation")
 	fallSlot, lifeSpanSlot, collidesSlot, stateSlot = slot("FallDistance"), slot("DebrisLifeSpan"), slot("DebrisCollides"), slot("BrokenState")
+	spriteSlot = slot("Sprite")
 }

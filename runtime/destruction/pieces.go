@@ -60,13 +60,21 @@ const (
 // Draw is for package display: one box while the collection is whole, and else a polygon for each piece, the lowest first.
 func (c *Collection) Draw() []display.VisualView {
 	view := display.VisualView{Color: display.HexColor(cmp.Or(c.Read(colorSlot).Text(), defaultColor)), Opacity: 1}
+	if view.Sprite = c.Read(spriteSlot).Text(); view.Sprite != "" {
+		view.SpriteView = display.SpriteView{Fit: "Tile", Filter: "Auto", PlayRate: 1, Loop: true}
+	}
 	if c.fates == nil {
 		view.Shape, view.Location, view.Yaw, view.Size = "Box", c.Location(), c.Rotation().Yaw, c.size()
 		return []display.VisualView{view}
 	}
 	var views []display.VisualView
-	for _, piece := range c.Pieces() {
+	for i, piece := range c.Pieces() {
 		view.Shape, view.Location, view.Points, view.Opacity, view.Layer = "Polygon", piece.Location, piece.Outline, 1, 0
+		if view.Sprite != "" {
+			// The piece is cut out of the whole box's picture, which moves with it.
+			view.Location, view.Yaw, view.Size = c.toWorld(c.offsetOf(i)), c.Rotation().Yaw, c.size()
+			view.Location.Z = piece.Location.Z
+		}
 		if piece.State != "Standing" && !c.Read(collidesSlot).Bool() {
 			view.Opacity, view.Layer = debrisOpacity, -1
 		}

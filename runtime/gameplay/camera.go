@@ -111,7 +111,11 @@ func (m *PlayerCameraManager) View() View {
 }
 
 // Framing returns the StayInMap and the FillWindow of the modes, blended from 0 for false to 1 for true.
+// A camera that has had nothing to view yet stands at the origin, which is a map's corner, so it stays in the map.
 func (m *PlayerCameraManager) Framing() (stayInMap, fillWindow float64) {
+	if len(m.stack) == 0 {
+		return 1, 0
+	}
 	return m.stayInMap, m.fillWindow
 }
 

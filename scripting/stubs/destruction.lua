@@ -79,6 +79,8 @@
 ---@field DebrisCollides boolean
 ---As a `Visual`'s; brown if it is empty. Replicated.
 ---@field Color string
+---An image under `assets/` to draw in place of the colour. It repeats about once a metre, and each piece keeps its part of it. Replicated.
+---@field Sprite string
 ---What replicates of the damage. Ask `GetPieces` for its meaning. Replicated. Read-only.
 ---@field BrokenState table<integer, integer>
 ---Event. On every machine, for each chunk that comes loose or splits off. Listeners get `(owner, chunk)`.

@@ -92,6 +92,16 @@ describe("a map's art", function()
 end)
 
 describe("StayInMap", function()
+  it("holds for a player who has had no pawn", function()
+    local game = Test.Start {
+      Files = {
+        ["experiences/test.lua"] = [[return Experience { GameMode = Class("Mode", GameMode, { DefaultPawnClass = false }) }]],
+      },
+    }
+    local view = screen(game:Join {})
+    assert.same({ 0, 1 }, { view.Pawn, view.Camera.StayInMap })
+  end)
+
   it("blends between camera modes", function()
     local game, client = start(FLOOR)
     game:Step(0.5)

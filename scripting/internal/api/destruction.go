@@ -29,6 +29,7 @@ func declareCollectionState(collection *bind.Base[*destruction.Collection]) {
 	collection.Property("DebrisLifeSpan", "The seconds from coming loose until a piece is cleared; 0 is for ever.")
 	collection.Property("DebrisCollides", "Whether a loose piece blocks once it rests.")
 	collection.Property("Color", "As a `Visual`'s; brown if it is empty.")
+	collection.Property("Sprite", "An image under `assets/` to draw in place of the colour. It repeats about once a metre, and each piece keeps its part of it.")
 	collection.Property("BrokenState", "What replicates of the damage. Ask `GetPieces` for its meaning.")
 
 	location := bind.Slot{Name: "Location", Type: "Vector", Doc: "Its centre."}

@@ -14,7 +14,7 @@ const FULL_SHAKE = 0.025;
 export class Feedback {
   #root = find("div", "floating");
   #newEffects = new NewEffects();
-  /** @type {{element: HTMLElement, location: Vector, age: number, duration: number}[]} */
+  /** @type {{element: HTMLElement, location: Vector, size: number, age: number, duration: number}[]} */
   #texts = [];
   /** @type {{strength: number, age: number, duration: number}[]} */
   #shakes = [];
@@ -40,8 +40,9 @@ export class Feedback {
       if (Shake) this.#shakes.push({ strength: Shake.Strength * reach(screen, Location, Shake.Range), age: 0, duration: Shake.Duration });
       if (!Text) continue;
       const element = this.#root.appendChild(make("span", { className: "floating-text" }, Text.Text));
-      Object.assign(element.style, { color: colorOf(effect, Text.Color), fontSize: `${TEXT.size * Text.Scale}px` });
-      this.#texts.push({ element, location: Location ?? screen.Listener, age: 0, duration: Text.Duration });
+      const size = TEXT.size * Text.Scale;
+      Object.assign(element.style, { color: colorOf(effect, Text.Color), fontSize: `${size}px` });
+      this.#texts.push({ element, location: Location ?? screen.Listener, size, age: 0, duration: Text.Duration });
     }
     this.#moveTexts();
     this.#shake();
@@ -55,11 +56,24 @@ export class Feedback {
     const points = kept.map(({ location }) => this.renderer.toPage(location));
     for (const text of this.#texts) if (!kept.includes(text)) text.element.remove();
     this.#texts = kept;
-    kept.forEach(({ element, age, duration }, i) => {
+    /** @type {{x: number, y: number, size: number}[]} */
+    const placed = [];
+    // The newest is placed first, and pushes up the older ones that it would cover.
+    for (let i = kept.length - 1; i >= 0; i--) {
+      const { element, age, duration, size } = kept[i];
       const [point, share] = [points[i], age / duration];
       element.style.opacity = point ? String(Math.min(1, 3 * (1 - share))) : "0";
-      if (point) element.style.translate = `${point.x - box.left}px ${point.y - box.top - TEXT.lift - TEXT.rise * (1 - (1 - share) ** 2)}px`;
-    });
+      if (!point) continue;
+      const x = point.x - box.left;
+      let y = point.y - box.top - TEXT.lift - TEXT.rise * (1 - (1 - share) ** 2);
+      for (const newer of placed) {
+        const line = (size + newer.size) / 2;
+        if (Math.abs(newer.x - x) < 2 * line && Math.abs(newer.y - y) < line) y = newer.y - line;
+      }
+      placed.push({ x, y, size });
+      placed.sort((a, b) => b.y - a.y);
+      element.style.translate = `${x}px ${y}px`;
+    }
   }
 
   #shake() {

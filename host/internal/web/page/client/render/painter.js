@@ -106,7 +106,7 @@ export class Painter {
         const { X, Y } = visual.Location;
         const reach = Math.hypot(visual.Size.X, visual.Size.Y) / 2 + (visual.Label ? LABEL_REACH / scale : 0.2);
         const isNear = X + reach > area.left && X - reach < area.right && Y + reach > area.top && Y - reach < area.bottom;
-        if (visual.InMapArt || (!isNear && !visual.Points)) continue;
+        if (visual.InMapArt || (!isNear && (!visual.Points || hasSprite(visual)))) continue;
         items.push({ layer: visual.Layer, y: visual.SortByY ? actor.Location.Y : -Infinity, visual, team: actor.Team, opacity: opacityOf(actor) });
       }
     }
@@ -122,7 +122,8 @@ export class Painter {
     while (first > 0 && items.length - first < MOST_VISUALS && covered < MOST_SCREENS_COVERED * screen) {
       const { visual } = items[--first];
       const [width, height] = [Math.min(Math.abs(visual.Size.X), diagonal), Math.min(Math.abs(visual.Size.Y), diagonal)];
-      if (visual.Sprite || visual.Shape !== "None") covered += Math.min(screen, width * height);
+      // A broken piece has the Size of its whole box, and covers little of that.
+      if (!visual.Points && (visual.Sprite || visual.Shape !== "None")) covered += Math.min(screen, width * height);
     }
     return first > 0 ? items.slice(first) : items;
   }

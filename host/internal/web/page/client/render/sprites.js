@@ -1,8 +1,8 @@
 // Draws the visuals that have a sprite.
 
 /** @import { Assets } from "../assets.js" */
-/** @import { Visual } from "../types.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Vector, Visual } from "../types.js" */
+/** @import { Area, Scene } from "./scene.js" */
 /** @import { Frame } from "./sheet.js" */
 /** @import { Source } from "./sources.js" */
 /** @import { Art, Stamps } from "./stamps.js" */
@@ -50,6 +50,25 @@ export class Sprites {
    * @param {number} time the screen's
    */
   draw(visual, team, time) {
+    const { scene } = this;
+    if (!visual.Points) return this.#drawWithin(scene.area, visual, team, time);
+    // A broken piece is its outline's part of the whole picture.
+    scene.useMetres();
+    scene.pen.save();
+    scene.pen.beginPath();
+    for (const { X, Y } of visual.Points) scene.pen.lineTo(X, Y);
+    scene.pen.clip();
+    this.#drawWithin(boundsOf(visual.Points), visual, team, time);
+    scene.pen.restore();
+  }
+
+  /**
+   * @param {Area} area what lies outside it need not be drawn
+   * @param {Visual} visual
+   * @param {number} team
+   * @param {number} time
+   */
+  #drawWithin(area, visual, team, time) {
     const source = this.sources.sourceOf(visual);
     if (!source) return;
     const frame = this.#frameOf(visual, source, time);
@@ -57,7 +76,7 @@ export class Sprites {
     const art = { image: source.image, rect: frame.rect, isVector: isVector(source.path), tint, filter: visual.Filter };
     const width = Math.min(Math.abs(visual.Size.X), LARGEST);
     const height = Math.min(Math.abs(visual.Size.Y), LARGEST);
-    if (visual.Fit === "Tile" && this.#tile(visual, art, frame, width, height)) return;
+    if (visual.Fit === "Tile" && this.#tile(area, visual, art, frame, width, height)) return;
     const fitted = Math.min(width / frame.width, height / frame.height);
     if (visual.Fit === "Stretch" || visual.Fit === "Tile") this.#place(visual, art, frame, 0, 0, width, height);
     else this.#place(visual, art, frame, 0, 0, frame.width * fitted, frame.height * fitted);
@@ -86,17 +105,17 @@ export class Sprites {
 
   /**
    * Repeats a frame a whole number of times, as near to once a metre as fits. It returns false if that is too often.
+   * @param {Area} area
    * @param {Visual} visual
    * @param {Art} art
    * @param {Frame} frame
    * @param {number} width
    * @param {number} height
    */
-  #tile(visual, art, frame, width, height) {
-    const { area } = this.scene;
+  #tile(area, visual, art, frame, width, height) {
     const [columns, rows] = [Math.max(1, Math.round(width)), Math.max(1, Math.round(height))];
     const [cellWidth, cellHeight] = [width / columns, height / rows];
-    // Only the repeats near the screen are drawn. These are its middle and its reach along the visual's axes.
+    // Only the repeats near the area are drawn. These are its middle and its reach along the visual's axes.
     const [cos, sin] = [Math.cos(visual.Yaw * RADIANS), Math.sin(visual.Yaw * RADIANS)];
     const [halfX, halfY] = [(area.right - area.left) / 2, (area.bottom - area.top) / 2];
     const [x, y] = [area.left + halfX - visual.Location.X, area.top + halfY - visual.Location.Y];
@@ -123,6 +142,15 @@ export class Sprites {
     if (!frame) this.assets.warn(path, Frame ? `it has no frame ${Frame}` : `it has no animation "${Animation}"`);
     return frame ?? sheet.frames[0];
   }
+}
+
+/**
+ * @param {Vector[]} points
+ * @returns {Area}
+ */
+function boundsOf(points) {
+  const [xs, ys] = [points.map(({ X }) => X), points.map(({ Y }) => Y)];
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
 }
 
 /**
