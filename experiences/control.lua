@@ -8,6 +8,15 @@ return Experience {
   Actions = {
     Action.SpawnActors { Actors = { { Class = "control.zone", Location = Vector(18, 12, 0) } } },
     Action.AddWidgets { Widgets = { Zone = "control.zone_widget" } },
+    Action.AddCueEffects {
+      Effects = {
+        ["Zone.Taken"] = {
+          Sound = { File = "sounds/capture.ogg", Range = 0 },
+          Particles = { Count = 40, Speed = 10, Duration = 0.8 },
+          Text = { Text = "Taken!", Scale = 1.6 },
+        },
+      },
+    },
   },
   Options = { Bots = 4, ScoreLimit = 45, TimeLimit = 180, RespawnTime = 5 },
 }

@@ -4,7 +4,7 @@ return Experience {
   Map = "maps/keep.tmx",
   PawnData = "arena.pawn_data",
   Subsystems = { "waves.server.horde", "waves.server.progress" },
-  Features = { "std.teams", "std.feed", "std.chat", "std.hud", "arena.weapons" },
+  Features = { "std.teams", "std.feed", "std.chat", "std.hud", "arena.weapons", "waves.effects" },
   Actions = {
     Action.AddWidgets {
       Widgets = { Wave = "waves.wave_widget", Best = "waves.best_widget", Return = "waves.return_widget" },

@@ -17,7 +17,7 @@ func copyOfArena(t testing.TB) string {
 	copyIn := func(path string) error {
 		return os.CopyFS(filepath.Join(folder, path), os.DirFS(filepath.Join("..", path)))
 	}
-	if err := errors.Join(copyIn("experiences"), copyIn("scripts/arena"), copyIn("scripts/control")); err != nil {
+	if err := errors.Join(copyIn("assets"), copyIn("experiences"), copyIn("scripts/arena"), copyIn("scripts/control")); err != nil {
 		t.Fatal(err)
 	}
 	return folder
@@ -58,7 +58,7 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	edited := strings.Replace(string(source), "return Hero", `function Hero:Tick() self.Look.Color = "#ff00ff" end return Hero`, 1)
+	edited := strings.Replace(string(source), "return Hero", `function Hero:Tick() self.Look.Sprite, self.Look.Color = "", "#ff00ff" end return Hero`, 1)
 	save(t, folder, map[string]string{path: edited})
 	bob.awaitNotice("changed: " + path)
 	const ownPawnIsPink = `(at => colorAt({X: at.X - 0.2, Y: at.Y}))(pawnOf("<i>Bob").Location) === "255,0,255,255"`
@@ -100,7 +100,7 @@ func TestADesignersFirstEditsGoLive(t *testing.T) {
 		save(t, folder, map[string]string{"scripts/hero.lua": strings.Replace(string(source), old, replacement, 1)})
 	}
 
-	edit(`"cyan"`, `"#ff00ff"`)
+	edit(`Look = "hero_look"`, `Look = require("hero_look") { Sprite = "", Color = "#ff00ff" }`)
 	first.until(`pawnOf("Player 2") && colorAt(pawnOf("Player 2").Location) === "255,0,255,255"`)
 	edit("Speed = 6", "Sped = 6")
 	second.awaitText(".notice.error", `did you mean "Speed"`)

@@ -8,9 +8,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```")
+
+// anyAddress lets a pattern match the addresses that this run was given. A link to the loopback has advice after it.
+var anyAddress = strings.NewReplacer("7781", `\d+`, `192\.168\.1\.20:7780/`, `[\d.]+:\d+/\n`)
 
 func blocksOf(t *testing.T, page string) [][]string {
 	t.Helper()
@@ -28,13 +33,14 @@ type reader struct {
 	server  *process
 	address string
 	// logged is how much the server had written before the latest step.
-	logged  int
-	players []*process
+	logged     int
+	players    []*process
+	friendCame bool
 }
 
 func TestTheTutorial(t *testing.T) {
 	r := &reader{t: t, folder: t.TempDir()}
-	steps := map[string]func(string){"console": r.typeCommands, "lua": r.write, "diff": r.edit, "log": r.readLog}
+	steps := map[string]func(string){"console": r.typeCommands, "lua": r.write, "diff": r.edit, "log": r.readLog, "friend": r.joinAsFriend}
 	for _, block := range blocksOf(t, "tutorial.md") {
 		step := steps[block[1]]
 		if step == nil {
@@ -45,9 +51,43 @@ func TestTheTutorial(t *testing.T) {
 		}
 		step(block[2])
 	}
-	if len(r.players) == 0 || !r.players[0].isRunning() {
-		t.Errorf("no player stayed through the edits:\n%s", r.server.text())
+	if !r.friendCame {
+		t.Error("the tutorial does not end with a friend joining")
 	}
+}
+
+// stopServer is the reader's Ctrl-C.
+func (r *reader) stopServer() {
+	if len(r.players) == 0 || !r.players[0].isRunning() {
+		r.t.Errorf("no player stayed through the edits:\n%s", r.server.text())
+	}
+	r.server.signal(os.Interrupt)
+	r.server.awaitExit(0)
+}
+
+// joinAsFriend opens the players' link in a browser that has nothing of the game, under the name that the block starts with.
+func (r *reader) joinAsFriend(block string) {
+	r.friendCame = true
+	r.t.Run("a friend joins", func(t *testing.T) {
+		name, link := strings.Fields(block)[0], playersLink(r.server)
+		// The page has the link's address as its origin, as on another device, while its traffic stays on the loopback.
+		address := regexp.MustCompile(`[\d.]+`).FindString(link)
+		browser := openBrowser(t, chromedp.Flag("host-resolver-rules", "MAP "+address+" 127.0.0.1"), chromedp.Flag("no-proxy-server", true))
+		awaitClient(t, r.folder)
+		tab := openTab(t, browser, link)
+		tab.until(`!document.querySelector("#chooser").hidden`)
+		tab.enter("#name", name)
+		tab.awaitPawn()
+		r.server.await(regexp.QuoteMeta(strings.TrimSpace(block)))
+
+		// The friend has the reader's edits: the chest, and a gem that is blue where the coin was gold.
+		tab.until(`shown().Actors.some(a => a.Class === "Chest")`)
+		tab.until(`(([r, , b]) => b - r > 30)(colorAt(shown().Actors.find(a => a.Class === "Coin").Location).split(","))`)
+		tab.screenshot("tutorial")
+		from := tab.eval("own().Location.X")
+		defer tab.hold("KeyA")()
+		tab.until("own().Location.X < %s - 1", from)
+	})
 }
 
 func (r *reader) typeCommands(block string) {
@@ -57,8 +97,13 @@ func (r *reader) typeCommands(block string) {
 		switch words := strings.Fields(lines[0]); {
 		case words[0] == "cd":
 			r.folder = filepath.Join(r.folder, words[1])
+		case words[0] == "cp":
+			save(r.t, r.folder, map[string]string{words[2]: readText(r.t, filepath.Join(r.folder, words[1]))})
 		case words[1] == "run":
-			r.server, r.address = serve(r.t, r.folder, words[2:]...)
+			if r.server != nil {
+				r.stopServer()
+			}
+			r.server, r.address = serve(r.t, r.folder, strings.Fields(strings.ReplaceAll(lines[0], ":7780", ":0"))[2:]...)
 			p = r.server
 			r.open(p.await(`in a browser: (\S+)`)[1])
 		case words[1] == "join":
@@ -73,7 +118,7 @@ func (r *reader) typeCommands(block string) {
 			p.awaitExit(code)
 		}
 		for _, line := range lines[1:] {
-			p.await(strings.ReplaceAll(regexp.QuoteMeta(line), "7781", `\d+`))
+			p.await(anyAddress.Replace(regexp.QuoteMeta(line)))
 		}
 	}
 }

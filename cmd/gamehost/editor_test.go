@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +31,25 @@ func TestCheckFindsNothingInTheSamplesOrInANewGame(t *testing.T) {
 		if report := gamehost(t, "check", game); report != "no problems\n" {
 			t.Errorf("%s has:\n%s", game, report)
 		}
+	}
+}
+
+func TestANewGameHasEachFileOfTheStarterUnchanged(t *testing.T) {
+	game := t.TempDir()
+	gamehost(t, "new", game)
+	err := fs.WalkDir(os.DirFS("starter"), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		want, wantErr := os.ReadFile(filepath.Join("starter", name))
+		got, gotErr := os.ReadFile(filepath.Join(game, name))
+		if !bytes.Equal(got, want) {
+			t.Errorf("%s differs", name)
+		}
+		return errors.Join(wantErr, gotErr)
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

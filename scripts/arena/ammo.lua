@@ -5,7 +5,11 @@ local Restock = Class("Restock", Effect, { Add = { Grenades = 2 }, Cue = "Pickup
 ---@class arena.Ammo: std.Pickup
 local Ammo = Class("Ammo", "std.pickup", {
   Components = {
-    Look = Visual { Shape = "Triangle", Size = Vector(0.7, 0.7, 0.7), Color = "orange", Label = "Grenades" },
+    Look = Visual {
+      Sprite = "ammo.png",
+      Sheet = SpriteSheet { Columns = 4, FrameRate = 5 },
+      Size = Vector(1.25, 1.25, 1),
+    },
   },
 })
 

@@ -57,6 +57,29 @@ describe("arena", function()
     assert.is_nil(bob:Eval(widgets).StdDeath)
   end)
 
+  it("shows and sounds a shot and a death, and turns the hero to its aim", function()
+    local game, ann, bob = duel(Vector(20, 12, 0), Vector(16, 12, 0))
+    game:SetNet { Latency = 0.075 } -- a cue that is lost is not sent again
+    game:Eval(function() World.GameState.PlayerArray[2].Pawn.Vitals.Health = 1 end)
+    ann:Key("Cursor", Vector(16, 12, 0))
+    game:Step(0.5)
+    ann:Key("MouseLeft", true)
+    game:Step(1)
+    local teamOfSound = {}
+    for _, effect in ipairs(bob:Eval(function() return World:GetLocalPlayerController():GetScreen().Effects end)) do
+      teamOfSound[effect.Sound.File] = effect.Team
+    end
+    assert.same({ 1, 2 }, { teamOfSound["sounds/shoot.wav"], teamOfSound["sounds/die.wav"] })
+    local function looks()
+      local hero = World.GameState.PlayerArray[1].Pawn
+      return { hero.Look.Animation, hero.Look.FlipX, hero.Marker.Visible }
+    end
+    assert.same({ "idle", true, true }, ann:Eval(looks))
+    ann:Key("S", true)
+    game:Step(0.5)
+    assert.same({ "walk", true, false }, bob:Eval(looks))
+  end)
+
   it("breaks cover with a grenade, and restocks at a pickup", function()
     local game, ann, bob = duel(Vector(8, 12, 0), Vector(30, 20, 0))
     ann:Key("Cursor", Vector(12, 12, 0))

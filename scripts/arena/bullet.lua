@@ -10,7 +10,7 @@ local Bullet = Class("Bullet", Actor, {
   Components = {
     Body = Collider { Radius = 0.1, Channel = "Shot", Responses = { Shot = "Ignore" } },
     Movement = ProjectileMovement { InitialSpeed = 22 },
-    Look = Visual { Size = Vector(0.5, 0.12, 0.12), Color = "yellow", Layer = 1 },
+    Look = Visual { Sprite = "bullet.png", Layer = 1 },
   },
 })
 
@@ -20,6 +20,7 @@ function Bullet:OnHit(hit)
   if health then
     health:TakeDamage(self.Damage, self.Shooter)
   else
+    self:SendCue("Bullet.Hit", { Location = hit.ImpactPoint })
     World:ApplyStrainField { Location = hit.ImpactPoint, Magnitude = self.Damage }
   end
   self:Destroy()

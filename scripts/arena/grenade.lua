@@ -11,7 +11,7 @@ local Grenade = Class("Grenade", Actor, {
   Components = {
     Body = Collider { Radius = 0.2, Channel = "Shot", Responses = { Shot = "Ignore" } },
     Movement = ProjectileMovement { InitialSpeed = 9, Bounce = 0.3, Friction = 0.5 },
-    Look = Visual { Shape = "Circle", Size = Vector(0.4, 0.4, 0.4), Color = "orange", Layer = 1 },
+    Look = Visual { Sprite = "grenade.png", Sheet = SpriteSheet { Columns = 2 }, Upright = true, Layer = 1 },
   },
 })
 

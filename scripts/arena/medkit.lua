@@ -4,7 +4,13 @@ local Hero = require("arena.hero")
 ---@field Amount number
 local Medkit = Class("Medkit", "std.pickup", {
   Properties = { Amount = 50 },
-  Components = { Look = Visual { Size = Vector(0.6, 0.6, 0.6), Color = "green", Label = "Medkit" } },
+  Components = {
+    Look = Visual {
+      Sprite = "medkit.png",
+      Sheet = SpriteSheet { Columns = 4, FrameRate = 5 },
+      Size = Vector(1.25, 1.25, 1),
+    },
+  },
 })
 
 ---@param hero arena.Hero

@@ -17,12 +17,12 @@ end
 ---@field Owner arena.Hero
 
 ---@class arena.Shoot: arena.Ability
-local Shoot = Class("Shoot", Ability, { Cooldown = 0.3, RepeatWhileHeld = true })
+local Shoot = Class("Shoot", Ability, { Cooldown = 0.3, RepeatWhileHeld = true, Cue = "Hero.Shoot" })
 
 function Shoot:Activate() launch(self.Owner, Bullet) end
 
 ---@class arena.Throw: arena.Ability
-local Throw = Class("Throw", Ability, { Cooldown = 2, Cost = { Grenades = 1 } })
+local Throw = Class("Throw", Ability, { Cooldown = 2, Cost = { Grenades = 1 }, Cue = "Hero.Throw" })
 
 function Throw:Activate() launch(self.Owner, Grenade) end
 

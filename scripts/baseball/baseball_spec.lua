@@ -31,6 +31,20 @@ describe("the rules", function()
 end)
 
 describe("baseball", function()
+  it("shows everyone the park, and a swing at its plate", function()
+    local game, ann = start { Bots = 0 }
+    game:SetNet {} -- a cue that is lost is not sent again
+    game:Eval(function() World.GameMode.secret = "1234" end)
+    game:Eval(submit, "Guess", "1325")
+    game:Step(0.5)
+    for _, machine in ipairs { game, ann } do
+      local screen = machine:Eval(function() return World:GetLocalPlayerController():GetScreen() end)
+      local swing = screen.Effects[#screen.Effects]
+      assert.same({ "1S 2B", Vector(24, 25, 0), -90 }, { swing.Text.Text, swing.Location, swing.Yaw })
+      assert.equal(Vector(24, 15, 15), screen.Camera.Location)
+    end
+  end)
+
   it("gives the batter the keyboard, and says what is wrong with a guess until the turn is over", function()
     local game = start { Bots = 0 }
     local function shown(name)

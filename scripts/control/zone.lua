@@ -1,6 +1,5 @@
 local RADIUS = 3
 local STEP_TIME = 0.25
-local COLORS = { [0] = "white", "red", "blue", "green", "yellow" }
 
 --- A team that stands in it alone takes it over, and then scores each second until it loses it.
 ---@class control.Zone: Actor
@@ -19,7 +18,12 @@ local Zone = Class("Zone", Actor, {
   },
   Components = {
     Area = Collider { Radius = RADIUS, Response = "Ignore", Responses = { Pawn = "Overlap" } },
-    Look = Visual { Shape = "Circle", Size = Vector(2, 2, 0) * RADIUS, Color = COLORS[0], Opacity = 0.25, Layer = -2 },
+    Look = Visual {
+      Sprite = "zone.png",
+      Sheet = SpriteSheet { Columns = 3, Rows = 2 },
+      Size = Vector(2, 2, 0) * RADIUS,
+      Layer = -2,
+    },
   },
 })
 
@@ -53,13 +57,15 @@ function Zone:Contest()
   self.Progress = self.Progress + STEP_TIME / self.CaptureTime
   if self.Progress < 1 then return end
   self:HandTo(team)
+  self:SendCue("Zone.Taken")
   local game = World.GameState
   Messages.Broadcast("Feed", ("%s takes the zone (%s)"):format(game.Teams:GetName(team), game.Scoring:Describe()))
 end
 
 ---@param team integer
 function Zone:HandTo(team)
-  self.Holder, self.Progress, self.Look.Color = team, 0, COLORS[team]
+  self.Holder, self.Progress = team, 0
+  self.Look.Tint = World.GameState.Teams:GetColor(team)
 end
 
 function Zone:Score()

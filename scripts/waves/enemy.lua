@@ -1,4 +1,5 @@
 ---@class waves.Enemy: Pawn
+---@field Vitals std.Health
 local Enemy = Class("Enemy", Pawn, {
   Team = 2,
   NetUpdateFrequency = 10, -- there may be hundreds
@@ -6,8 +7,23 @@ local Enemy = Class("Enemy", Pawn, {
     Body = Collider { Radius = 0.35, Channel = "Enemy" },
     Movement = CharacterMovement { Speed = 3 },
     Vitals = require("std.health") { MaxHealth = 30 },
-    Look = Visual { Shape = "Triangle", Size = Vector(0.8, 0.8, 0.8), Color = "purple" },
+    Look = Visual {
+      Sprite = "slime.png",
+      Sheet = SpriteSheet { Columns = 6 },
+      Size = Vector(1.25, 1.25, 1),
+      Upright = true,
+      SortByY = true,
+    },
   },
 })
+
+function Enemy:BeginPlay()
+  self.Vitals.OnDamaged:Add(self, "Flinch")
+  self.Vitals.OnDied:Add(self, "Burst")
+end
+
+function Enemy:Flinch() self:SendCue("Enemy.Hurt") end
+
+function Enemy:Burst() self:SendCue("Enemy.Died") end
 
 return Enemy

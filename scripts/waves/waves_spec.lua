@@ -57,6 +57,16 @@ describe("waves", function()
     )
   end)
 
+  it("lets a client hear an enemy die", function()
+    local game = Test.Start { Experience = "waves", Options = { Bots = 0 } }
+    local ann = game:Join { Name = "Ann" }
+    playUntil(game, ann, "Wave 1:")
+    game:Eval(function() World:GetActorOfClass("waves.enemy").Vitals:TakeDamage(100) end)
+    game:Step(0.5)
+    local effects = ann:Eval(function() return World:GetLocalPlayerController():GetScreen().Effects end)
+    assert.equal("sounds/splat.wav", effects[#effects].Sound.File)
+  end)
+
   it("brings the fallen back when a wave is cleared", function()
     local game = Test.Start { Experience = "waves", Options = { WaveSize = 2 } }
     local ann = game:Join { Name = "Ann" }

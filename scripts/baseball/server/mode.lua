@@ -49,10 +49,12 @@ function Mode:Swing(player, guess)
   if guess == self.secret then
     -- Not even the winning guess is shown.
     player.Score = player.Score + 1
+    Messages.Broadcast("Swing.HomeRun")
     return self:Finish(player.PlayerName .. " hits a home run")
   end
   local strikes, balls = rules.judge(self.secret, guess)
   table.insert(self.board.Swings, { Player = player.PlayerName, Guess = guess, Strikes = strikes, Balls = balls })
+  Messages.Broadcast("Swing.Hit", { Strikes = strikes, Balls = balls })
   Messages.Broadcast("Feed", ("%s tries %s: %dS %dB"):format(player.PlayerName, guess, strikes, balls))
   self:NextBatter()
 end

@@ -3,7 +3,7 @@ local Coin = Class("Coin", Actor, {
   Properties = { Value = Type.Int { Default = 1, Replicate = "All" } },
   Components = {
     Body = Collider { Radius = 0.3, Response = "Overlap" },
-    Look = Visual { Shape = "Circle", Size = Vector(0.6, 0.6, 0.6), Color = "yellow" },
+    Look = Visual { Sprite = "coin.png", Sheet = SpriteSheet { Columns = 6 } },
   },
 })
 
@@ -12,6 +12,7 @@ local Coin = Class("Coin", Actor, {
 function Coin:OnBeginOverlap(hero)
   if not self:HasAuthority() or not hero:IsA("hero") then return end
   World.GameMode:Award(hero.PlayerState, self.Value)
+  self:SendCue("Coin.Taken", { Magnitude = self.Value }) -- effects.lua says how it looks and sounds
   self.Location = Rotator(0, math.random(60, 300), 0):Rotate(self.Location)
 end
 

@@ -4,12 +4,8 @@ local Hero = Class("Hero", Pawn, {
   Components = {
     Body = Collider { Radius = 0.5 },
     Movement = CharacterMovement { Speed = 6 },
-    Look = Visual { Shape = "Circle", Color = "cyan" },
+    Look = "hero_look",
   },
 })
-
-function Hero:OnPawnReady()
-  if self:HasAuthority() then self.Look.Label = self.PlayerState.PlayerName end
-end
 
 return Hero
