@@ -84,7 +84,7 @@ var joinType = bind.Struct("TestJoin",
 func startGame(c bind.Call, start RigStart) (game RigGame, err error) {
 	host := c.Host.(*specHost)
 	start.Saves = host.testSaves()
-	c.VM.Unwatched(func() { game, err = host.rig.Start(start) })
+	c.VM.WithOwnBudget(func() { game, err = host.rig.Start(start) })
 	if err != nil {
 		return nil, fromOtherMachine(err)
 	}
@@ -109,24 +109,24 @@ func declareGame(game *bind.Value[RigGame]) {
 	declareMachine(game)
 	game.Method("Join", "Steps until a new client has logged in and loaded, the server knows that, and its first actors have arrived. Returns it, or nil and the reason.",
 		bind.Fn2(bind.Context, joinType.Optional().Named("fields"), bind.Results(clientKind.Type, bind.String.Optional()), func(g RigGame, c bind.Call, join RigJoin) (results []any) {
-			c.VM.Unwatched(func() {
+			c.VM.WithOwnBudget(func() {
 				client, err := g.Join(join)
 				results = outcome(clientKind.Push(c, client), err, lua.LNil)
 			})
 			return results
 		}))
 	game.Method("Step", "Advances every machine, at 30 frames a second, to the nearest frame.",
-		bind.Do2(bind.Context, numberUpTo(maxStep).Named("seconds"), func(g RigGame, c bind.Call, seconds float64) { c.VM.Unwatched(func() { g.Step(seconds) }) }))
+		bind.Do2(bind.Context, numberUpTo(maxStep).Named("seconds"), func(g RigGame, c bind.Call, seconds float64) { c.VM.WithOwnBudget(func() { g.Step(seconds) }) }))
 	game.Method("SetNet", "Changes the network. What is left out is 0.", bind.Do1(netType.Named("net"), RigGame.SetNet))
 	game.Method("Edit", "Saves files, or deletes those that are `false`, and hot reloads. Returns whether that worked, and the report.",
 		bind.Fn2(bind.Context, filesType.Named("files"), bind.Results(bind.Bool, bind.String), func(g RigGame, c bind.Call, files map[string][]byte) (results []any) {
-			c.VM.Unwatched(func() {
+			c.VM.WithOwnBudget(func() {
 				ok, report := g.Edit(files)
 				results = []any{ok, report}
 			})
 			return results
 		}))
-	game.Method("Stop", "Shuts the server down in order.", bind.Do1(bind.Context, func(g RigGame, c bind.Call) { c.VM.Unwatched(g.Stop) }))
+	game.Method("Stop", "Shuts the server down in order.", bind.Do1(bind.Context, func(g RigGame, c bind.Call) { c.VM.WithOwnBudget(g.Stop) }))
 }
 
 func declareClient(client *bind.Value[RigClient]) {
@@ -138,7 +138,7 @@ func declareClient(client *bind.Value[RigClient]) {
 	client.Method("Drop", "Goes silent.", bind.Do0(RigClient.Drop))
 	client.Method("Reconnect", "Resumes on a new connection, and steps as `Join` does. Returns true, or false and the reason.",
 		bind.Fn1(bind.Context, bind.Results(bind.Bool, bind.String.Optional()), func(r RigClient, c bind.Call) (results []any) {
-			c.VM.Unwatched(func() { results = outcome(lua.LTrue, r.Reconnect(), lua.LFalse) })
+			c.VM.WithOwnBudget(func() { results = outcome(lua.LTrue, r.Reconnect(), lua.LFalse) })
 			return results
 		}))
 }

@@ -20,7 +20,7 @@ func declareMachine[M RigMachine](m *bind.Value[M]) {
 	m.Method("Eval", "Runs `f` on this machine between two frames. Arguments and results are copies of plain data, and `f` may use no local from outside itself. "+
 		"Its error is raised in the test.", bind.TryFn3(bind.Context, bind.Function.Named("f"), bind.Rest(bind.Data), bind.Results(bind.Any.Named("...")),
 		func(on M, c bind.Call, f machine.Function, args []any) (results []any, err error) {
-			c.VM.Unwatched(func() { results, err = eval(on.Scripts(), f.Lua(), args) })
+			c.VM.WithOwnBudget(func() { results, err = eval(on.Scripts(), f.Lua(), args) })
 			return results, err
 		}))
 	m.Method("Output", "Returns the lines that it has printed since the last call.", bind.Fn0(lines, M.Output))

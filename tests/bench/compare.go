@@ -83,6 +83,10 @@ func (f figure) median(results, over []result) float64 {
 			values[i] /= f.of(over[i])
 		}
 	}
+	return median(values)
+}
+
+func median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures a real server process against a separate client process, on loopback.
-// docs/performance.md gives the method.
+// It also times Lua programs beside lua5.1. docs/performance.md gives the method.
 package main
 
 import (
@@ -60,17 +60,22 @@ func main() {
 }
 
 func dispatch() error {
-	if role := os.Getenv(roleVariable); role != "" {
+	if role := os.Getenv(roleVariable); role == luaRole {
+		return runLuaFromInput(os.Args[1])
+	} else if role != "" {
 		return playRole(role)
 	}
 	var r run
 	flag.BoolVar(&r.WebSocket, "ws", false, "connect over WebSocket, and not UDP")
-	flag.StringVar(&r.Profile, "profile", "", "write the server's CPU profile to this `file`")
+	flag.StringVar(&r.Profile, "profile", "", "write the CPU profile of the server, or of the last Lua program, to this `file`")
 	actors := flag.Int("actors", 1, "multiply the count of actors, moving and idle")
 	idle := flag.Int("idle", 1, "multiply the count of actors, adding only idle ones")
 	spread := flag.Bool("spread", false, "with -idle: put the idle actors on a larger square, so that a client sees as many as before")
-	rounds := flag.Int("rounds", 3, "with compare: how often each side runs each workload")
+	rounds := flag.Int("rounds", 3, "with compare or lua: how often each side runs each workload")
 	flag.Parse()
+	if flag.Arg(0) == "lua" && *rounds >= 1 {
+		return compareLua(flag.Args()[1:], *rounds, r.Profile)
+	}
 
 	var err error
 	if r.Name, r.Seconds = flag.Arg(0), 10; flag.NArg() > 1 {
@@ -80,7 +85,7 @@ func dispatch() error {
 	r.workload, known = workloads[r.Name]
 	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds) >= 1 && *actors**idle <= 20; {
 	case err != nil || !inRange || !known && r.Name != "compare":
-		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS]")
+		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS], or bench [-rounds N] lua [PROGRAM...]")
 	case !known:
 		return compare(r.Seconds, *rounds)
 	}

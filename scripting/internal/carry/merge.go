@@ -281,13 +281,13 @@ func (m *merge) refill(live, made *lua.LTable, keeps func(e entry, before lua.LV
 	before, after := m.old.tables[live], m.next.tables[live]
 	for i, e := range after.entries {
 		if keeps(e, before.get(e.key, i)) {
-			made.RawSet(e.key, live.RawGet(e.key))
+			lua51.RawSet(made, e.key, live.RawGet(e.key))
 		}
 	}
 	i := 0
 	for key, value := lua51.Next(live, lua.LNil); key != lua.LNil; key, value = lua51.Next(live, key) {
 		if before.get(key, i) == lua.LNil && after.get(key, i) == lua.LNil {
-			made.RawSet(key, value)
+			lua51.RawSet(made, key, value)
 		}
 		i++
 	}

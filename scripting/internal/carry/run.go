@@ -10,7 +10,7 @@ import (
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
-// Run watches one run of a module's top level, as a lua51.Watcher. A table that it made is its own,
+// Run watches one run of a module's top level, as a lua51.WriteRecorder. A table that it made is its own,
 // and any other is foreign.
 type Run struct {
 	onUndo    func(func())
@@ -37,7 +37,7 @@ func NewRun(onUndo func(func())) *Run {
 	return &Run{onUndo: onUndo, own: map[*lua.LTable]bool{}, seen: map[any]bool{}}
 }
 
-// Made is part of lua51.Watcher.
+// Made is part of lua51.WriteRecorder.
 func (r *Run) Made(value lua.LValue) {
 	switch made := value.(type) {
 	case *lua.LTable:
@@ -53,7 +53,7 @@ func (r *Run) isFirst(place any) bool {
 	return first
 }
 
-// BeforeStore is part of lua51.Watcher.
+// BeforeStore is part of lua51.WriteRecorder.
 func (r *Run) BeforeStore(table *lua.LTable, key lua.LValue) {
 	if n, isNumber := key.(lua.LNumber); r.own[table] || key == lua.LNil || isNumber && math.IsNaN(float64(n)) {
 		return
@@ -61,18 +61,18 @@ func (r *Run) BeforeStore(table *lua.LTable, key lua.LValue) {
 	if at := (slot{table, key}); r.isFirst(at) {
 		old := table.RawGet(key)
 		r.stores = append(r.stores, store{at, old})
-		r.onUndo(func() { table.RawSet(key, old) })
+		r.onUndo(func() { lua51.RawSet(table, key, old) })
 	}
 }
 
-// BeforeSetMetatable is part of lua51.Watcher.
+// BeforeSetMetatable is part of lua51.WriteRecorder.
 func (r *Run) BeforeSetMetatable(table *lua.LTable) {
 	if old := table.Metatable; !r.own[table] && r.isFirst(table) {
 		r.onUndo(func() { table.Metatable = old })
 	}
 }
 
-// BeforeAssign is part of lua51.Watcher.
+// BeforeAssign is part of lua51.WriteRecorder.
 func (r *Run) BeforeAssign(upvalue *lua.Upvalue) {
 	if old := upvalue.Value(); r.isFirst(upvalue) {
 		r.onUndo(func() { upvalue.SetValue(old) })
@@ -81,8 +81,8 @@ func (r *Run) BeforeAssign(upvalue *lua.Upvalue) {
 
 func (r *Run) set(table *lua.LTable, key, value lua.LValue) {
 	old := table.RawGet(key)
-	r.onUndo(func() { table.RawSet(key, old) })
-	table.RawSet(key, value)
+	r.onUndo(func() { lua51.RawSet(table, key, old) })
+	lua51.RawSet(table, key, value)
 }
 
 // contribution is a function that a top level put into a foreign table, or an element that it added to a foreign list.

@@ -3,6 +3,7 @@ package carry
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
@@ -25,8 +26,8 @@ func replaceIn(table *lua.LTable, replace func(lua.LValue) lua.LValue) {
 		if value := view.Others[key]; value != nil {
 			view.Others[key] = replace(value)
 			if other := replace(key); other != key {
-				table.RawSetH(key, lua.LNil)
-				table.RawSetH(other, replace(value))
+				lua51.RawSet(table, key, lua.LNil)
+				lua51.RawSet(table, other, replace(value))
 			}
 		}
 	}

@@ -111,5 +111,5 @@ func push(L *lua.LState, values ...lua.LValue) int {
 func pushString(L *lua.LState, text string) int { return push(L, lua.LString(text)) }
 
 func pushNumber[N int | int32 | int64 | float64](L *lua.LState, n N) int {
-	return push(L, threadOf(L).vm.numbers.LNumber2I(lua.LNumber(n)))
+	return push(L, threadOf(L).vm.Number(float64(n)))
 }

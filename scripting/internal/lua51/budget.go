@@ -158,9 +158,9 @@ func (vm *VM) endCall() {
 	vm.metered, vm.budget.exceeded = false, ""
 }
 
-// Unwatched runs f outside the budget of the running call: its time and memory are not counted, and
+// WithOwnBudget runs f outside the budget of the running call: its time and memory are not counted, and
 // each call that it makes into the VM gets a fresh budget.
-func (vm *VM) Unwatched(f func()) {
+func (vm *VM) WithOwnBudget(f func()) {
 	vm.untimed(func() {
 		outer, metered, before := vm.budget, vm.metered, vm.work()
 		defer func() {

@@ -57,16 +57,15 @@ func (vm *VM) protect(fn lua.LValue, args []lua.LValue, results int) (err *Error
 			t.Unwind(frame, top)
 		}
 		vm.nesting = nesting
+		if frame == nil {
+			t.releaseFinishedCalls()
+		}
 		if outermost {
 			vm.endCall()
 		}
 	}()
 	vm.nest()
-	t.state.Push(fn)
-	for _, arg := range args {
-		t.state.Push(arg)
-	}
-	t.state.Call(len(args), results)
+	t.call(fn, args, results)
 	returned = true
 	return nil
 }
@@ -86,12 +85,7 @@ func pop(L *lua.LState) lua.LValue {
 
 // call1 calls fn unprotected and returns its first result.
 func call1(L *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
-	L.Push(fn)
-	for _, arg := range args {
-		L.Push(arg)
-	}
-	L.Call(len(args), 1)
-	return pop(L)
+	return threadOf(L).call1(fn, args...)
 }
 
 // The frames of pcall and xpcall hold the status and then the results; xpcall's has the handler below
@@ -126,7 +120,7 @@ func (t *thread) try(args int) {
 		vm.nesting = nesting
 	}()
 	vm.nest()
-	t.state.Call(args, lua.MultRet)
+	t.finishCall(t.pushCall(t.Top()-args-1, args, lua.MultRet))
 	returned = true
 }
 
@@ -146,7 +140,7 @@ func (t *thread) catch(frame *peek.Frame, value lua.LValue) {
 func (t *thread) handle(xpcall *peek.Frame, value lua.LValue) lua.LValue {
 	const spareFrames, spareRegisters = 20, 2000
 	for f := t.Frame(); f != xpcall; f = t.Frame() {
-		if f.Depth+spareFrames < t.state.Options.CallStackSize && len(t.Registers())+spareRegisters < maxRegisters {
+		if f.Depth+spareFrames < t.maxDepth && len(t.Registers())+spareRegisters < maxRegisters {
 			break
 		}
 		t.Unwind(f.Caller, f.Base)

@@ -81,9 +81,6 @@ func (t *thread) explain(caught any) *thrown {
 		return failure
 	}
 	where := position(t.luaFrame())
-	if caught == "lua callstack overflow" {
-		return &thrown{value: lua.LString(where + stackOverflow)}
-	}
 	return &thrown{
 		value:     lua.LString(fmt.Sprintf("%sinternal error: %v", where, caught)),
 		traceback: t.traceback(0) + "\nGo " + string(debug.Stack()),

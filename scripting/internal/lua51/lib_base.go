@@ -12,14 +12,15 @@ import (
 
 func (vm *VM) openBaseLibrary() *lua.LTable {
 	globals := vm.Globals()
+	vm.ipairsStep, vm.pairsStep = vm.main.state.NewFunction(ipairsStep), vm.main.state.NewFunction(baseNext)
 	vm.install(globals, []libraryFunction{
 		{"assert", baseAssert}, {"collectgarbage", baseCollectGarbage}, {"error", baseError},
 		{"gcinfo", func(L *lua.LState) int { return pushNumber(L, heapBytes()>>10) }},
 		{"getfenv", baseGetFenv}, {"getmetatable", baseGetMetatable},
-		{"ipairs", iterate(vm.main.state.NewFunction(ipairsStep), lua.LNumber(0))},
+		{"ipairs", startIteration(vm.ipairsStep, lua.LNumber(0))},
 		{"load", baseLoad}, {"loadstring", baseLoadString}, {"module", baseModule},
 		{"newproxy", baseNewProxy}, {"next", baseNext},
-		{"pairs", iterate(vm.main.state.NewFunction(baseNext), lua.LNil)},
+		{"pairs", startIteration(vm.pairsStep, lua.LNil)},
 		{"pcall", basePcall}, {"print", basePrint},
 		{"rawequal", baseRawEqual}, {"rawget", baseRawGet}, {"rawset", baseRawSet}, {"require", baseRequire},
 		{"select", baseSelect}, {"setfenv", baseSetFenv}, {"setmetatable", baseSetMetatable},
@@ -27,6 +28,7 @@ func (vm *VM) openBaseLibrary() *lua.LTable {
 		{"unpack", baseUnpack}, {"xpcall", baseXpcall},
 	})
 	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
+	vm.next = globals.RawGetString("next").(*lua.LFunction)
 	vm.pcall = globals.RawGetString("pcall").(*lua.LFunction)
 	vm.xpcall = globals.RawGetString("xpcall").(*lua.LFunction)
 	return globals
@@ -94,7 +96,7 @@ func baseSetMetatable(L *lua.LState) int {
 	if !isNil(metafield(L, table, "__metatable")) {
 		fail(L, "cannot change a protected metatable")
 	}
-	if w := Of(L).watcher; w != nil {
+	if w := Of(L).recorder; w != nil {
 		w.BeforeSetMetatable(table)
 	}
 	table.Metatable = meta
@@ -117,7 +119,7 @@ func baseNewProxy(L *lua.LState) int {
 	return push(L, userdata)
 }
 
-func iterate(step *lua.LFunction, start lua.LValue) lua.LGFunction {
+func startIteration(step *lua.LFunction, start lua.LValue) lua.LGFunction {
 	return func(L *lua.LState) int {
 		checkCollection(L, 1)
 		return push(L, step, L.Get(1), start)

@@ -63,7 +63,7 @@ func baseModule(L *lua.LState) int {
 		for part := range strings.SplitSeq(name, ".") {
 			vm.charge(10)
 			if module.RawGetString(part) == lua.LNil {
-				module.RawSetString(part, L.CreateTable(0, 1))
+				RawSet(module, lua.LString(part), L.CreateTable(0, 1))
 			}
 			if module, ok = module.RawGetString(part).(*lua.LTable); !ok {
 				fail(L, "name conflict for module '%s'", name)
@@ -72,9 +72,9 @@ func baseModule(L *lua.LState) int {
 		vm.loaded.RawSetString(name, module)
 	}
 	if module.RawGetString("_NAME") == lua.LNil {
-		module.RawSetString("_M", module)
-		module.RawSetString("_NAME", lua.LString(name))
-		module.RawSetString("_PACKAGE", lua.LString(name[:strings.LastIndexByte(name, '.')+1]))
+		RawSet(module, lua.LString("_M"), module)
+		RawSet(module, lua.LString("_NAME"), lua.LString(name))
+		RawSet(module, lua.LString("_PACKAGE"), lua.LString(name[:strings.LastIndexByte(name, '.')+1]))
 	}
 	caller, _ := threadOf(L).level(1)
 	if caller == nil || caller.Fn.IsG {
@@ -94,6 +94,6 @@ func packageSeeAll(L *lua.LState) int {
 		meta = L.CreateTable(0, 1)
 		module.Metatable = meta
 	}
-	meta.RawSetString("__index", L.Env)
+	RawSet(meta, lua.LString("__index"), L.Env)
 	return 0
 }

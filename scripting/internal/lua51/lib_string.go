@@ -18,18 +18,9 @@ var stringFunctions = []libraryFunction{
 	{"sub", stringSub}, {"upper", changeCase('a', 'z')},
 }
 
-var stringMetamethods = []libraryFunction{
-	{"__add", stringArithmetic("__add", func(a, b float64) float64 { return a + b })},
-	{"__sub", stringArithmetic("__sub", func(a, b float64) float64 { return a - b })},
-	{"__mul", stringArithmetic("__mul", func(a, b float64) float64 { return a * b })},
-	{"__div", stringArithmetic("__div", func(a, b float64) float64 { return a / b })},
-	{"__pow", stringArithmetic("__pow", number.Pow)},
-	{"__unm", stringArithmetic("__unm", func(a, _ float64) float64 { return -a })},
-}
-
 func (vm *VM) newStringLibrary() *lua.LTable {
 	library := vm.newLibrary(stringFunctions)
-	vm.stringMeta = vm.newLibrary(stringMetamethods)
+	vm.stringMeta = vm.main.state.CreateTable(0, 1)
 	vm.stringMeta.RawSetString("__index", library)
 	vm.main.state.SetMetatable(lua.LString(""), vm.stringMeta)
 	return library

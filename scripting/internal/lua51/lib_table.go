@@ -31,30 +31,26 @@ func getAt(L *lua.LState, list Collection, index int) lua.LValue {
 	if plain, ok := list.(*plainTable); ok {
 		return rawGetInt(plain.table(), index)
 	}
-	return list.Get(L, Of(L).numbers.LNumber2I(lua.LNumber(index)))
+	return list.Get(L, Of(L).Number(float64(index)))
 }
 
 func (p *plainTable) table() *lua.LTable { return (*lua.LTable)(p) }
 
 func (p *plainTable) Len(*lua.LState) int { return Len(p.table()) }
 
-func (p *plainTable) Get(_ *lua.LState, key lua.LValue) lua.LValue { return p.table().RawGet(key) }
+func (p *plainTable) Get(_ *lua.LState, key lua.LValue) lua.LValue { return rawGet(p.table(), key) }
 
 func (p *plainTable) Set(L *lua.LState, key, value lua.LValue) {
-	if w := Of(L).watcher; w != nil {
+	if w := Of(L).recorder; w != nil {
 		w.BeforeStore(p.table(), key)
 	}
-	threadOf(L).sweep(p.table(), key, value)
-	L.RawSet(p.table(), key, value)
+	threadOf(L).checkedRawSet(p.table(), key, value)
 }
 
 func (p *plainTable) Next(L *lua.LState, key lua.LValue) (nextKey, value lua.LValue) {
-	index, nextKey, value, validKey := advance(p.table(), key)
+	nextKey, value, validKey := Of(L).advance(p.table(), key)
 	if !validKey {
 		fail(L, "invalid key to 'next'")
-	}
-	if index > 0 {
-		nextKey = Of(L).numbers.LNumber2I(lua.LNumber(index))
 	}
 	return nextKey, value
 }
@@ -62,38 +58,44 @@ func (p *plainTable) Next(L *lua.LState, key lua.LValue) (nextKey, value lua.LVa
 // elementsPerInstruction is how much shifting within an array is charged as one instruction.
 const elementsPerInstruction = 16
 
+// setAt stores one element for a library function.
+func (p *plainTable) setAt(vm *VM, index int, value lua.LValue) {
+	vm.recordRange(p.table(), index, index)
+	vm.rawSetInt(p.table(), index, value)
+}
+
 func (p *plainTable) Insert(L *lua.LState, index int, value lua.LValue) {
-	t, length := p.table(), p.Len(L)
-	observeRange(L, t, index, length+1)
+	vm, t, length := Of(L), p.table(), p.Len(L)
 	if index >= 1 && index <= length && length < arrayKeys {
-		Charge(L, (length-index)/elementsPerInstruction)
-		t.RawSetInt(length+1, lua.LNil)
+		vm.charge((length - index) / elementsPerInstruction)
+		vm.recordRange(t, index, length)
+		p.setAt(vm, length+1, rawGetInt(t, length))
 		array := peek.TableOf(t).Array
-		copy(array[index:length+1], array[index-1:length])
+		copy(array[index:length], array[index-1:length-1])
 	} else {
 		for i := length; i >= index; i-- {
-			Charge(L, 1)
-			t.RawSetInt(i+1, rawGetInt(t, i))
+			vm.charge(1)
+			p.setAt(vm, i+1, rawGetInt(t, i))
 		}
 	}
-	t.RawSetInt(index, value)
+	p.setAt(vm, index, value)
 }
 
 func (p *plainTable) Remove(L *lua.LState, index int) lua.LValue {
-	t, length := p.table(), p.Len(L)
-	observeRange(L, t, index, length)
+	vm, t, length := Of(L), p.table(), p.Len(L)
 	removed := rawGetInt(t, index)
 	if length <= arrayKeys {
-		Charge(L, (length-index)/elementsPerInstruction)
+		vm.charge((length - index) / elementsPerInstruction)
+		vm.recordRange(t, index, length)
 		array := peek.TableOf(t).Array
 		copy(array[index-1:length-1], array[index:length])
 	} else {
 		for i := index; i < length; i++ {
-			Charge(L, 1)
-			t.RawSetInt(i, rawGetInt(t, i+1))
+			vm.charge(1)
+			p.setAt(vm, i, rawGetInt(t, i+1))
 		}
 	}
-	t.RawSetInt(length, lua.LNil)
+	p.setAt(vm, length, lua.LNil)
 	return removed
 }
 
@@ -172,7 +174,7 @@ func tableRemove(L *lua.LState) int {
 // tableSort is stable, and leaves the list as it was if a comparison fails.
 func tableSort(L *lua.LState) int {
 	vm, list := Of(L), checkCollection(L, 1)
-	less := L.LessThan
+	less := threadOf(L).less
 	if !isNil(L.Get(2)) {
 		compare := checkFunction(L, 2)
 		less = func(a, b lua.LValue) bool { return lua.LVAsBool(call1(L, compare, a, b)) }
@@ -192,7 +194,7 @@ func tableSort(L *lua.LState) int {
 		return 0
 	}
 	for i, source := range from {
-		list.Set(L, vm.numbers.LNumber2I(lua.LNumber(i+1)), values[source-1])
+		list.Set(L, vm.Number(float64(i+1)), values[source-1])
 	}
 	return 0
 }

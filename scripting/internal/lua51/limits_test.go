@@ -144,7 +144,7 @@ func TestOnlyAnOutermostCallGetsAFreshBudget(t *testing.T) {
 	s := newSandbox(t, tight)
 	s.run(`function Work() for i = 1, 200000 do end end`)
 	s.State().Register("Apart", func(*lua.LState) int {
-		s.Unwatched(func() { s.run(`Work()`) })
+		s.WithOwnBudget(func() { s.run(`Work()`) })
 		return 0
 	})
 	for range 3 {

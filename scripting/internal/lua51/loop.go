@@ -1,122 +1,324 @@
 package lua51
 
 import (
-	"runtime"
-
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
+	"github.com/gamehost/gamehost/scripting/internal/lua51/number"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
-// Shortcuts does the work of a userdata's metamethods without the cost of a call, which is most of what
-// reading a property or adding two vectors takes. Each method may decline, with nil or false, and the metamethod
-// then runs as usual. So a shortcut never raises an error or calls Lua, and one that declines has changed nothing.
-type Shortcuts interface {
-	Index(target *lua.LUserData, name string) lua.LValue
-	Assign(target *lua.LUserData, name string, value lua.LValue) bool
-	// Arithmetic gets lua.OP_ADD, OP_SUB or OP_MUL, and operands that are not both numbers.
-	Arithmetic(opcode int, left, right lua.LValue) lua.LValue
-}
-
-type noShortcuts struct{}
-
-func (noShortcuts) Index(*lua.LUserData, string) lua.LValue           { return nil }
-func (noShortcuts) Assign(*lua.LUserData, string, lua.LValue) bool    { return false }
-func (noShortcuts) Arithmetic(int, lua.LValue, lua.LValue) lua.LValue { return nil }
-
-// SetShortcuts takes the embedder's.
-func (vm *VM) SetShortcuts(shortcuts Shortcuts) { vm.shortcuts = shortcuts }
-
-// Go calls Lua again for each metamethod and callback, and in a browser those Go calls pile up on the JavaScript
-// stack, which is far smaller than Limits.CallDepth needs. Go empties that stack whenever it switches goroutines.
-// So past this many calls each entry into the loop yields, and a script can go as deep there as on its server.
-const deepInABrowser = 100
-
-// loop feeds instructions to the VM's handlers. It stands in for the VM's own, to count each against the
-// budget and to try the shortcuts.
-func (t *thread) loop(L *lua.LState, base *peek.Frame) {
-	if runtime.GOOS == "js" && t.outerDepth+t.Depth() > deepInABrowser {
-		runtime.Gosched()
-	}
-	if t.Frame().Fn.IsG {
-		t.stockLoop(L, base)
-		return
-	}
-	for vm := t.vm; ; {
+// interpret runs the innermost call, which is a Lua function's. It returns when entry has returned, when
+// control goes back to a Go function or leaves the thread, and when the thread yields.
+//
+// The running function's code, registers and program counter are kept in local variables. A case ends in
+// one of three ways:
+//
+//   - continue: the instruction is done, and nothing in it could raise an error or call a function;
+//   - continue load: it made a call or a return, so the local variables must be loaded again;
+//   - by leaving the switch: its operands were not the usual ones, and slowPath does the instruction.
+//
+// Keep this function short. Past a certain size the Go compiler stops inlining into it.
+func (t *thread) interpret(entry *peek.Frame) {
+	vm := t.vm
+load:
+	for {
 		frame := t.Frame()
-		code := frame.Fn.Proto.Code[frame.NextPC]
-		frame.NextPC++
-		if vm.watcher != nil {
-			t.observe()
+		proto := frame.Fn.Proto
+		code, constants, pc := proto.Code, proto.Constants, frame.NextPC
+		registers := t.AllRegisters()[frame.LocalBase:]
+		// A call or "..." that gave all its values left the top after the last. The next instruction takes them.
+		valuesEnd := t.Top() - frame.LocalBase
+		t.SetTop(frame.LocalBase + max(valuesEnd, int(proto.NumUsedRegisters)))
+
+		for {
+			in := instruction(code[pc])
+			pc++
+			vm.fuel--
+			if vm.fuel < vm.interruptBelow {
+				t.interrupt(frame, pc)
+				registers = t.AllRegisters()[frame.LocalBase:]
+			}
+
+			switch a := in.a(); in.opcode() {
+			case lua.OP_MOVE:
+				registers[a] = registers[in.b()]
+				continue
+			case lua.OP_LOADK:
+				registers[a] = constants[in.bx()]
+				continue
+			case lua.OP_LOADBOOL:
+				registers[a] = lua.LBool(in.b() != 0)
+				pc += in.c()
+				continue
+			case lua.OP_LOADNIL:
+				for i := a; i <= in.b(); i++ {
+					registers[i] = lua.LNil
+				}
+				continue
+			case lua.OP_GETUPVAL:
+				registers[a] = frame.Fn.Upvalues[in.b()].Value()
+				continue
+			case lua.OP_SETUPVAL:
+				frame.Fn.Upvalues[in.b()].SetValue(registers[a])
+				continue
+
+			case lua.OP_GETGLOBAL:
+				if value := vm.tryField(frame.Fn.Env, constants[in.bx()]); value != nil {
+					registers[a] = value
+					continue
+				}
+			case lua.OP_GETTABLEKS:
+				if value := vm.tryField(registers[in.b()], constants[in.c()-constantBit]); value != nil {
+					registers[a] = value
+					continue
+				}
+			case lua.OP_SELF:
+				object := registers[in.b()]
+				if method := vm.tryField(object, operand(registers, constants, in.c())); method != nil {
+					registers[a], registers[a+1] = method, object
+					continue
+				}
+			case lua.OP_GETTABLE:
+				object, key := registers[in.b()], operand(registers, constants, in.c())
+				if slot := filledSlot(object, key); slot != nil {
+					registers[a] = *slot
+					continue
+				}
+				if value := vm.tryIndex(object, key); value != nil {
+					registers[a] = value
+					continue
+				}
+
+			case lua.OP_SETGLOBAL:
+				if vm.trySetField(frame.Fn.Env, constants[in.bx()], registers[a]) {
+					continue
+				}
+			case lua.OP_SETTABLEKS:
+				if vm.trySetField(registers[a], constants[in.b()-constantBit], operand(registers, constants, in.c())) {
+					continue
+				}
+			case lua.OP_SETTABLE:
+				key, value := operand(registers, constants, in.b()), operand(registers, constants, in.c())
+				if slot := filledSlot(registers[a], key); slot != nil {
+					*slot = value
+					continue
+				}
+				if vm.trySetIndex(registers[a], key, value) {
+					continue
+				}
+
+			case lua.OP_NEWTABLE:
+				registers[a] = vm.newTable(codegen.ShapeAt(proto, in.bx()))
+				continue
+			case lua.OP_SETLIST:
+				count, batch := in.b(), in.c()
+				if count == 0 {
+					count = valuesEnd - a - 1
+				}
+				if batch == 0 {
+					batch = int(code[pc])
+					pc++
+				}
+				vm.setList(registers[a].(*lua.LTable), (batch-1)*lua.FieldsPerFlush, registers[a+1:a+1+count])
+				continue
+			case lua.OP_CLOSURE:
+				inner := proto.FunctionPrototypes[in.bx()]
+				registers[a] = t.newClosure(frame, inner, code[pc:])
+				pc += int(inner.NumUpvalues)
+				continue
+			case lua.OP_CLOSE:
+				t.CloseUpvalues(frame.LocalBase + a)
+				continue
+
+			case lua.OP_ADD:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[a] = vm.Number(x + y)
+					continue
+				}
+			case lua.OP_SUB:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[a] = vm.Number(x - y)
+					continue
+				}
+			case lua.OP_MUL:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[a] = vm.Number(x * y)
+					continue
+				}
+			case lua.OP_DIV:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[a] = vm.Number(x / y)
+					continue
+				}
+			case lua.OP_MOD:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[a] = vm.Number(number.Mod(x, y))
+					continue
+				}
+			case lua.OP_UNM:
+				if x, ok := registers[in.b()].(lua.LNumber); ok {
+					registers[a] = vm.numbers.Box(float64(-x))
+					continue
+				}
+			case lua.OP_NOT:
+				registers[a] = lua.LBool(isFalse(registers[in.b()]))
+				continue
+			case lua.OP_LEN:
+				if table, ok := registers[in.b()].(*lua.LTable); ok {
+					registers[a] = vm.Number(float64(Len(table)))
+					continue
+				}
+
+			// A test is followed by a jump, which is taken if the outcome is the one that the test asks for.
+			case lua.OP_JMP:
+				pc += in.jump()
+				continue
+			case lua.OP_TEST:
+				pc = branch(code, pc, isFalse(registers[a]) == (in.c() == 0))
+				continue
+			case lua.OP_EQ:
+				left, right := operand(registers, constants, in.b()), operand(registers, constants, in.c())
+				if x, y, ok := twoNumbers(left, right); ok {
+					pc = branch(code, pc, (x == y) == (a != 0))
+					continue
+				}
+				if equal, known := vm.tryEqual(left, right); known {
+					pc = branch(code, pc, equal == (a != 0))
+					continue
+				}
+			case lua.OP_LT:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					pc = branch(code, pc, (x < y) == (a != 0))
+					continue
+				}
+			case lua.OP_LE:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					pc = branch(code, pc, (x <= y) == (a != 0))
+					continue
+				}
+
+			// A for loop has three hidden registers, and its variables after them.
+			case lua.OP_FORPREP: // index, limit, step
+				index, step, ok := twoNumbers(registers[a], registers[a+2])
+				if _, hasLimit := registers[a+1].(lua.LNumber); !ok || !hasLimit {
+					frame.NextPC = pc
+					index, step = t.convertBounds(registers[a : a+3])
+				}
+				registers[a] = vm.Number(index - step)
+				pc += in.jump()
+				continue
+			case lua.OP_FORLOOP:
+				step := registers[a+2].(lua.LNumber)
+				index, limit := registers[a].(lua.LNumber)+step, registers[a+1].(lua.LNumber)
+				if step > 0 && index <= limit || step <= 0 && index >= limit {
+					value := vm.Number(float64(index))
+					registers[a], registers[a+3] = value, value
+					pc += in.jump()
+				}
+				continue
+			case lua.OP_TFORLOOP: // iterator, state, control
+				if more, known := vm.tryIterate(registers[a:a+5], in.c()); known {
+					pc = branch(code, pc, more)
+					continue
+				}
+
+			// B and C are one more than the number of arguments and of results, or 0 for all that there are.
+			case lua.OP_CALL, lua.OP_TAILCALL:
+				args := in.b() - 1
+				if args < 0 {
+					args = valuesEnd - a - 1
+				}
+				frame.NextPC = pc
+				callee := t.pushCall(frame.LocalBase+a, args, in.c()-1)
+				if callee.Fn.IsG {
+					t.runGoFunction(callee) // after a tail call, a return instruction passes the results on
+					if vm.yielding {
+						return
+					}
+				} else if in.opcode() == lua.OP_TAILCALL {
+					t.replaceCaller(callee)
+				}
+				continue load
+			case lua.OP_RETURN:
+				count := in.b() - 1
+				if count < 0 {
+					count = valuesEnd - a
+				}
+				t.CloseUpvalues(frame.LocalBase)
+				t.popCall(frame, frame.LocalBase+a, count)
+				if frame == entry || frame.Caller == nil || frame.Caller.Fn.IsG {
+					return
+				}
+				continue load
+			}
+
+			frame.NextPC = pc
+			t.slowPath(frame, in)
+			continue load
 		}
-		if vm.fuel--; vm.fuel < 0 || vm.alarms != alarms.Load() {
-			t.sample()
+	}
+}
+
+// branch takes or skips the jump at pc, and returns where to go on.
+func branch(code []uint32, pc int, taken bool) int {
+	if taken {
+		pc += instruction(code[pc]).jump()
+	}
+	return pc + 1
+}
+
+func twoNumbers(left, right lua.LValue) (x, y float64, ok bool) {
+	if x, ok := left.(lua.LNumber); ok {
+		if y, ok := right.(lua.LNumber); ok {
+			return float64(x), float64(y), true
 		}
-		done := false
-		switch int(code >> 26) {
-		case lua.OP_GETTABLE:
-			done = t.tryIndex(frame, code)
-		case lua.OP_SETTABLE:
-			done = t.tryAssign(frame, code)
-		case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL:
-			done = t.tryArithmetic(frame, code)
+	}
+	return 0, 0, false
+}
+
+// slowPath does an instruction in full, with its metamethods, conversions and errors.
+func (t *thread) slowPath(frame *peek.Frame, in instruction) {
+	registers, constants := t.AllRegisters()[frame.LocalBase:], frame.Fn.Proto.Constants
+	get := func(index int) lua.LValue { return operand(registers, constants, index) }
+	// A metamethod may move the registers, so results go through the thread.
+	set := func(index int, value lua.LValue) { t.AllRegisters()[frame.LocalBase+index] = value }
+	skipJumpUnless := func(taken bool) {
+		if !taken {
+			frame.NextPC++
 		}
-		if !done && t.Execute(code, base) {
-			return
-		}
 	}
-}
 
-// constantBit marks an operand that names a constant, and not a register.
-const constantBit = 1 << 8
-
-func operandA(code uint32) uint32 { return code >> 18 & 0xff }
-func operandB(code uint32) uint32 { return code & 0x1ff }
-func operandC(code uint32) uint32 { return code >> 9 & 0x1ff }
-
-// operand returns the register or the constant that an operand names.
-func (t *thread) operand(frame *peek.Frame, operand uint32) lua.LValue {
-	if operand >= constantBit {
-		return frame.Fn.Proto.Constants[operand-constantBit]
+	switch a := in.a(); in.opcode() {
+	case lua.OP_GETGLOBAL:
+		set(a, t.index(frame.Fn.Env, constants[in.bx()]))
+	case lua.OP_GETTABLE, lua.OP_GETTABLEKS:
+		set(a, t.index(get(in.b()), get(in.c())))
+	case lua.OP_SELF:
+		object := get(in.b())
+		set(a, t.index(object, get(in.c())))
+		set(a+1, object)
+	case lua.OP_SETGLOBAL:
+		t.setIndex(frame.Fn.Env, constants[in.bx()], get(a))
+	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
+		t.setIndex(get(a), get(in.b()), get(in.c()))
+	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW:
+		set(a, t.arithmetic(in.opcode(), get(in.b()), get(in.c())))
+	case lua.OP_UNM:
+		set(a, t.negate(get(in.b())))
+	case lua.OP_LEN:
+		set(a, t.length(get(in.b())))
+	case lua.OP_CONCAT:
+		set(a, t.concat(frame.LocalBase+in.b(), in.c()-in.b()+1))
+	case lua.OP_EQ:
+		skipJumpUnless(t.equal(get(in.b()), get(in.c())) == (a != 0))
+	case lua.OP_LT:
+		skipJumpUnless(t.less(get(in.b()), get(in.c())) == (a != 0))
+	case lua.OP_LE:
+		skipJumpUnless(t.lessOrEqual(get(in.b()), get(in.c())) == (a != 0))
+	case lua.OP_TFORLOOP:
+		skipJumpUnless(t.iterate(frame.LocalBase+a, in.c()))
+	case lua.OP_VARARG:
+		t.copyVarargs(frame, frame.LocalBase+a, in.b()-1)
 	}
-	return t.Register(frame.LocalBase + int(operand))
-}
-
-func (t *thread) setResult(frame *peek.Frame, code uint32, result lua.LValue) (done bool) {
-	return result != nil && t.SetRegister(frame.LocalBase+int(operandA(code)), result)
-}
-
-func (t *thread) tryIndex(frame *peek.Frame, code uint32) (done bool) {
-	target, isUserdata := t.operand(frame, operandB(code)).(*lua.LUserData)
-	if !isUserdata {
-		return false
-	}
-	name, isName := t.operand(frame, operandC(code)).(lua.LString)
-	return isName && t.setResult(frame, code, t.vm.shortcuts.Index(target, string(name)))
-}
-
-func (t *thread) tryAssign(frame *peek.Frame, code uint32) (done bool) {
-	target, isUserdata := t.operand(frame, operandA(code)).(*lua.LUserData)
-	if !isUserdata {
-		return false
-	}
-	name, isName := t.operand(frame, operandB(code)).(lua.LString)
-	return isName && t.vm.shortcuts.Assign(target, string(name), t.operand(frame, operandC(code)))
-}
-
-func (t *thread) tryArithmetic(frame *peek.Frame, code uint32) (done bool) {
-	opcode, left, right := int(code>>26), t.operand(frame, operandB(code)), t.operand(frame, operandC(code))
-	a, leftIsNumber := left.(lua.LNumber)
-	b, rightIsNumber := right.(lua.LNumber)
-	switch {
-	case !leftIsNumber || !rightIsNumber:
-		return t.setResult(frame, code, t.vm.shortcuts.Arithmetic(opcode, left, right))
-	case opcode == lua.OP_ADD:
-		a += b
-	case opcode == lua.OP_SUB:
-		a -= b
-	default:
-		a *= b
-	}
-	return t.setResult(frame, code, t.vm.numbers.LNumber2I(a))
 }

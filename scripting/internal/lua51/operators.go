@@ -5,68 +5,107 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/number"
-	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
-// operators are constants in compiled code, shared by all VMs. No script can get hold of one.
-var operators codegen.Operators
+// This file has the operators in full, for the operands that the loop does not handle itself.
 
-func init() {
-	operators = codegen.Operators{
-		Concat:    &lua.LFunction{IsG: true, GFunction: concatOperator},
-		Length:    &lua.LFunction{IsG: true, GFunction: lengthOperator},
-		Modulo:    &lua.LFunction{IsG: true, GFunction: arithmeticOperator("__mod", number.Mod)},
-		Power:     &lua.LFunction{IsG: true, GFunction: arithmeticOperator("__pow", number.Pow)},
-		AppendAll: &lua.LFunction{IsG: true, GFunction: appendAllOperator},
-	}
+const doArithmetic = "perform arithmetic on"
+
+// operandError blames an operand of the running instruction.
+func (t *thread) operandError(action string, value lua.LValue, operand int) {
+	Raise(t.state, "%s", attempt(action, value, operandName(t.Frame(), operand)))
 }
 
-func isOperator(frame *peek.Frame) bool {
-	switch frame.Fn {
-	case operators.Concat, operators.Length, operators.Modulo, operators.Power, operators.AppendAll:
-		return true
-	}
-	return false
-}
-
-func (t *thread) operandError(action string, n int) {
-	caller := t.Frame().Caller
-	Raise(t.state, "%s", attempt(action, t.state.Get(n), operandName(caller, n)))
-}
-
-func binaryMetamethod(L *lua.LState, a, b lua.LValue, event string) lua.LValue {
-	if method := metafield(L, a, event); method != lua.LNil {
+func (t *thread) binaryMetamethod(left, right lua.LValue, event string) lua.LValue {
+	if method := metafield(t.state, left, event); !isNil(method) {
 		return method
 	}
-	return metafield(L, b, event)
+	return metafield(t.state, right, event)
 }
 
-// concatOperator folds its arguments from the right, joining each run of strings and numbers at once.
-func concatOperator(L *lua.LState) int {
-	t := threadOf(L)
-	for n := L.GetTop(); n > 1; {
-		values, first := t.stack(), n
+var arithmeticOperators = [...]struct {
+	event   string
+	operate func(a, b float64) float64
+}{
+	lua.OP_ADD: {"__add", func(a, b float64) float64 { return a + b }},
+	lua.OP_SUB: {"__sub", func(a, b float64) float64 { return a - b }},
+	lua.OP_MUL: {"__mul", func(a, b float64) float64 { return a * b }},
+	lua.OP_DIV: {"__div", func(a, b float64) float64 { return a / b }},
+	lua.OP_MOD: {"__mod", number.Mod},
+	lua.OP_POW: {"__pow", number.Pow},
+}
+
+func (t *thread) arithmetic(opcode int, left, right lua.LValue) lua.LValue {
+	operator := &arithmeticOperators[opcode]
+	a, leftIsNumber := asNumber(left)
+	if leftIsNumber {
+		if b, ok := asNumber(right); ok {
+			return t.vm.Number(operator.operate(a, b))
+		}
+	}
+	if result := t.vm.shortcuts.Arithmetic(opcode, left, right); result != nil {
+		return result
+	}
+	method := t.binaryMetamethod(left, right, operator.event)
+	if isNil(method) && leftIsNumber {
+		t.operandError(doArithmetic, right, 1)
+	} else if isNil(method) {
+		t.operandError(doArithmetic, left, 0)
+	}
+	return t.call1(method, left, right)
+}
+
+func (t *thread) negate(value lua.LValue) lua.LValue {
+	if n, ok := asNumber(value); ok {
+		return t.vm.Number(-n)
+	}
+	method := metafield(t.state, value, "__unm")
+	if isNil(method) {
+		t.operandError(doArithmetic, value, 0)
+	}
+	return t.call1(method, value)
+}
+
+// length is # for anything but a table.
+func (t *thread) length(value lua.LValue) lua.LValue {
+	if text, ok := value.(lua.LString); ok {
+		return t.vm.Number(float64(len(text)))
+	}
+	if collection := AsCollection(value); collection != nil {
+		return t.vm.Number(float64(collection.Len(t.state)))
+	}
+	method := metafield(t.state, value, "__len")
+	if isNil(method) {
+		t.operandError("get length of", value, 0)
+	}
+	return t.call1(method, value, lua.LNil)
+}
+
+// concat folds n registers from the right, joining each run of strings and numbers at once.
+func (t *thread) concat(base, n int) lua.LValue {
+	for n > 1 {
+		values, first := t.AllRegisters()[base:base+n], n
 		for first > 0 && lua.LVCanConvToString(values[first-1]) {
 			first--
 		}
 		if n-first >= 2 {
-			L.Replace(first+1, lua.LString(t.vm.join(values[first:n])))
+			values[first] = lua.LString(t.vm.join(values[first:]))
 			n = first + 1
 			continue
 		}
 		left, right := values[n-2], values[n-1]
-		method := binaryMetamethod(L, left, right, "__concat")
-		if method == lua.LNil && lua.LVCanConvToString(left) {
-			t.operandError("concatenate", n)
-		} else if method == lua.LNil {
-			t.operandError("concatenate", n-1)
+		method := t.binaryMetamethod(left, right, "__concat")
+		if isNil(method) && lua.LVCanConvToString(left) {
+			t.operandError("concatenate", right, n-1)
+		} else if isNil(method) {
+			t.operandError("concatenate", left, n-2)
 		}
+		result := t.call1(method, left, right)
 		n--
-		L.Replace(n, call1(L, method, left, right))
+		t.AllRegisters()[base+n-1] = result
 	}
-	return push(L, L.Get(1))
+	return t.AllRegisters()[base]
 }
 
 func (vm *VM) join(parts []lua.LValue) string {
@@ -93,78 +132,78 @@ func (vm *VM) join(parts []lua.LValue) string {
 	return joined.String()
 }
 
-func lengthOperator(L *lua.LState) int {
-	value := L.Get(1)
-	switch v := value.(type) {
-	case *lua.LTable:
-		return pushNumber(L, Len(v))
+// tryEqual compares two values, unless that takes a look at their metatables.
+func (vm *VM) tryEqual(left, right lua.LValue) (equal, known bool) {
+	switch a := left.(type) {
 	case lua.LString:
-		return pushNumber(L, len(v))
+		b, ok := right.(lua.LString)
+		vm.fuel -= int64(min(len(a), len(b)) / bytesPerInstruction)
+		return ok && a == b, true
+	case *lua.LTable:
+		b, ok := right.(*lua.LTable)
+		return a == b, !ok || a == b || isNil(a.Metatable)
+	case *lua.LUserData:
+		b, ok := right.(*lua.LUserData)
+		return a == b, !ok || a == b
 	}
-	if collection := AsCollection(value); collection != nil {
-		return pushNumber(L, collection.Len(L))
-	}
-	method := metafield(L, value, "__len")
-	if method == lua.LNil {
-		threadOf(L).operandError("get length of", 1)
-	}
-	return push(L, call1(L, method, value, lua.LNil))
+	return left == right, true
 }
 
-func arithmeticOperator(event string, operate func(a, b float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int {
-		left, right := L.Get(1), L.Get(2)
-		a, leftOK := asNumber(left)
-		b, rightOK := asNumber(right)
-		if leftOK && rightOK {
-			return pushNumber(L, operate(a, b))
-		}
-		method := binaryMetamethod(L, left, right, event)
-		if method == lua.LNil && leftOK {
-			threadOf(L).operandError(doArithmetic, 2)
-		} else if method == lua.LNil {
-			threadOf(L).operandError(doArithmetic, 1)
-		}
-		return push(L, call1(L, method, left, right))
-	}
+// equal compares two different tables, or two different userdata.
+func (t *thread) equal(left, right lua.LValue) bool {
+	outcome, _ := t.compareByMetamethod(left, right, "__eq")
+	return outcome
 }
 
-// appendAllOperator sizes the list exactly, which is how Len knows to count the nils inside {...}.
-func appendAllOperator(L *lua.LState) int {
-	t := threadOf(L)
-	args := t.stack()
-	table, length, values := args[0].(*lua.LTable), int(args[1].(lua.LNumber)), args[2:]
-	t.vm.charge(len(values))
-	if view, size := peek.TableOf(table), length+len(values); size > cap(view.Array) && size <= arrayKeys {
-		view.Array = append(make([]lua.LValue, 0, size), view.Array...)
+// compareByMetamethod needs both operands to have the same type and the same metamethod.
+func (t *thread) compareByMetamethod(left, right lua.LValue, event string) (outcome, found bool) {
+	method := metafield(t.state, left, event)
+	if isNil(method) || left.Type() != right.Type() || method != metafield(t.state, right, event) {
+		return false, false
 	}
-	for i, value := range values {
-		table.RawSetInt(length+i+1, value)
-	}
-	return 0
+	return !isFalse(t.call1(method, left, right)), true
 }
 
-// stringArithmetic is the metamethod through which strings take part in arithmetic. Without one, the VM
-// would convert them by Go's rules, under which "010" is 8.
-func stringArithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int {
-		left, right := L.Get(1), L.Get(2)
-		if event == "__unm" {
-			right = left
-		}
-		a, leftOK := asNumber(left)
-		b, rightOK := asNumber(right)
-		if leftOK && rightOK {
-			return pushNumber(L, operate(a, b))
-		}
-		if method := metafield(L, right, event); method != lua.LNil && right.Type() != lua.LTString {
-			return push(L, call1(L, method, left, right))
-		}
-		t := threadOf(L)
-		if caller := t.Frame().Caller; caller != nil && isOperator(caller) {
-			Raise(L, "%s", arithmeticError(caller.Caller, 1, left, right))
-		}
-		Raise(L, "%s", arithmeticError(t.Frame().Caller, 0, left, right))
-		return 0
+// compareStrings returns the order of two values, as strings.Compare does, if both are strings.
+func (t *thread) compareStrings(left, right lua.LValue) (order int, ok bool) {
+	a, leftIsString := left.(lua.LString)
+	b, rightIsString := right.(lua.LString)
+	t.vm.chargeBytes(min(len(a), len(b)))
+	return strings.Compare(string(a), string(b)), leftIsString && rightIsString
+}
+
+func (t *thread) less(left, right lua.LValue) bool {
+	if a, b, ok := twoNumbers(left, right); ok {
+		return a < b
 	}
+	if order, ok := t.compareStrings(left, right); ok {
+		return order < 0
+	}
+	outcome, found := t.compareByMetamethod(left, right, "__lt")
+	if !found {
+		t.compareError(left, right)
+	}
+	return outcome
+}
+
+// lessOrEqual is <= for anything but two numbers.
+func (t *thread) lessOrEqual(left, right lua.LValue) bool {
+	if order, ok := t.compareStrings(left, right); ok {
+		return order <= 0
+	}
+	if outcome, found := t.compareByMetamethod(left, right, "__le"); found {
+		return outcome
+	}
+	greater, found := t.compareByMetamethod(right, left, "__lt")
+	if !found {
+		t.compareError(left, right)
+	}
+	return !greater
+}
+
+func (t *thread) compareError(left, right lua.LValue) {
+	if left.Type() == right.Type() {
+		Raise(t.state, "attempt to compare two %s values", left.Type())
+	}
+	Raise(t.state, "attempt to compare %s with %s", left.Type(), right.Type())
 }

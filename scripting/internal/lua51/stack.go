@@ -54,9 +54,6 @@ func position(frame *peek.Frame) string {
 // exists but has no frame.
 func (t *thread) level(n int) (frame *peek.Frame, exists bool) {
 	for frame = t.Frame(); frame != nil && n >= 0; frame = frame.Caller {
-		if isOperator(frame) {
-			continue
-		}
 		if n == 0 {
 			return frame, true
 		}
@@ -71,11 +68,9 @@ func (t *thread) traceback(level int) string {
 	const head, tail = 12, 10
 	var frames []*peek.Frame
 	for frame := t.Frame(); frame != nil; frame = frame.Caller {
-		switch {
-		case isOperator(frame):
-		case level > 0:
+		if level > 0 {
 			level -= 1 + frame.TailCalls
-		default:
+		} else {
 			frames = append(frames, frame)
 		}
 	}

@@ -2,14 +2,14 @@ package lua51
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
-// arrayKeys is the largest key that a table keeps in its array. The VM fills the array up to any such
+// arrayKeys is the largest key that a table keeps in its array. A store fills the array up to any such
 // key, so this bounds what one assignment allocates, and what a queue that has moved on leaves behind.
 const arrayKeys = 1 << 20
 
@@ -20,6 +20,41 @@ func isNil(value lua.LValue) bool {
 	return ok
 }
 
+func isFalse(value lua.LValue) bool {
+	truth, isBool := value.(lua.LBool)
+	return isBool && !bool(truth) || isNil(value)
+}
+
+// arrayIndex returns a key that belongs in the array, and 0 for any other.
+func arrayIndex(key lua.LValue) int {
+	if n, ok := key.(lua.LNumber); ok && n >= 1 && n <= arrayKeys && n == lua.LNumber(int(n)) {
+		return int(n)
+	}
+	return 0
+}
+
+// hashGet returns the value of a key outside the array, or Go's nil.
+func hashGet(view *peek.Table, key lua.LValue) lua.LValue {
+	if name, ok := key.(lua.LString); ok {
+		return view.Strings[string(name)]
+	}
+	return view.Others[key]
+}
+
+// rawGet is LTable.RawGet, but faster.
+func rawGet(t *lua.LTable, key lua.LValue) lua.LValue {
+	if index := arrayIndex(key); index > 0 {
+		return t.RawGetInt(index)
+	}
+	if value := hashGet(peek.TableOf(t), key); value != nil {
+		return value
+	}
+	return lua.LNil
+}
+
+// grownSize is the capacity of an array that must grow to hold index: a power of two, as in PUC Lua.
+func grownSize(index int) int { return max(1<<bits.Len(uint(index-1)), 4) }
+
 // rawGetInt differs from LTable.RawGetInt in finding the keys outside the array.
 func rawGetInt(t *lua.LTable, index int) lua.LValue {
 	if index >= 1 && index <= arrayKeys {
@@ -28,7 +63,7 @@ func rawGetInt(t *lua.LTable, index int) lua.LValue {
 	return t.RawGetH(lua.LNumber(index))
 }
 
-// trim drops the nils at the end of the array, which the VM never does.
+// trim drops the nils at the end of the array, which a store never does.
 func trim(view *peek.Table) {
 	const smallArray = 1024
 	n := len(view.Array)
@@ -48,7 +83,7 @@ func trim(view *peek.Table) {
 // A table with holes has several valid lengths. This picks PUC Lua's in the cases that scripts lean on:
 // a constructor counts up to its last item, and a stray large key is not counted.
 func Len(t *lua.LTable) int {
-	const grownArray = 32 // the VM's least size for an array that no constructor sized
+	const longArray = 32
 	view := peek.TableOf(t)
 	trim(view)
 	array := view.Array
@@ -62,7 +97,7 @@ func Len(t *lua.LTable) int {
 		return findBorder(t, n, end)
 	case n <= 1, n == cap(array):
 		return n
-	case cap(array) >= grownArray && !isNil(array[0]) && !isNil(array[n-2]):
+	case (cap(array) >= longArray || cap(array) == grownSize(cap(array))) && !isNil(array[0]) && !isNil(array[n-2]):
 		return n // most likely a list without holes, so spare it the search
 	}
 	return findBorder(t, 0, min(cap(array), arrayKeys))
@@ -83,77 +118,47 @@ func findBorder(t *lua.LTable, present, absent int) int {
 // Next is Lua's next for a table: the list in order, then the other keys in the order of their insertion.
 // A key that the table never had ends the traversal.
 func Next(t *lua.LTable, key lua.LValue) (nextKey, value lua.LValue) {
-	index, nextKey, value, _ := advance(t, key)
+	var hint int
+	index, nextKey, value, _ := entryAfter(t, key, &hint)
 	if index > 0 {
 		return lua.LNumber(index), value
 	}
 	return nextKey, value
 }
 
-// advance returns the entry after key. Its key is index if that is not 0, and otherwise nextKey.
-func advance(t *lua.LTable, key lua.LValue) (index int, nextKey, value lua.LValue, validKey bool) {
+// advance is Next for a script.
+func (vm *VM) advance(t *lua.LTable, key lua.LValue) (nextKey, value lua.LValue, validKey bool) {
+	index, nextKey, value, validKey := entryAfter(t, key, &vm.lastPosition)
+	if index > 0 {
+		nextKey = vm.Number(float64(index))
+	}
+	return nextKey, value, validKey
+}
+
+// entryAfter returns the entry after key. Its key is index if that is not 0, and otherwise nextKey.
+// hint is where the last step of some traversal ended. If that was this traversal, it saves a search.
+func entryAfter(t *lua.LTable, key lua.LValue, hint *int) (index int, nextKey, value lua.LValue, validKey bool) {
 	view := peek.TableOf(t)
-	position := 0
-	if n, isNumber := key.(lua.LNumber); isNil(key) || isNumber && n >= 1 && n <= arrayKeys && n == lua.LNumber(int(n)) {
-		if !isNumber {
+	position := -1
+	if last := arrayIndex(key); last > 0 || isNil(key) {
+		if last == 0 {
 			trim(view)
 		}
-		for i := int(n); i < len(view.Array); i++ {
+		for i := last; i < len(view.Array); i++ {
 			if value := view.Array[i]; !isNil(value) {
 				return i + 1, nil, value, true
 			}
 		}
-	} else if at, ok := view.Position[key]; ok {
-		position = at + 1
-	} else {
+	} else if *hint < len(view.Order) && view.Order[*hint] == key {
+		position = *hint
+	} else if position = positionOf(view, key); position < 0 {
 		return 0, lua.LNil, lua.LNil, false
 	}
-	for _, key := range view.Order[position:] {
-		if value := t.RawGetH(key); !isNil(value) {
-			return 0, key, value, true
+	for position++; position < len(view.Order); position++ {
+		if value := hashGet(view, view.Order[position]); value != nil {
+			*hint = position
+			return 0, view.Order[position], value, true
 		}
 	}
 	return 0, lua.LNil, lua.LNil, true
-}
-
-// sweepStoredTable frees the dead keys of the table that the current instruction stores into, if it does.
-// The VM remembers every key that a table ever had. Looking at a sample of the instructions costs the
-// others nothing, and a table that keeps gaining keys is soon among the samples.
-func (t *thread) sweepStoredTable() {
-	if opcode(t.Frame()) != lua.OP_SETTABLE {
-		return
-	}
-	in := t.instruction()
-	if table, ok := in.value(in.a).(*lua.LTable); ok {
-		t.sweep(table, in.value(in.b), in.value(in.c))
-	}
-}
-
-// sweep frees a table's dead keys once they outnumber the live ones. It acts only when key is about
-// to be added: a traversal needs the place of a key that it has just deleted, but may not add any.
-func (t *thread) sweep(table *lua.LTable, key, value lua.LValue) {
-	const slack = 64
-	view := peek.TableOf(table)
-	live := len(view.Strings) + len(view.Others)
-	if len(view.Order) <= 2*live+slack || isNil(value) || !isNil(table.RawGet(key)) {
-		return
-	}
-	// Scripts do add keys during a traversal, and mostly get away with it, so spare where their loops stand.
-	spared := map[int]bool{}
-	for _, held := range t.Registers() {
-		if at, ok := view.Position[held]; ok {
-			spared[at] = true
-		}
-	}
-	t.vm.fuel -= int64(len(t.Registers()))
-	kept := view.Order[:0]
-	for at, key := range view.Order {
-		if spared[at] || !isNil(table.RawGetH(key)) {
-			kept = append(kept, key)
-		}
-	}
-	view.Order, view.Position = slices.Clone(kept), make(map[lua.LValue]int, len(kept))
-	for at, key := range view.Order {
-		view.Position[key] = at
-	}
 }

@@ -89,6 +89,7 @@ func (task *Task) release() {
 	const maxIdleRegisters = 1024
 	t, vm := task.thread, task.vm
 	t.Unwind(nil, 0)
+	t.releaseFinishedCalls()
 	task.thread, t.task, t.status = nil, nil, statusSuspended
 	if len(vm.idle) < maxIdleThreads && cap(t.Registers()) <= maxIdleRegisters {
 		vm.idle = append(vm.idle, t)
@@ -120,5 +121,6 @@ func (vm *VM) Suspend(L *lua.LState, name string, park func(*Task)) int {
 		park(task)
 	}
 	L.SetTop(0)
-	return task.thread.yield()
+	task.thread.yield()
+	panic(task)
 }

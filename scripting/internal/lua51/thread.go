@@ -10,7 +10,7 @@ import (
 
 const (
 	maxRegisters = 1 << 20
-	// coroutineDepthShare divides Limits.CallDepth: a thread pays a byte for each call that it may nest.
+	// coroutineDepthShare divides Limits.CallDepth: many threads may be suspended at once.
 	coroutineDepthShare = 8
 )
 
@@ -25,13 +25,14 @@ const (
 
 // thread is the main thread, a task or a coroutine.
 //
-// gopher-lua's own resume and yield are not used. A yield is a panic that leaves the Lua frames where
+// gopher-lua's own resume and yield are not used. A yield leaves the Lua frames where
 // they are, and a resume finishes them from the innermost out, so no goroutine waits for a suspended thread.
 type thread struct {
 	vm *VM
 	peek.Thread
 	state      *lua.LState
-	stockLoop  peek.Loop
+	used       int // one past the highest register that may hold a value
+	maxDepth   int
 	status     status
 	task       *Task
 	outerDepth int // calls in progress in the threads that resumed this one
@@ -39,21 +40,14 @@ type thread struct {
 }
 
 func (vm *VM) newThread(callDepth int) *thread {
-	L := lua.NewState(lua.Options{
-		SkipOpenLibs:        true,
-		MinimizeStackMemory: true,
-		CallStackSize:       callDepth,
-		RegistrySize:        128,
-		RegistryGrowStep:    256,
-		RegistryMaxSize:     maxRegisters,
-	})
+	L, view := peek.NewThread(maxRegisters)
 	if vm.main != nil {
 		L.G, L.Env = vm.main.state.G, vm.main.state.Env
 	}
-	t := &thread{vm: vm, Thread: peek.ThreadOf(L), state: L, status: statusSuspended}
+	t := &thread{vm: vm, Thread: view, state: L, maxDepth: callDepth, status: statusSuspended}
 	L.Panic = throwTop
 	L.SetContext(t)
-	t.stockLoop = t.ReplaceLoop(t.loop)
+	t.OnCall(t.takeOverCall)
 	return t
 }
 
@@ -76,16 +70,6 @@ func (*thread) Err() error { return nil }
 
 // Value completes context.Context.
 func (*thread) Value(any) any { return nil }
-
-func (t *thread) sample() {
-	if t.vm.fuel >= 0 {
-		t.vm.enforce() // and no more, for nothing that a script can see may depend on when alarms come
-		return
-	}
-	t.vm.check()
-	t.GrowFaster()
-	t.sweepStoredTable()
-}
 
 // resume runs t until it yields, returns or fails. The first time, its function is already on its stack.
 // Afterwards the values that it yielded or returned are on its stack; after a failure, its frames still are.
@@ -127,7 +111,7 @@ func (t *thread) enter(args []lua.LValue) {
 		t.state.Push(arg)
 	}
 	if t.Frame() == nil {
-		t.state.Call(len(args), lua.MultRet)
+		t.finishCall(t.pushCall(0, len(args), lua.MultRet))
 	}
 }
 
@@ -142,34 +126,27 @@ func (t *thread) run(begin func()) (failure *thrown) {
 		}
 	}()
 	begin()
-	for frame := t.Frame(); frame != nil; frame = t.Frame() {
+	for frame := t.Frame(); frame != nil && !t.vm.yielding; frame = t.Frame() {
 		if frame.Fn.IsG {
-			t.prepareReturn(frame)
+			t.returnStack(frame)
+		} else {
+			t.interpret(nil)
 		}
-		t.Continue()
+	}
+	if t.Frame() == nil {
+		t.releaseFinishedCalls()
 	}
 	return nil
 }
 
-var (
-	returnAll         = &lua.LFunction{IsG: true, GFunction: func(L *lua.LState) int { return L.GetTop() }}
-	returnAllButFirst = &lua.LFunction{IsG: true, GFunction: func(L *lua.LState) int { return L.GetTop() - 1 }}
-)
-
-// prepareReturn turns the frame of a Go function that a yield interrupted into one that returns its stack.
-func (t *thread) prepareReturn(frame *peek.Frame) {
+// returnStack ends the call of a Go function that a yield interrupted. It returns what is on its stack.
+func (t *thread) returnStack(frame *peek.Frame) {
+	first := frame.LocalBase
 	if frame.Fn == t.vm.xpcall {
-		frame.Fn = returnAllButFirst
-	} else {
-		frame.Fn = returnAll
+		first++ // past the handler
 	}
-	if caller := frame.Caller; caller != nil && !caller.Fn.IsG && opcode(caller) == lua.OP_TAILCALL {
-		// Make it an ordinary call: a return instruction follows every tail call.
-		frame.ReturnBase, frame.Results = frame.Base, lua.MultRet
-	}
+	t.popCall(frame, first, t.Top()-first)
 }
-
-func opcode(frame *peek.Frame) int { return int(frame.Instruction() >> 26) }
 
 func (vm *VM) isProtected(frame *peek.Frame) bool {
 	return frame.Fn == vm.pcall || frame.Fn == vm.xpcall
@@ -184,8 +161,6 @@ func (t *thread) yieldBarrier() string {
 	for frame := t.Frame().Caller; frame != nil; frame = frame.Caller {
 		switch {
 		case t.vm.isProtected(frame):
-		case isOperator(frame):
-			return "a metamethod"
 		case frame.Fn.IsG:
 			if name := calledAs(frame); name.Name != "" {
 				return "a callback of '" + name.Name + "'"
@@ -200,23 +175,24 @@ func (t *thread) yieldBarrier() string {
 	return ""
 }
 
-// yield suspends the thread, handing the running Go function's stack to the resumer. It does not return.
+// yield suspends the thread once the running Go function returns, and hands that function's stack to the resumer.
+// The loop and each pcall on Go's stack return as soon as they see vm.yielding.
 func (t *thread) yield() int {
 	t.vm.yielding = true
-	panic(t)
+	return 0
 }
 
 // stack returns the values of the running Go function, or of a thread that has returned.
 func (t *thread) stack() []lua.LValue {
-	registers := t.Registers()
-	return registers[len(registers)-t.state.GetTop():]
+	if frame := t.Frame(); frame != nil {
+		return t.Registers()[frame.LocalBase:]
+	}
+	return t.Registers()
 }
 
 // reserve grows the registers once for n pushes.
 func (t *thread) reserve(n int) {
-	if n > 64 {
-		top := t.state.GetTop()
-		t.state.SetTop(top + n)
-		t.state.SetTop(top)
+	if top := t.Top() + n; top > t.used {
+		t.grow(top)
 	}
 }

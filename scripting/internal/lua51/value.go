@@ -9,6 +9,22 @@ import (
 // FormatNumber writes n as tostring does. LNumber's own String method does not.
 func FormatNumber(n float64) string { return number.Format(n) }
 
+// smallNumbers are boxed once, so a table that keeps one does not hold on to a slab of the Boxer.
+var smallNumbers = func() (numbers [128]lua.LValue) {
+	for i := range numbers {
+		numbers[i] = lua.LNumber(i)
+	}
+	return numbers
+}()
+
+// Number returns n as a value, for less than a conversion costs. It turns -0 into 0.
+func (vm *VM) Number(n float64) lua.LValue {
+	if i := int(n); uint(i) < uint(len(smallNumbers)) && float64(i) == n {
+		return smallNumbers[i]
+	}
+	return vm.numbers.Box(n)
+}
+
 // ToString is Lua's tostring. It may run a __tostring method, so call it from a Go function.
 func ToString(L *lua.LState, value lua.LValue) string {
 	text, ok := asString(toStringValue(L, value))

@@ -33,11 +33,14 @@ type Options struct {
 
 // VM is one Lua state with the sandbox's library.
 type VM struct {
-	fuel    int64  // instructions until the next check; first, since every instruction touches it
-	alarms  uint32 // as last seen
-	issued  int64
-	jitter  uint32
-	metered bool
+	fuel int64 // instructions until the next check; first, since every instruction touches it
+	// interruptBelow is the fuel below which the loop calls interrupt: 0, unless something watches each instruction.
+	interruptBelow int64
+	numbers        peek.Boxer
+	alarms         uint32 // as last seen
+	issued         int64
+	jitter         uint32
+	metered        bool
 	// limitsLowered is set inside WithShareOfLimits.
 	limitsLowered bool
 	stopwatch     stopwatch
@@ -47,9 +50,11 @@ type VM struct {
 	timeStops     timeStops
 	frameLoad     frameLoad
 
-	shortcuts Shortcuts
-	watcher   Watcher
-	making    int // one more than the register in which the last instruction made a table or a function
+	shortcuts  Shortcuts
+	lineHook   LineHook
+	inLineHook bool
+	recorder   WriteRecorder
+	making     int // one more than the register in which the last instruction made a table or a function
 
 	// Host is the embedder's, for finding its own state from a Go function.
 	Host any
@@ -57,19 +62,21 @@ type VM struct {
 	main       *thread
 	running    *thread
 	nesting    int  // protected calls and resumes on Go's stack
-	yielding   bool // the panic in flight is a yield
+	yielding   bool // the running thread is on its way back to its resumer
 	describing bool // an error value's __tostring is running
 	idle       []*thread
 
 	options        Options
 	random         *rand.PCG
 	loaded         *lua.LTable
-	numbers        peek.Boxer
 	collectionMeta *lua.LTable
 	stringMeta     *lua.LTable
 	preload        *lua.LTable
 	loading        []string
 	pcall, xpcall  *lua.LFunction
+	// The iterators that the loop runs without a call, and the place in a table's Order that one of them last gave.
+	ipairsStep, pairsStep, next *lua.LFunction
+	lastPosition                int
 }
 
 // New returns a VM.
@@ -80,7 +87,6 @@ func New(options Options) *VM {
 	vm.running = vm.main
 	vm.main.status = statusRunning
 	vm.main.state.G.MainThread = vm.main.state
-	vm.numbers = peek.BoxerOf(vm.main.state)
 	vm.openLibraries()
 	return vm
 }

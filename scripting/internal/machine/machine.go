@@ -9,7 +9,6 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
-	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
@@ -33,7 +32,6 @@ type Machine struct {
 
 	api     *API
 	program *program.Program
-	numbers peek.Boxer
 	natives map[string]*engine.Class
 	classes map[*engine.Class]*class
 	modules moduleSet
@@ -59,7 +57,7 @@ func New(config Config) *Machine {
 	}
 	config.Lua.Require = m.require
 	m.VM = lua51.New(config.Lua)
-	m.VM.Host, m.numbers = m, peek.BoxerOf(m.VM.State())
+	m.VM.Host = m
 	m.VM.SetShortcuts((*shortcuts)(m))
 	for _, global := range m.api.Globals {
 		m.VM.Globals().RawSetString(global.Name, global.Value)
@@ -80,7 +78,7 @@ func Of(L *lua.LState) *Machine { return lua51.Of(L).Host.(*Machine) }
 func (m *Machine) Program() *program.Program { return m.program }
 
 // Number makes a Lua number, more cheaply than a conversion does.
-func (m *Machine) Number(n float64) lua.LValue { return m.numbers.LNumber2I(lua.LNumber(n)) }
+func (m *Machine) Number(n float64) lua.LValue { return m.VM.Number(n) }
 
 // Where returns the place of the script that called the running Go function.
 func (m *Machine) Where(L *lua.LState) program.Place {

@@ -27,7 +27,7 @@ func (m *Machine) run(file *program.File) error {
 	variables := localsOf(file.Chunk, mod.Cells)
 
 	run := carry.NewRun(m.change.onUndo)
-	result, err := m.runWatched(mod, main, run)
+	result, err := m.runRecorded(mod, main, run)
 	if err != nil {
 		return err
 	}
@@ -64,13 +64,13 @@ func (s *moduleSet) begin(file *program.File) *module {
 	return mod
 }
 
-// runWatched gives the top level a budget of its own, since any callback may be the first to need a module.
-func (m *Machine) runWatched(mod *module, main *lua.LFunction, run *carry.Run) (result lua.LValue, err error) {
+// runRecorded gives the top level a budget of its own, since any callback may be the first to need a module.
+func (m *Machine) runRecorded(mod *module, main *lua.LFunction, run *carry.Run) (result lua.LValue, err error) {
 	s := &m.modules
 	s.running = append(s.running, mod)
-	outer := m.VM.Watch(run)
-	m.VM.Unwatched(func() { result, err = m.VM.Call1(main, lua.LString(mod.name)) })
-	m.VM.Watch(outer)
+	outer := m.VM.RecordWrites(run)
+	m.VM.WithOwnBudget(func() { result, err = m.VM.Call1(main, lua.LString(mod.name)) })
+	m.VM.RecordWrites(outer)
 	s.running = s.running[:len(s.running)-1]
 	if result == lua.LNil {
 		result = m.VM.Loaded().RawGetString(mod.name) // a library may have put itself there

@@ -28,10 +28,10 @@ func (r *Runner) spyOn(L *lua.LState) int {
 	if target.Type() != lua.LTFunction && L.GetMetaField(target, "__call") == lua.LNil {
 		lua51.Raise(L, "cannot spy on %q, which is %s and not a function", name, show(L, target))
 	}
-	revert := func() { table.RawSetString(name, own) }
+	revert := func() { lua51.RawSet(table, lua.LString(name), own) }
 	r.Cleanup(func() error { revert(); return nil })
 	handle := r.newSpy(L, target, revert)
-	table.RawSetString(name, handle)
+	lua51.RawSet(table, lua.LString(name), handle)
 	L.Push(handle)
 	return 1
 }

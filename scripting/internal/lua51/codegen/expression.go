@@ -9,7 +9,10 @@ import (
 // all asks for every value of a call or of "...".
 const all = -1
 
-var arithmetic = map[string]int{"+": lua.OP_ADD, "-": lua.OP_SUB, "*": lua.OP_MUL, "/": lua.OP_DIV, "^": lua.OP_POW}
+var (
+	arithmetic = map[string]int{"+": lua.OP_ADD, "-": lua.OP_SUB, "*": lua.OP_MUL, "/": lua.OP_DIV, "%": lua.OP_MOD, "^": lua.OP_POW}
+	unary      = map[string]int{"-": lua.OP_UNM, "not": lua.OP_NOT, "#": lua.OP_LEN}
+)
 
 func constantValue(e syntax.Expr) (lua.LValue, bool) {
 	switch e := e.(type) {
@@ -110,8 +113,7 @@ func (f *function) compute(e syntax.Expr, target int) int {
 	case *syntax.Index:
 		object, key := f.inRegister(e.Object), f.operand(e.Key)
 		f.line = e.Line
-		// Not GETTABLEKS, which allocates the key anew for each __index function.
-		f.emit(lua.OP_GETTABLE, target, f.use(object), f.use(key))
+		f.emit(f.forKey(key, lua.OP_GETTABLE, lua.OP_GETTABLEKS), target, f.use(object), f.use(key))
 		f.name(0, f.nameOf(e.Object))
 	case *syntax.Function:
 		f.closure(e, target)
@@ -154,14 +156,18 @@ func (f *function) inRegister(e syntax.Expr) operand {
 	if v, ok := simplify(e).(*syntax.Variable); ok && f.register(v) >= 0 {
 		return operand{code: f.register(v)}
 	}
-	return f.inNewRegister(e)
-}
-
-func (f *function) inNewRegister(e syntax.Expr) operand {
 	if v, ok := simplify(e).(*syntax.Variable); ok && v.Owner == f.source {
 		return operand{code: f.reserve(1), late: v}
 	}
 	return operand{code: f.push(e)}
+}
+
+// forKey chooses between an opcode for any key and the one for a key that is a constant string.
+func (f *function) forKey(key operand, anyKey, constantString int) int {
+	if key.code >= constantBit && f.proto.Constants[key.code-constantBit].Type() == lua.LTString {
+		return constantString
+	}
+	return anyKey
 }
 
 func (f *function) use(o operand) int {
@@ -172,24 +178,14 @@ func (f *function) use(o operand) int {
 }
 
 func (f *function) unary(e *syntax.Unary, target int) int {
-	if e.Op == "#" {
-		return f.callOperator(f.Operators.Length, e.Line, e.Operand)
-	}
 	value := f.use(f.inRegister(e.Operand))
-	if f.line = e.Line; e.Op == "not" {
-		f.emit(lua.OP_NOT, target, value, 0)
-	} else {
-		f.emit(lua.OP_UNM, target, value, 0)
-		f.name(0, f.nameOf(e.Operand))
-	}
+	f.line = e.Line
+	f.emit(unary[e.Op], target, value, 0)
+	f.name(0, f.nameOf(e.Operand))
 	return target
 }
 
 func (f *function) binary(e *syntax.Binary, target int) int {
-	// The VM's power is only rounded rightly for squares and square roots.
-	if e.Op == "^" && e.Right != syntax.Number(2) && e.Right != syntax.Number(0.5) {
-		return f.callOperator(f.Operators.Power, e.Line, e.Left, e.Right)
-	}
 	if op, ok := arithmetic[e.Op]; ok {
 		left, right := f.operand(e.Left), f.operand(e.Right)
 		f.line = e.Line
@@ -199,10 +195,8 @@ func (f *function) binary(e *syntax.Binary, target int) int {
 		return target
 	}
 	switch top := f.free; e.Op {
-	case "%":
-		return f.callOperator(f.Operators.Modulo, e.Line, e.Left, e.Right)
 	case "..":
-		return f.callOperator(f.Operators.Concat, e.Line, concatenated(e)...)
+		return f.concat(e, target)
 	case "and", "or":
 		f.evaluate(e.Left, top)
 		done := f.test(top, e.Op == "or")
@@ -227,24 +221,17 @@ func concatenated(e syntax.Expr) (parts []syntax.Expr) {
 	}
 }
 
-func (f *function) callOperator(operator *lua.LFunction, line int, operands ...syntax.Expr) int {
-	base := f.reserve(1)
-	var first operand
-	for i, e := range operands {
-		if i == 0 && operator != f.Operators.Concat {
-			first = f.inNewRegister(e)
-		} else {
-			f.push(e)
-		}
+func (f *function) concat(e *syntax.Binary, target int) int {
+	first, parts := f.free, concatenated(e)
+	for _, part := range parts {
+		f.push(part)
 	}
-	f.use(first)
-	f.line = line
-	f.emitBx(lua.OP_LOADK, base, f.constant(operator))
-	f.emit(lua.OP_CALL, base, len(operands)+1, 2)
-	for i, e := range operands {
-		f.name(i+1, f.nameOf(e))
+	f.line = e.Line
+	f.emit(lua.OP_CONCAT, target, first, f.free-1)
+	for i, part := range parts {
+		f.name(i, f.nameOf(part))
 	}
-	return base
+	return target
 }
 
 // call leaves want results from the first free register up, without taking them.
@@ -253,13 +240,14 @@ func (f *function) call(op int, call *syntax.Call, want int) {
 	if call.Method == "" {
 		f.push(call.Callee)
 	} else {
-		// Not SELF, which allocates the key anew for each __index function.
-		f.reserve(1)
-		self, key := f.push(call.Callee), f.operand(syntax.String(call.Method))
+		object := f.use(f.inRegister(call.Callee))
+		f.free = base
+		f.reserve(2)
+		key := f.operand(syntax.String(call.Method))
 		f.line = call.Line
-		f.emit(lua.OP_GETTABLE, base, self, key.code)
+		f.emit(lua.OP_SELF, base, object, key.code)
 		f.name(0, name)
-		f.free, name, implicit = self+1, Name{"method", call.Method}, 1
+		f.free, name, implicit = base+2, Name{"method", call.Method}, 1
 	}
 	args := f.pushList(call.Args, all)
 	if args != all {
@@ -273,63 +261,6 @@ func (f *function) call(op int, call *syntax.Call, want int) {
 		f.proto.DbgCalls = append(f.proto.DbgCalls, lua.DbgCall{Name: name.Name, Pc: f.pc() - 1})
 	}
 	f.free = base
-}
-
-func (f *function) table(e *syntax.Table) int {
-	fields, items := e.Fields, 0
-	var rest syntax.Expr
-	if last := len(fields) - 1; last >= 0 && fields[last].Key == nil && syntax.IsMultiple(fields[last].Value) {
-		fields, rest = fields[:last], fields[last].Value
-	}
-	for _, field := range fields {
-		if field.Key == nil {
-			items++
-		}
-	}
-	keyed := len(fields) - items
-	if len(e.Fields) == 0 {
-		keyed = 1 // with no hint, the first string key makes room for 32
-	}
-	table := f.reserve(1)
-	f.line = e.Line
-	f.emit(lua.OP_NEWTABLE, table, min(items, maxBC), min(keyed, maxBC))
-	f.fields(table, fields)
-	if rest != nil {
-		base := f.reserve(2)
-		f.emitBx(lua.OP_LOADK, base, f.constant(f.Operators.AppendAll))
-		f.emit(lua.OP_MOVE, base+1, table, 0)
-		f.push(syntax.Number(items))
-		f.multiple(rest, all)
-		f.emit(lua.OP_CALL, base, 0, 1)
-	}
-	return table
-}
-
-func (f *function) fields(table int, fields []syntax.Field) {
-	batch := 0
-	flush := func() {
-		pending := f.free - table - 1
-		if batch++; batch <= maxBC {
-			f.emit(lua.OP_SETLIST, table, pending, batch)
-		} else {
-			f.emit(lua.OP_SETLIST, table, pending, 0)
-			f.emitWord(uint32(batch))
-		}
-		f.free = table + 1
-	}
-	for _, field := range fields {
-		if field.Key != nil {
-			top := f.free
-			key, value := f.operand(field.Key), f.operand(field.Value)
-			f.emit(lua.OP_SETTABLE, table, f.use(key), f.use(value))
-			f.free = top
-		} else if f.push(field.Value) == table+lua.FieldsPerFlush {
-			flush()
-		}
-	}
-	if f.free > table+1 {
-		flush()
-	}
 }
 
 // branch emits code that jumps when the truth of e equals when, and returns the jumps.

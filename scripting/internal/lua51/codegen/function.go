@@ -1,11 +1,12 @@
-// Package codegen turns a syntax tree into the bytecode of gopher-lua's virtual machine.
+// Package codegen turns a syntax tree into bytecode for lua51's loop, in gopher-lua's encoding.
 //
 // gopher-lua's own compiler assigns registers wrongly for many ordinary programs, takes time quadratic in
 // the number of constants, and keeps no names for error messages. Rewriting trees into shapes that it
 // happens to get right cures only the faults that have been found, so it is not used at all.
 //
-// Locals take the low registers and temporaries are stacked above them. The VM discards every register
-// above the results of a call or of "...", so those are only ever placed at the top.
+// Locals take the low registers and temporaries are stacked above them. A call overwrites every register above
+// its function, so calls are only ever placed at the top. The loop does not clear a function's registers, so
+// each one is written before it is read.
 package codegen
 
 import (
@@ -15,7 +16,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
 )
 
@@ -29,17 +29,9 @@ const (
 	constantBit = 1 << 8
 )
 
-// Operators are the Go functions that stand in for instructions that the VM gets wrong or cannot bound.
-type Operators struct {
-	Concat, Length, Modulo, Power *lua.LFunction
-	// AppendAll takes a table, the length of its list so far, and the values that end its constructor.
-	AppendAll *lua.LFunction
-}
-
 // Options configures Generate.
 type Options struct {
-	Name      string
-	Operators *Operators
+	Name string
 	// Hoist makes the file-level locals upvalues of the main function.
 	Hoist bool
 }
@@ -81,20 +73,25 @@ type function struct {
 	*unit
 	source    *syntax.Function
 	proto     *lua.FunctionProto
-	info      *debugInfo
+	info      *info
 	inner     []*Compiled
 	constants map[any]int
 	upvalues  []*syntax.Variable
 	locals    []*syntax.Variable // by register
+	inScope   []int              // indices into info.locals
 	free      int                // the first unused register
 	loop      *loop
 	line      int
+
+	constructors []*constructor
+	// builtIn has the constructor of each local that was declared with a new table.
+	builtIn map[*syntax.Variable]*constructor
 }
 
 func newFunction(u *unit, source *syntax.Function) *function {
 	return &function{
 		unit: u, source: source, line: max(source.Line, 1), constants: map[any]int{},
-		info:  &debugInfo{definedAs: source.Name},
+		info:  &info{definedAs: source.Name},
 		proto: &lua.FunctionProto{SourceName: u.Name, LineDefined: source.Line, NumParameters: uint8(len(source.Params))},
 	}
 }
@@ -104,10 +101,12 @@ func (f *function) compile() *Compiled {
 		f.proto.IsVarArg = lua.VarArgIsVarArg
 	}
 	f.reserve(len(f.source.Params))
-	f.locals = slices.Clone(f.source.Params)
+	f.declare(f.source.Params...)
 	f.statements(f.source.Body)
 	f.line = f.source.EndLine
 	f.emit(lua.OP_RETURN, 0, 1, 0)
+	f.forget(0)
+	f.numberShapes()
 
 	if f.source.Line != 0 {
 		f.proto.LastLineDefined = f.source.EndLine
@@ -117,7 +116,6 @@ func (f *function) compile() *Compiled {
 		f.proto.DbgUpvalues = append(f.proto.DbgUpvalues, v.Name)
 	}
 	f.proto.Constants = append(f.proto.Constants, &lua.LUserData{Value: f.info, Metatable: lua.LNil})
-	peek.IndexConstants(f.proto)
 	return &Compiled{Source: f.source, Proto: f.proto, Inner: f.inner}
 }
 
@@ -160,7 +158,7 @@ func (f *function) reserve(n int) int {
 	if f.free += n; f.free > maxRegisters {
 		f.fail("function or expression too complex: it needs over %d values at once", maxRegisters)
 	}
-	// One to spare, since the VM's tail call drops the last register.
+	// One to spare, since an expression is evaluated into the first free register before that is taken.
 	f.proto.NumUsedRegisters = max(f.proto.NumUsedRegisters, uint8(f.free+1))
 	return first
 }

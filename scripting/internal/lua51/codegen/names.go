@@ -11,17 +11,16 @@ import (
 
 // Name tells where an instruction's operand came from, for error messages.
 type Name struct {
-	Kind string // "global", "local", "upvalue", "field", "method", KindFor, or "" for no name
+	Kind string // "global", "local", "upvalue", "field", "method", or "" for no name
 	Name string
 }
 
-// KindFor marks a bound of a numeric for loop. Its Name is "initial value", "limit" or "step".
-const KindFor = "for"
-
-// debugInfo rides in the last constant of each prototype, which has no other room for it.
-type debugInfo struct {
+// info rides in the last constant of each prototype, which has no other room for it.
+type info struct {
 	definedAs string
 	operands  []operandName // in order
+	locals    []localRange  // in the order of their declarations
+	shapes    []Shape
 }
 
 type operandName struct {
@@ -29,20 +28,20 @@ type operandName struct {
 	name        Name
 }
 
-func infoOf(proto *lua.FunctionProto) *debugInfo {
+func infoOf(proto *lua.FunctionProto) *info {
 	if last := len(proto.Constants) - 1; last >= 0 {
 		if carrier, ok := proto.Constants[last].(*lua.LUserData); ok {
-			return carrier.Value.(*debugInfo)
+			return carrier.Value.(*info)
 		}
 	}
-	return &debugInfo{}
+	return &info{}
 }
 
 // DefinedAs returns the name that a function was written under, or "".
 func DefinedAs(proto *lua.FunctionProto) string { return infoOf(proto).definedAs }
 
 // OperandName names an operand of the instruction at pc. Operand 0 is what is indexed, called or on
-// the left, and 1 is on the right. The operands of an Operators function count from 1.
+// the left, and 1 is on the right. The parts of a concatenation count from 0.
 func OperandName(proto *lua.FunctionProto, pc, operand int) Name {
 	operands := infoOf(proto).operands
 	i, found := slices.BinarySearchFunc(operands, pc, func(entry operandName, pc int) int {

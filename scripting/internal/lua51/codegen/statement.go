@@ -29,7 +29,7 @@ func (f *function) statements(block syntax.Block) {
 func (f *function) block(block syntax.Block, variables ...*syntax.Variable) {
 	outer := len(f.locals)
 	f.reserve(len(variables))
-	f.locals = append(f.locals, variables...)
+	f.declare(variables...)
 	f.statements(block)
 	f.detach(outer)
 	f.forget(outer)
@@ -45,8 +45,6 @@ func (f *function) detach(from int) {
 		f.emit(lua.OP_CLOSE, from, 0, 0)
 	}
 }
-
-func (f *function) forget(keep int) { f.locals, f.free = f.locals[:keep], keep }
 
 func (f *function) statement(statement syntax.Stmt) {
 	switch s := statement.(type) {
@@ -79,11 +77,14 @@ func (f *function) local(s *syntax.Local) {
 			f.emit(lua.OP_SETUPVAL, first+i, f.upvalue(v), 0)
 		}
 	case s.Recursive:
-		f.locals = append(f.locals, s.Variables...)
+		f.declare(s.Variables...)
 		f.evaluate(s.Values[0], f.reserve(1))
+		f.info.locals[len(f.info.locals)-1].startPC = f.pc() // until now its register held something else
 	default:
+		before := len(f.constructors)
 		f.pushList(s.Values, len(s.Variables))
-		f.locals = append(f.locals, s.Variables...)
+		f.declare(s.Variables...)
+		f.noteBuiltIn(s.Variables[0], f.constructors[before:])
 	}
 }
 
@@ -148,14 +149,16 @@ func (f *function) store(p place, value int) {
 		f.emitBx(lua.OP_SETGLOBAL, value, f.constant(lua.LString(target.Name)))
 	case *syntax.Index:
 		f.line = target.Line
-		f.emit(lua.OP_SETTABLE, f.use(p.object), f.use(p.key), value)
+		f.emit(f.forKey(p.key, lua.OP_SETTABLE, lua.OP_SETTABLEKS), f.use(p.object), f.use(p.key), value)
 		f.name(0, f.nameOf(target.Object))
+		f.noteField(target)
 	}
 }
 
 func (f *function) ifStatement(s *syntax.If) {
 	var done []int
 	for i, branch := range s.Branches {
+		f.line = branch.Line
 		next := f.branch(branch.Condition, false)
 		f.block(branch.Body)
 		if i < len(s.Branches)-1 || len(s.Else) > 0 {
@@ -201,10 +204,10 @@ func (f *function) loopStatement(statement syntax.Stmt) {
 }
 
 func (f *function) whileLoop(s *syntax.While) {
-	start, line := f.pc(), f.line
+	start := f.pc()
 	done := f.branch(s.Condition, false)
 	f.block(s.Body)
-	f.line = line
+	f.line = s.Line
 	f.aim(start, f.jump(lua.OP_JMP, 0))
 	f.land(done...)
 }
@@ -212,6 +215,7 @@ func (f *function) whileLoop(s *syntax.While) {
 func (f *function) repeatLoop(s *syntax.Repeat) {
 	start, outer := f.pc(), len(f.locals)
 	f.statements(s.Body)
+	f.line = s.Line
 	if !f.anyCaptured(outer) {
 		f.aim(start, f.branch(s.Condition, false)...)
 		return
@@ -225,20 +229,11 @@ func (f *function) repeatLoop(s *syntax.Repeat) {
 
 func (f *function) numericFor(s *syntax.NumericFor) {
 	base, line := f.free, f.line
-	bounds := []syntax.Expr{s.Start, s.Limit, s.Step}
-	for _, bound := range bounds {
-		f.push(bound)
-	}
+	f.push(s.Start)
+	f.push(s.Limit)
+	f.push(s.Step)
 	f.line = line
-	for i, bound := range bounds {
-		// The VM's loop refuses "2". Multiplying by one converts it.
-		if _, ok := bound.(syntax.Number); !ok {
-			f.emit(lua.OP_MUL, base+i, base+i, f.operand(syntax.Number(1)).code)
-			f.name(0, Name{KindFor, []string{"initial value", "limit", "step"}[i]})
-			f.free = base + len(bounds)
-		}
-	}
-	f.locals = append(f.locals, loopState...)
+	f.declare(loopState...)
 	enter := f.jump(lua.OP_FORPREP, base)
 	f.block(s.Body, s.Variable)
 	f.line = line
@@ -249,7 +244,8 @@ func (f *function) numericFor(s *syntax.NumericFor) {
 func (f *function) genericFor(s *syntax.GenericFor) {
 	base, line := f.free, f.line
 	f.pushList(s.Values, len(loopState))
-	f.locals = append(f.locals, loopState...)
+	f.declare(loopState...)
+	f.free = f.reserve(len(loopState)) // the iterator is called on a copy of the three
 	enter := f.jump(lua.OP_JMP, 0)
 	f.block(s.Body, s.Variables...)
 	f.line = line

@@ -64,9 +64,12 @@ func refine(estimate float64, log wide) float64 {
 
 // Pow is Lua's ^ operator.
 func Pow(x, y float64) float64 {
+	if y == 2 {
+		return x * x
+	}
 	estimate := math.Pow(x, y)
 	// Go's result is already right for these, or is a whole number that it reached without rounding.
-	exact := y == 2 || y == 0.5 || x == math.Trunc(x) && y == math.Trunc(y) && y >= 0 && math.Abs(estimate) < 1<<53
+	exact := y == 0.5 || x == math.Trunc(x) && y == math.Trunc(y) && y >= 0 && math.Abs(estimate) < 1<<53
 	if exact || !isOrdinary(math.Abs(estimate)) || !isOrdinary(math.Abs(x)) || !isOrdinary(math.Abs(y)) {
 		return estimate
 	}

@@ -3,31 +3,24 @@ package peek
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A version of gopher-lua can keep its fields and use them differently, which no look at their types would show.
-func init() {
-	if err := selfTest(); err != nil {
-		panic(fmt.Sprintf("gamehost needs github.com/yuin/gopher-lua v1.1.2: in this build, %v", err))
-	}
-}
-
-func selfTest() (err error) {
+// selfTest checks what lua51 relies on in gopher-lua's behaviour. view is ThreadOf, except in a test.
+func selfTest(view func(*lua.LState) Thread) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = fmt.Errorf("the virtual machine fails its self-test: %v", failure)
 		}
 	}()
-	L := lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 8, RegistrySize: 128})
-	defer L.Close()
-	if BoxerOf(L).LNumber2I(0.5) != lua.LNumber(0.5) {
+	if new(Boxer).Box(0.5) != lua.LNumber(0.5) {
 		return errors.New("numbers are boxed differently")
 	}
-	return errors.Join(testTable(L), testCall(L))
+	L := newState(0)
+	thread := view(L)
+	return errors.Join(testTable(L), testCall(L, &thread), testUpvalue(L, &thread))
 }
 
 func testTable(L *lua.LState) error {
@@ -46,71 +39,34 @@ func testTable(L *lua.LState) error {
 	return nil
 }
 
-// sampleFunction is this Lua, in the encoding that the code generator writes:
-//
-//	local n = 40 + 2
-//	local f = function() return n end
-//	local zero = -0
-//	inspect()
-//	return n
-func sampleFunction() *lua.FunctionProto {
-	const constant = 256 // marks an operand as the index of a constant
-	abc := func(op, a, b, c int) uint32 { return uint32(op<<26 | a<<18 | c<<9 | b) }
-	proto := &lua.FunctionProto{
-		Code: []uint32{
-			abc(lua.OP_ADD, 0, constant+1, constant+2),
-			abc(lua.OP_CLOSURE, 1, 0, 0),
-			abc(lua.OP_MOVE, 0, 0, 0), // names the closure's upvalue, and is not run
-			abc(lua.OP_UNM, 2, constant+3, 0),
-			abc(lua.OP_GETGLOBAL, 3, 0, 0),
-			abc(lua.OP_CALL, 3, 1, 1),
-			abc(lua.OP_RETURN, 0, 2, 0),
-		},
-		Constants:          []lua.LValue{lua.LString("inspect"), lua.LNumber(40), lua.LNumber(2), lua.LNumber(0)},
-		FunctionPrototypes: []*lua.FunctionProto{{NumUpvalues: 1}},
-		NumUsedRegisters:   4,
-		DbgSourcePositions: make([]int, 7),
-	}
-	IndexConstants(proto)
-	return proto
-}
-
-// testCall runs the sample through a loop of our own, as the host runs every script.
-func testCall(L *lua.LState) (err error) {
-	thread, executed := ThreadOf(L), 0
-	thread.ReplaceLoop(func(_ *lua.LState, base *Frame) {
-		for ended := false; !ended; executed++ {
-			frame := thread.Frame()
-			frame.NextPC++
-			ended = thread.Execute(frame.Instruction(), base)
+// testCall has LState.Call hand over a call of "function(first, ...)" with three arguments, several times.
+func testCall(L *lua.LState, thread *Thread) (err error) {
+	fn := L.NewFunctionFromProto(&lua.FunctionProto{NumParameters: 1, IsVarArg: lua.VarArgIsVarArg, NumUsedRegisters: 2})
+	thread.OnCall(func(frame *Frame) {
+		thread.SetFrame(frame)
+		varargs := thread.Registers()[frame.Base+2 : frame.LocalBase]
+		if frame.Fn != fn || frame.Args != 3 || L.Get(1) != lua.LNumber(1) || !slices.Equal(varargs, []lua.LValue{lua.LNumber(2), lua.LNumber(3)}) {
+			err = errors.New("call frames are kept differently")
 		}
+		thread.SetFrame(frame.Caller)
 	})
-	L.SetGlobal("inspect", L.NewFunction(func(*lua.LState) int {
-		err = inspectCaller(&thread)
-		return 0
-	}))
-	L.Push(L.NewFunctionFromProto(sampleFunction()))
-	L.Call(0, 1)
-	if executed != 6 || L.Get(-1) != lua.LNumber(42) {
-		return errors.New("instructions run differently")
+	for range 3 {
+		for _, value := range []lua.LValue{fn, lua.LNumber(1), lua.LNumber(2), lua.LNumber(3)} {
+			L.Push(value)
+		}
+		L.Call(3, 0)
 	}
 	return err
 }
 
-func inspectCaller(thread *Thread) error {
-	caller := thread.Frame().Caller
-	if thread.Depth() != 2 || caller.Instruction()>>26 != uint32(lua.OP_CALL) || thread.Register(caller.LocalBase) != lua.LNumber(42) {
-		return errors.New("call frames are kept differently")
-	}
-	if zero, _ := thread.Register(caller.LocalBase + 2).(lua.LNumber); !math.Signbit(float64(zero)) {
-		return errors.New("negating zero loses the sign") // as in v1.1.0
-	}
-	func() {
-		defer func() { _ = recover() }() // RaiseError always panics
-		thread.state.RaiseError("a test")
-	}()
-	if open := *at[*openUpvalue](thread.state, &upvaluesField); open == nil || open.register != caller.LocalBase {
-		return errors.New("an error detaches closures from their locals")
+func testUpvalue(L *lua.LState, thread *Thread) error {
+	L.Push(lua.LFalse)
+	captured := thread.Capture(thread.Top() - 1)
+	captured.SetValue(lua.LTrue)
+	wasOpen := L.Get(-1) == lua.LTrue
+	thread.Unwind(nil, 0)
+	if !wasOpen || captured.Value() != lua.LTrue {
+		return errors.New("upvalues are kept differently")
 	}
 	return nil
 }

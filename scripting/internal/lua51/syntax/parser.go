@@ -160,7 +160,7 @@ func (p *parser) statement() Stmt {
 	case p.accept("if"):
 		return p.ifStatement(line)
 	case p.accept("while"):
-		return &While{Condition: p.expression(), Body: p.loopBody("while", line)}
+		return &While{Line: line, Condition: p.expression(), Body: p.loopBody("while", line)}
 	case p.accept("do"):
 		body := p.block()
 		p.expectClosing("end", "do", line)
@@ -190,9 +190,11 @@ func (p *parser) statement() Stmt {
 func (p *parser) ifStatement(line int) Stmt {
 	statement := &If{}
 	for more := true; more; more = p.accept("elseif") {
-		condition := p.expression()
+		branch := Branch{Line: p.token.line}
+		branch.Condition = p.expression()
 		p.expect("then")
-		statement.Branches = append(statement.Branches, Branch{condition, p.block()})
+		branch.Body = p.block()
+		statement.Branches = append(statement.Branches, branch)
 	}
 	if p.accept("else") {
 		statement.Else = p.block()
@@ -234,6 +236,7 @@ func (p *parser) repeatStatement(line int) Stmt {
 	loop := &Repeat{Body: p.statements()}
 	p.scope.loops--
 	p.expectClosing("until", "repeat", line)
+	loop.Line = p.token.line
 	loop.Condition = p.expression()
 	p.forget(outer)
 	return loop

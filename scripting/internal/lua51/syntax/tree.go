@@ -150,6 +150,7 @@ type (
 type Branch struct {
 	Condition Expr
 	Body      Block
+	Line      int // where the condition begins
 }
 
 func (Block) stmt()       {}
