@@ -1,8 +1,9 @@
-// Package lua51 is a correct and bounded Lua 5.1 on gopher-lua's virtual machine.
+// Package lua51 is a correct and bounded Lua 5.1 on gopher-lua's values, tables and states.
 //
 // Go functions are ordinary lua.LGFunctions and may use the stack, L.Call and L.RaiseError. They must
 // not use L.PCall, L.Resume, L.Yield, L.NewThread, L.Load or L.SetContext, which bypass what this package
-// repairs: use VM.Call, tasks and Compile. A VM belongs to one goroutine at a time.
+// repairs: use VM.Call, tasks and Compile. They add keys to a script's table with RawSet.
+// A VM belongs to one goroutine at a time.
 package lua51
 
 import (
