@@ -151,7 +151,7 @@ func (d *Director) open(l *level, travel Travel) error {
 	d.level, d.extraOptions = l, travel.Options
 	var placeErr error
 	err := d.game.Open(gameplay.Level{
-		Mode: l.mode, Options: l.options, Restart: travel.Restart,
+		Mode: l.mode, Options: l.options, Restart: travel.Restart, Edited: d.edited == l.definition.Name,
 		Leave: d.leaveWorld,
 		Enter: d.enterWorld,
 		Equip: func(state *gameplay.GameState) {

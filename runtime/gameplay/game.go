@@ -46,6 +46,8 @@ type Level struct {
 	Options map[string]any
 	// Restart ends the GameInstance and LocalPlayer subsystems between the two worlds.
 	Restart bool
+	// Edited says that a hot reload has changed the level's code. A Login that then fails keeps those who are playing.
+	Edited bool
 	// Leave runs when the old world has ended.
 	Leave func()
 	// Enter runs when the world is still empty.
@@ -97,7 +99,7 @@ func (g *Game) Open(level Level) error {
 	level.Populate()
 	g.mode.Call("StartPlay")
 	for _, p := range g.players {
-		if refusal := p.logIn(); refusal != "" {
+		if refusal := p.logIn(level.Edited); refusal != "" {
 			p.Kick(refusal)
 		}
 	}

@@ -97,7 +97,7 @@ const loginFailed = "The server could not complete the login"
 
 func (g *Game) admit(p *Player) (*Player, string) {
 	g.players = append(slices.Clip(g.players), p)
-	if refusal := p.logIn(); refusal != "" {
+	if refusal := p.logIn(false); refusal != "" {
 		p.Leave()
 		return nil, refusal
 	}
@@ -138,8 +138,9 @@ func (p *Player) loginArgs() []any {
 	return []any{options, p.address, p.login.ID}
 }
 
-// logIn runs Login and PostLogin in the current world.
-func (p *Player) logIn() (refusal string) {
+// logIn runs Login and PostLogin in the current world. With keepOnError, a Login that fails
+// does not refuse the player, and the built-in one makes the controller if there is none.
+func (p *Player) logIn(keepOnError bool) (refusal string) {
 	if p.left || p.controller != nil {
 		return p.leftBecause
 	}
@@ -155,6 +156,9 @@ func (p *Player) logIn() (refusal string) {
 		p.game.engine.Report(&mode.Object, "Login", errors.New(mode.Class().Name()+
 			":Login made no controller; call the parent's Login, or return a string to refuse the player"))
 	}
+	if keepOnError && !p.left {
+		ok = p.controller != nil || p.makeController()
+	}
 	if !ok || p.controller == nil {
 		return loginFailed
 	}
@@ -166,6 +170,16 @@ func (p *Player) logIn() (refusal string) {
 	p.loadSave()
 	mode.startIfReady(p)
 	return p.leftBecause
+}
+
+// makeController runs the built-in Login, and reports whether that worked.
+func (p *Player) makeController() bool {
+	mode := p.game.mode
+	outer := mode.joining
+	mode.joining = p
+	_, err := mode.login()
+	mode.joining = outer
+	return err == nil
 }
 
 // pack keeps what travels, and lets go of the world's actors.

@@ -40,6 +40,12 @@ func (m *GameMode) RestartPlayer(c *Controller) error {
 	if c.awaitsPawn = m.game.load == 0 || isPlayer && pc.player != nil && !pc.player.isReady(); c.awaitsPawn {
 		return nil
 	}
+	if isPlayer {
+		// The pawn begins play before it is possessed. If that runs away, it must be stopped for this player alone.
+		e := m.Engine()
+		defer e.SetActingPlayer(e.ActingPlayer())
+		e.SetActingPlayer(int64(c.Serial()))
+	}
 	dataName := ""
 	if state := c.PlayerState(); state != nil {
 		dataName = state.Read(statePawnDataName).Text()

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Loss is one live value that did not fit its edited type.
@@ -18,9 +19,36 @@ type Loss struct {
 // String says what became of the value, as in `Bag[3].Rarity was "Epic" and is now "Common"`.
 func (l Loss) String() string {
 	if l.Now.kind == KindNil {
-		return fmt.Sprintf("%s%s was %s and is removed", l.Property.Name, l.Path, l.Was)
+		return fmt.Sprintf("%s%s was %s and is removed", l.Property.Name, l.Path, preview(l.Was))
 	}
-	return fmt.Sprintf("%s%s was %s and is now %s", l.Property.Name, l.Path, l.Was, l.Now)
+	return fmt.Sprintf("%s%s was %s and is now %s", l.Property.Name, l.Path, preview(l.Was), preview(l.Now))
+}
+
+// preview shows a collection's first few entries, as in `{ Count = 2, Id = "axe" }`, and any other value as it is.
+func preview(v Value) string {
+	const maxEntries = 3
+	c := v.Collection()
+	if c == nil {
+		return v.String()
+	}
+	if len(c.items) == 0 {
+		return "{}"
+	}
+	var entries []string
+	for i, item := range c.items[:min(len(c.items), maxEntries)] {
+		switch c.kind {
+		case KindStruct:
+			entries = append(entries, c.KeyAt(i).Text()+" = "+item.String())
+		case KindMap:
+			entries = append(entries, "["+c.KeyAt(i).String()+"] = "+item.String())
+		default:
+			entries = append(entries, item.String())
+		}
+	}
+	if len(c.items) > maxEntries {
+		entries = append(entries, "...")
+	}
+	return "{ " + strings.Join(entries, ", ") + " }"
 }
 
 // Migrate is MigrateReporting, and returns only the properties that lost something.

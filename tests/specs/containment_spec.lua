@@ -65,6 +65,17 @@ describe("a noisy error", function()
     assert.matches("one from elsewhere", errors[22])
   end)
 
+  it("has its count logged at 10, 100 and 1,000", function()
+    local game = start [[function Mode:Tick() error("again") end]]
+    game:Step(40)
+    local counts = {}
+    for _, warning in ipairs(game:Warnings()) do
+      table.insert(counts, warning:match("repeats=(%d+)"))
+    end
+    assert.same({ "10", "100", "1000" }, counts)
+    assert.equal(1, #game:Errors())
+  end)
+
   it("is cut short if it quotes a huge text", function()
     local game = start [[function Mode:BeginPlay() error(("x"):rep(1e6)) end]]
     assert.is_true(#game:Errors()[1] < 5000)

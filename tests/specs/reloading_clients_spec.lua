@@ -210,6 +210,41 @@ describe("a client stays", function()
     assert.same({ "mended" }, client:Output())
   end)
 
+  for name, body in pairs {
+    ["fails"] = "error('oops')",
+    ["fails after the parent's"] = "GameMode.Login(self, ...) error('oops')",
+    ["makes no controller"] = "",
+  } do
+    it("through a travel when an edited Login " .. name .. ", which lets no new player in", function()
+      local mode = [[local Mode = Class("Mode", GameMode) function Mode:Login(...) %s end return Mode]]
+      local game, client = start {}
+      local function hasPawn() return World:GetLocalPlayerController().Pawn ~= nil end
+      local files =
+        { ["scripts/mode.lua"] = mode:format(body), ["experiences/test.lua"] = experience([[GameMode = "mode"]]) }
+      assert.matches("travels", edit(game, client, files))
+      assert.is_true(client:Eval(hasPawn))
+      game:Eval(function() World:ServerTravel("test") end)
+      game:Step(2)
+      assert.is_true(client:Eval(hasPawn))
+      assert.matches("could not complete the login", select(2, game:Join {}))
+      assert.matches("Login", game:Errors()[1])
+    end)
+  end
+
+  it("when an edited action fails, which holds back those after it and lets no new client load", function()
+    local actions = [[Actions = {
+      Action.Custom{ Activate = function() %s end }, Action.Custom{ Activate = function() print("second") end } }]]
+    local game, client = start {}
+    edit(game, client, { ["experiences/test.lua"] = experience(actions:format("error('oops')")) })
+    assert.matches("oops", game:Errors()[1])
+    assert.matches("oops", client:Errors()[1])
+    assert.same({}, game:Output())
+    assert.matches("oops", select(2, game:Join {}))
+    edit(game, client, { ["experiences/test.lua"] = experience(actions:format("")) })
+    assert.same({ "second" }, game:Output())
+    assert.is_true(game:Join({}):IsConnected())
+  end)
+
   it("when a call that is on its way fails an edited Validate, but not when a later one does", function()
     local function hero(most)
       local source = [[
@@ -232,4 +267,14 @@ describe("a client stays", function()
     game:Step(1)
     assert.matches("failed validation", client:GetDisconnectReason())
   end)
+end)
+
+it("an edited Login that refuses a player in a travel does send them away", function()
+  local game, client = start {}
+  assert(game:Edit {
+    ["experiences/test.lua"] = experience([[GameMode = "mode"]]),
+    ["scripts/mode.lua"] = [[local Mode = Class("Mode", GameMode) function Mode:Login() return "Closed" end return Mode]],
+  })
+  game:Step(1)
+  assert.equal("Closed", client:GetDisconnectReason())
 end)

@@ -87,3 +87,44 @@ it("a class with a live instance cannot move to another file, and what the refus
   assert.same({ "ran" }, game:Output())
   assert.equal(1, #game:Errors())
 end)
+
+it("a property that is renamed starts afresh, and a component that is renamed ends and begins", function()
+  local source = [[
+    local Part = Class("Part", Component)
+    function Part:BeginPlay() print("+" .. self.Name) end
+    function Part:EndPlay() print("-" .. self.Name) end
+    return Class("M", Actor, { Properties = { %s = 1 }, Components = { %s = Part } })]]
+  local game = start(source:format("Hp", "Arm"))
+  game:Eval(function() World:SpawnActor("m").Hp = 7 end)
+  edit(game, source:format("Health", "Leg"))
+  assert.equal(1, game:Eval(function() return World:GetActorOfClass("m").Health end))
+  assert.same({ "+Arm", "-Arm", "+Leg" }, game:Output())
+end)
+
+it("listeners keep their place, whether they were edited or not", function()
+  local source = [[
+    local M = Class("M", Actor, { Events = { "OnBell" } })
+    function M:BeginPlay()
+      self.OnBell:Add(self, function() print("%s first") end)
+      self.OnBell:Add(self, "Second")
+      self.OnBell:Add(self, function() print("third") end)
+    end
+    function M:Second() print("%s second") end
+    return M]]
+  local game = start(source:format("old", "old"))
+  game:Eval(function() World:SpawnActor("m") end)
+  edit(game, source:format("new", "new"))
+  game:Eval(function() World:GetActorOfClass("m").OnBell:Broadcast() end)
+  assert.same({ "new first", "new second", "third" }, game:Output())
+end)
+
+it("the trial of an edit prints nothing, and a refused edit does not give its random numbers back", function()
+  local function draw() return math.random(1e9) end
+  local untouched, game = start("return 1"), start("return 1")
+  local first, second = untouched:Eval(draw), untouched:Eval(draw)
+  game:Eval(function() require("m") end)
+  assert.is_false((game:Edit { ["scripts/m.lua"] = "print(math.random(1e9)) error('oops')" }))
+  assert.same({ tostring(first) }, game:Output())
+  assert.equal(second, game:Eval(draw))
+  assert.equal(1, #game:Errors())
+end)

@@ -43,6 +43,22 @@ describe("an edited type", function()
       warning = "V[7] was 7 and is removed; and 2 more",
     },
     {
+      name = "an element that is a Struct is named by its fields",
+      before = [[List{ Of = Type.Struct{ Fields = { Id = "", Count = 1 } }]],
+      after = [[List{ Of = Type.Struct{ Fields = { Id = "", Count = 1 } }, MaxLength = 1]],
+      value = { { Id = "axe" }, { Id = "bow", Count = 2 } },
+      left = { { Id = "axe", Count = 1 } },
+      warning = [[V[2] was { Count = 2, Id = "bow" } and is removed]],
+    },
+    {
+      name = "a List that becomes a Map takes its default",
+      before = "Struct{ Fields = { Bag = Type.List{ Of = Type.Int } }",
+      after = "Struct{ Fields = { Bag = Type.Map{ Key = Type.String, Of = Type.Int } }",
+      value = { Bag = { 4, 5, 6, 7 } },
+      left = { Bag = {} },
+      warning = "V.Bag was { 4, 5, 6, ... } and is now {}",
+    },
+    {
       name = "a number is clamped",
       before = "List{ Of = Type.Int",
       after = "List{ Of = Type.Int{ Max = 5 }",
@@ -95,6 +111,16 @@ describe("an edited type", function()
       end
     end)
   end
+
+  it("does not bring a lost value back when the edit is undone", function()
+    local case = cases[2]
+    local game = Test.Start { Files = box(case.before) }
+    game:Eval(function(value) World:SpawnActor("box", { V = value }) end, case.value)
+    game:Eval(hold)
+    edit(game, box(case.after))
+    edit(game, box(case.before))
+    assert.same(case.left, game:Eval(held))
+  end)
 
   it("costs an open save nothing, if the edit is undone", function()
     local function files(rarity)

@@ -254,6 +254,15 @@ describe("a slot", function()
     assert.same({ "true\t51", "false\t51", "true\t54" }, results)
   end)
 
+  it("takes what another server has stored at a Refresh, and is stored when its room ends", function()
+    local reader, writer = start(), start()
+    run_task(reader, [[World.GameMode.bank = saves:Load("server.progress", "bank")]])
+    run_task(writer, [[saves:Load("server.progress", "bank").Coins = 9]])
+    writer:Stop()
+    local source = "local bank = World.GameMode.bank print(bank.Coins) bank:Refresh() print(bank.Coins)"
+    assert.same({ "50", "9" }, run_task(reader, source))
+  end)
+
   it("closes again if the task that was loading it ends", function()
     local printed = run_task(
       start(),
@@ -400,6 +409,26 @@ describe("an edit of a save's class", function()
     local renamed = 'return Class("Vault", SaveGame, { %s Properties = { Coins = Type.Int } })'
     assert.equal("0", with_class(renamed:format(""), "print(save.Coins)"))
     assert.equal("5", with_class(renamed:format('SaveName = "Bank",'), "print(save.Coins)"))
+  end)
+
+  it("stores migrated data with the next change, and not before", function()
+    local first = bank("{ Properties = { Coins = Type.Int } }")
+    local second = [[
+      local Bank = Class("Bank", SaveGame, { Version = 2, Properties = { Coins = Type.Int } })
+      function Bank:Migrate(data) print("migrating") return data end
+      return Bank
+    ]]
+    with_class(first, "save.Coins = 5")
+    assert.equal("migrating", with_class(second, ""))
+    assert.equal("migrating", with_class(second, "save.Coins = 6"))
+    assert.equal("6", with_class(second, "print(save.Coins)"))
+  end)
+
+  it("shares its records with a class of the same name in another file", function()
+    local class = bank("{ Properties = { Coins = Type.Int } }")
+    with_class(class, "save.Coins = 5")
+    local game = start { ["scripts/elsewhere.lua"] = class }
+    assert.same({ "5" }, run_task(game, [[print(saves:Load("elsewhere", "a").Coins)]]))
   end)
 
   it("keeps a removed property until Migrate removes it", function()

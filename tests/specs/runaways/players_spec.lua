@@ -67,6 +67,26 @@ describe("a callback that ran away for five players runs for the next:", functio
     [[DefaultPawnClass = Class("Hero", Pawn)]]
   )
   check(
+    "the BeginPlay of each player's pawn, which is not possessed yet",
+    [[local Hero, last = Mode.DefaultPawnClass
+      function Mode:PostLogin(pc) last = NameOf(pc) end
+      function Hero:BeginPlay() if self:HasAuthority() then Visit(last) end end]],
+    [[DefaultPawnClass = Class("Hero", Pawn)]]
+  )
+  check(
+    "an actor's IsNetRelevantFor",
+    [[local Chest = Class("Chest", Actor, { Replicates = true })
+      function Chest:IsNetRelevantFor(viewer) Visit(NameOf(viewer)) end
+      function Mode:BeginPlay() World:SpawnActor(Chest) end]]
+  )
+  check(
+    "a zone's OnBeginOverlap",
+    [[local Zone = Class("Zone", Actor, { Components = { Body = Collider{ Response = "Overlap", Radius = 100 } } })
+      function Zone:OnBeginOverlap(pawn) Visit(NameOf(pawn)) end
+      function Mode:BeginPlay() World:SpawnActor(Zone) end]],
+    [[DefaultPawnClass = Class("Hero", Pawn, { Components = { Body = Collider } })]]
+  )
+  check(
     "OnPlayerSaveLoaded",
     [[function Mode:OnPlayerSaveLoaded(pc) Visit(NameOf(pc)) end]],
     [[PlayerSaveClass = Class("Progress", SaveGame)]]
@@ -78,6 +98,34 @@ describe("a callback that ran away for five players runs for the next:", functio
       function Progress:OnLoaded() Visit(last) end]],
     [[PlayerSaveClass = Class("Progress", SaveGame)]]
   )
+end)
+
+describe("a callback that ran away as five players left runs as the next does:", function()
+  for name, code in pairs {
+    Logout = [[function Mode:Logout(pc) Visit(NameOf(pc)) end]],
+    ["the EndPlay of the pawn"] = [[local Hero = Mode.DefaultPawnClass
+      function Hero:PossessedBy(pc) self.player = NameOf(pc) end
+      function Hero:EndPlay() if self.player then Visit(self.player) end end]],
+  } do
+    it(name, function()
+      local game = start(code, [[DefaultPawnClass = Class("Hero", Pawn)]])
+      for _, player in ipairs { "Bad1", "Bad2", "Bad3", "Bad4", "Bad5", "Good" } do
+        game:Join({ Name = player }):Disconnect()
+        game:Step(0.5)
+      end
+      assert.matches("not called again for this player", game:Errors()[1])
+      assert.same({ "Good" }, game:Output())
+    end)
+  end
+end)
+
+it("a Tick that loops over the players itself is stopped as a whole", function()
+  local game = start [[
+    function Mode:Tick() for _, pc in ipairs(World:GetPlayerControllers()) do Visit(NameOf(pc)) end end]]
+  game:Join({ Name = "Bad" }):Disconnect()
+  game:Join { Name = "Good" }
+  assert.matches("not called again until the next reload", game:Errors()[1])
+  assert.same({}, game:Output())
 end)
 
 describe("a callback that ran away for a player", function()
@@ -128,6 +176,9 @@ describe("a callback that ran away for a player", function()
     assert.same({ "admitted" }, game:Output())
     game:Step(60)
     assert.near(whole, turnsOfARunaway(), whole / 100)
-    assert.matches("limits were lowered", game:Errors()[2])
+    local errors = game:Errors()
+    assert.matches("limits were lowered", errors[2])
+    assert.matches("limit of 100000 instructions", table.concat(errors))
+    assert.is_nil(table.concat(errors):find("limit of %d%d%d%d%d instructions"))
   end)
 end)
