@@ -239,6 +239,20 @@ func TestIdleTCPConnectionsCount(t *testing.T) {
 	}
 }
 
+func TestAConnectionThatSendsNoRequestIsClosed(t *testing.T) {
+	t.Parallel()
+	s := serve(t, nil, host.Options{})
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.Addresses().WebSocket, "ws://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(patience / 2)) // less than the minute that a whole request may take
+	if _, err := io.ReadAll(conn); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestOneIDMayJoinTwiceAndItsSecretIsNeverLogged(t *testing.T) {
 	t.Parallel()
 	s := serve(t, nil, host.Options{})

@@ -58,11 +58,24 @@ func TestAHostThatDrainsIsHealthyButNotReady(t *testing.T) {
 	s.expect("/healthz", http.StatusOK, "ok")
 }
 
+func TestAHostThatIsLoadingIsHealthyButNotReady(t *testing.T) {
+	t.Parallel()
+	s := launch(t, map[string]string{
+		"experiences/main.lua": `return Experience{ Actions = { Action.Custom{ Activate = function() print("loading") Wait(1e6) end } } }`,
+	}, host.Options{})
+	s.await("loading")
+	s.expect("/readyz", http.StatusServiceUnavailable, "loading")
+	s.expect("/healthz", http.StatusOK, "ok")
+}
+
 func TestProfilesAreServedOnlyOnRequest(t *testing.T) {
 	t.Parallel()
 	serve(t, nil, host.Options{}).expect("/debug/pprof/heap", http.StatusNotFound, "--pprof")
 	s := serve(t, map[string]string{"gamehost.toml": "pprof = true"}, host.Options{})
 	s.expect("/debug/pprof/goroutine?debug=1", http.StatusOK, "room.(*Room).play")
+	for _, name := range []string{"heap", "allocs", "threadcreate"} {
+		s.expect("/debug/pprof/"+name, http.StatusOK, "\x1f\x8b")
+	}
 	s.expect("/debug/pprof/profile?seconds=1", http.StatusOK, "\x1f\x8b")
 	s.expect("/debug/pprof/profile?seconds=-1", http.StatusBadRequest, "whole number")
 	for _, path := range []string{"/debug/pprof/heap", "/metrics"} {

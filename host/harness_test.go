@@ -115,8 +115,19 @@ type server struct {
 	root string
 }
 
-// serve runs a game on free ports. Without its own, it has the experience "main" with modeScript.
+// serve is launch, and waits until the host is ready or has ended.
 func serve(t *testing.T, files map[string]string, options host.Options) *server {
+	t.Helper()
+	s := launch(t, files, options)
+	select {
+	case <-s.Ready():
+	case <-s.done:
+	}
+	return s
+}
+
+// launch runs a game on free ports. Without its own, it has the experience "main" with modeScript.
+func launch(t *testing.T, files map[string]string, options host.Options) *server {
 	t.Helper()
 	s := &server{running: newRunning(t, &options), root: t.TempDir()}
 	s.save(map[string]string{"experiences/main.lua": `return Experience{ GameMode = "server.mode" }`, "scripts/server/mode.lua": modeScript})
@@ -135,10 +146,6 @@ func serve(t *testing.T, files map[string]string, options host.Options) *server 
 		t.Fatal(err)
 	}
 	s.start(s.Run)
-	select {
-	case <-s.Ready():
-	case <-s.done:
-	}
 	return s
 }
 
@@ -185,7 +192,16 @@ func (s *server) join(request host.JoinRequest) (*running, string) {
 
 func get(t *testing.T, url string) (status int, body string) {
 	t.Helper()
-	response, err := http.Get(strings.Replace(url, "ws://", "http://", 1))
+	return send(t, http.MethodGet, url)
+}
+
+func send(t *testing.T, method, url string) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequest(method, strings.Replace(url, "ws://", "http://", 1), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package host_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -136,4 +137,22 @@ func TestRandomEditsWhileRoomsOpen(t *testing.T) {
 		}
 	}
 	s.awaitMetric("gamehost_reload_failures_total", float64(len(refused)))
+}
+
+func TestAReloadThatIsPostedAnswersWithItsReport(t *testing.T) {
+	t.Parallel()
+	s := serve(t, nil, host.Options{})
+	for _, c := range []struct {
+		source, report string
+		status         int
+	}{
+		{"return = 1", "scripts/new.lua:1:", http.StatusUnprocessableEntity},
+		{"return 1", "generation 2 runs; changed: scripts/new.lua", http.StatusOK},
+	} {
+		s.save(map[string]string{"scripts/new.lua": c.source})
+		status, report := send(t, http.MethodPost, s.Addresses().Admin+"/reload")
+		if expectText(t, report, c.report); status != c.status {
+			t.Errorf("%q gave %d", c.source, status)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host"
+	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
@@ -151,4 +152,52 @@ func TestADrainEndsAtItsDeadline(t *testing.T) {
 	s.awaitEnd("")
 	s.await("(?s)the deadline has passed.*logout\tAnn")
 	client.awaitEnd("The server is shutting down")
+}
+
+func TestAnEmptyRoomStaysForItsTimeout(t *testing.T) {
+	t.Parallel()
+	s := serve(t, twoPlaylists("rooms.empty_timeout = '1h'"), host.Options{})
+	visitor, code := s.join(host.JoinRequest{Room: "other"})
+	visitor.stop()
+	s.awaitMetric("gamehost_players", 0)
+	frames := s.metric("gamehost_frame_seconds_count")
+	s.until("two seconds of frames in each room", func() bool { return s.metric("gamehost_frame_seconds_count") > frames+120 })
+	s.join(host.JoinRequest{Room: code})
+}
+
+func TestAListenServerHasOneRoom(t *testing.T) {
+	t.Parallel()
+	s := serve(t, twoPlaylists("mode = 'listen'"), host.Options{})
+	s.dial(host.JoinRequest{Room: "other"}).awaitEnd("can open no more rooms")
+	s.dial(host.JoinRequest{Room: "new:"}).awaitEnd("can open no more rooms")
+	s.join(host.JoinRequest{})
+}
+
+func TestAPanicInTheOnlyRoomEndsTheHostWithAnError(t *testing.T) {
+	t.Parallel()
+	var armed atomic.Bool
+	s := serve(t, nil, host.Options{AfterFrame: func(*engine.Engine, time.Duration) {
+		if armed.Load() {
+			panic("a bug in a native class")
+		}
+	}})
+	client, _ := s.join(host.JoinRequest{})
+	armed.Store(true)
+	client.awaitEnd("the server's game failed")
+	s.awaitEnd("a bug in a native class")
+}
+
+func TestADroppedPlayerIsListedAndCanResumeDuringADrain(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"gamehost.toml": "net = { timeout = 3, reconnect_grace = '1h' }\nrooms.drain_timeout = '1h'"}, host.Options{})
+	ann, conn := s.connect(s.Addresses().UDP, replication.Request{}, nil)
+	conn.Abandon()
+	s.awaitMetric("gamehost_connections", 0)
+	if rooms := s.Rooms().Rooms; rooms[0].Players != 1 {
+		t.Errorf("the list is %+v", rooms)
+	}
+	s.Drain()
+	s.await("no more players can join")
+	s.connect(s.Addresses().UDP, replication.Request{Token: ann.Driver().Token()}, nil)
+	s.await("a player resumed")
 }

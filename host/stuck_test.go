@@ -137,3 +137,26 @@ func TestADrainDoesNotWaitForAStuckRoom(t *testing.T) {
 	s.awaitEnd("")
 	s.await("abandons room")
 }
+
+func TestAStuckRoomCountsTowardsTheLimitOnRooms(t *testing.T) {
+	t.Parallel()
+	g := newGate(t)
+	files := twoPlaylists("rooms.max = 2\n")
+	files["scripts/server/mode.lua"], files["scripts/server/crate.lua"] = blockingMode, `return Class("Crate", Actor)`
+	s := serve(t, files, host.Options{Classes: []*engine.Class{g.class}})
+	s.dial(host.JoinRequest{Name: "Blocker", Room: "other"})
+	s.await("is stuck")
+	s.dial(host.JoinRequest{Room: "other"}).awaitEnd("can open no more rooms")
+	g.open()
+}
+
+func TestAShutdownAbandonsARoomThatSticksInLogout(t *testing.T) {
+	t.Parallel()
+	g := newGate(t)
+	mode := strings.Replace(blockingMode, `print("logout"`, `World:SpawnActor(Gate) print("logout"`, 1)
+	s := serve(t, map[string]string{"scripts/server/mode.lua": mode}, host.Options{Classes: []*engine.Class{g.class}})
+	_, code := s.join(host.JoinRequest{})
+	s.cancel()
+	s.awaitEnd("")
+	s.await("abandons room " + code)
+}

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
 const heroScript = `local GREETING = %q
@@ -145,4 +148,25 @@ func TestTheBuiltInArenaRunsInAnEmptyFolder(t *testing.T) {
 	t.Parallel()
 	_, address := serve(t, t.TempDir())
 	start(t, t.TempDir(), "join", address).await("joined arena")
+}
+
+func TestAClientSignsInWithTheTokenInItsIdentityFile(t *testing.T) {
+	t.Parallel()
+	folder, key := t.TempDir(), strings.Repeat("k", 32)
+	claims := jwt.MapClaims{"sub": "user-7", "aud": "game", "exp": time.Now().Add(time.Hour).Unix()}
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(key))
+	noError(t, err)
+	save(t, folder, map[string]string{
+		"gamehost.toml": `jwt = { key = "jwt.key", algorithm = "HS256", audience = "game" }`,
+		"jwt.key":       key,
+		"ann.token":     token + "\r\n",
+		"experiences/main.lua": `local Mode = Class("Mode", GameMode)
+			function Mode:PreLogin(_, _, id) print("signed in as " .. id) end
+			return Experience{ GameMode = Mode }`,
+	})
+	server, address := serve(t, folder)
+	start(t, folder, "join", address, "--identity", "ann.token").await("joined")
+	if server.await("signed in as user-7"); strings.Contains(server.text(), token) {
+		t.Errorf("the log has the token:\n%s", server.text())
+	}
 }

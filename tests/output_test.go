@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -142,4 +143,58 @@ func TestWithJSONLogsPrintsAndTheLastErrorArePlain(t *testing.T) {
 		t.Errorf("printed %q", printed)
 	}
 	server.await(`(?m)^gamehost: .*oops`)
+}
+
+func TestAFullDiskUnderTheOutputStopsNothing(t *testing.T) {
+	t.Parallel()
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	if err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	defer full.Close()
+	folder := t.TempDir()
+	save(t, folder, logoutGame)
+	server := startWith(t, folder, func(cmd *exec.Cmd) { cmd.Stdout = full }, runOnFreePorts...)
+	start(t, folder, "join", server.await(`gamehost join (\S+)`)[1]).await("joined")
+	server.signal(os.Interrupt)
+	server.awaitExit(0)
+}
+
+func TestAClientGoesOnWhenItsOutputIsClosed(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	save(t, folder, map[string]string{"experiences/main.lua": `
+		local Hero = Class("Hero", Pawn)
+		function Hero:Tick()
+			if self:HasAuthority() then return end
+			self.frames = (self.frames or 0) + 1
+			print(self.frames)
+			assert(self.frames < 10, "ten frames were printed")
+		end
+		return Experience{ PawnData = PawnData{ PawnClass = Hero } }`})
+	_, address := serve(t, folder)
+	client, pipe := startPiped(t, "stdout", "", "join", address)
+	_ = pipe.Close()
+	client.await("ten frames were printed")
+}
+
+func TestToolsEndAtAClosedPipe(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no SIGPIPE")
+	}
+	t.Parallel()
+	folder := t.TempDir()
+	save(t, folder, map[string]string{
+		"experiences/main.lua": "return Experience{}",
+		"scripts/a_spec.lua":   `it("prints", function() print("hello") end)`,
+		"scripts/hello.lua":    `print("hello")`,
+	})
+	for _, args := range [][]string{{"test"}, {"check"}, {"lua", "scripts/hello.lua"}} {
+		reader, writer, err := os.Pipe()
+		noError(t, err)
+		noError(t, reader.Close())
+		tool := startWith(t, folder, func(cmd *exec.Cmd) { cmd.Stdout = writer }, args...)
+		noError(t, writer.Close())
+		tool.awaitExit(-1) // ended by the signal
+	}
 }

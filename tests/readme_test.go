@@ -84,6 +84,52 @@ it("is Lua 5.1 without weak tables", function()
   local cache = setmetatable({ {} }, { __mode = "v" })
   collectgarbage()
   assert.same({ "Lua 5.1", {} }, { _VERSION, cache[1] })
+end)
+
+it("has spheres, upright boxes and upright capsules, which neither fall nor push each other", function()
+  local game = Test.Start{}
+  game:Eval(function()
+    local shapes = { { Radius = 1 }, { Size = Vector(2, 2, 2) }, { Radius = 1, Height = 4 } }
+    for i, shape in ipairs(shapes) do
+      for _ = 1, 2 do
+        local actor = World:SpawnActor(Actor, { Location = Vector(10 * i, 0, 5), Rotation = Rotator(45, 0, 0) })
+        actor:AddComponent(Collider(shape))
+      end
+    end
+  end)
+  game:Step(2)
+  for i, height in ipairs{ 5.8, 6, 6.8 } do
+    local hits = game:Eval(function(x)
+      local heights = {}
+      for n, hit in ipairs(World:RaycastAll(Vector(x, 0, 20), Vector(x, 0, 0))) do heights[n] = hit.ImpactPoint.Z end
+      return heights
+    end, 10 * i + 0.6)
+    assert.near(height, hits[1], 0.01)
+    assert.near(height, hits[2], 0.01)
+  end
+end)
+
+it("moves a character at once, and starts an ability only when the server has answered", function()
+  local game = Test.Start{ Net = { Latency = 0.3 }, Files = { ["experiences/test.lua"] = [[
+    local Guard = Class("Guard", Ability, { GrantedTags = { "Guarding" } })
+    function Guard:Activate() Wait(60) end
+    return Experience{ PawnData = PawnData{
+      PawnClass = Class("Runner", Pawn, { Components = { Body = Collider, Movement = CharacterMovement } }),
+      InputConfig = InputConfig{ Actions = { Move = Input.Direction{ D = Vector(1, 0, 0) }, Guard = Input.Button{ "G" } } },
+      AbilitySets = { AbilitySet{ Abilities = { { Class = Guard, Input = "Guard" } } } },
+    } }]] } }
+  local ann = game:Join{}
+  game:Step(2)
+  local function seen()
+    local pawn = World:GetLocalPlayerController().Pawn
+    return { moved = pawn.Location.X > 0.1, guarding = pawn.AbilitySystem:HasTag("Guarding") }
+  end
+  ann:Key("D", true)
+  ann:Key("G", true)
+  game:Step(0.3)
+  assert.same({ moved = true, guarding = false }, ann:Eval(seen))
+  game:Step(1)
+  assert.same({ moved = true, guarding = true }, ann:Eval(seen))
 end)`
 
 func TestTheReadmesExampleAndLimitsHold(t *testing.T) {
@@ -93,7 +139,7 @@ func TestTheReadmesExampleAndLimitsHold(t *testing.T) {
 		"scripts/hero.lua":        findInReadme(t, "(?s)```lua\n(.*?)```")[0],
 		"scripts/readme_spec.lua": readmeSpec,
 	})
-	if output := outputOf(t, folder, "test"); !strings.Contains(output, "3 passed, 0 failed") {
+	if output := outputOf(t, folder, "test"); !strings.Contains(output, "5 passed, 0 failed") {
 		t.Error(output)
 	}
 }

@@ -1,9 +1,11 @@
 package tests
 
 import (
+	"database/sql"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -176,4 +178,49 @@ func TestTheMemoryStoreKeepsNothing(t *testing.T) {
 		server.signal(syscall.SIGTERM)
 		server.awaitExit(0)
 	}
+}
+
+func TestAHostThatCannotFlushInTimeNamesTheSaveAndFails(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	save(t, folder, visitsGame)
+	save(t, folder, map[string]string{"gamehost.toml": "saves.flush_timeout = 1"})
+	server, _ := serve(t, folder, "--mode", "listen")
+	server.await("visits so far: 0")
+	otherProgram, err := sql.Open("sqlite", filepath.Join(folder, "saves.db"))
+	noError(t, err)
+	defer otherProgram.Close()
+	_, err = otherProgram.Exec("BEGIN EXCLUSIVE")
+	noError(t, err)
+	server.signal(syscall.SIGTERM)
+	server.awaitExit(1)
+	server.await(`Visits "local:1" were not stored`)
+}
+
+func TestAHostStartsWhileItsDatabaseIsAwayAndKicksThoseWhoseLoadsFail(t *testing.T) {
+	t.Parallel()
+	// It takes each connection, and closes it at once.
+	database, err := net.Listen("tcp", "127.0.0.1:0")
+	noError(t, err)
+	defer database.Close()
+	go func() {
+		for conn, err := database.Accept(); err == nil; conn, err = database.Accept() {
+			_ = conn.Close()
+		}
+	}()
+	folder := t.TempDir()
+	save(t, folder, visitsGame)
+	save(t, folder, map[string]string{"gamehost.toml": fmt.Sprintf("saves = { store = 'postgres://game@%s/game', load_timeout = 1 }", database.Addr())})
+	server, address := serve(t, folder)
+	start(t, folder, "join", address).await("Your save could not be loaded")
+	server.await(`(?s)WARN.*does not answer.*ERROR.*could not be loaded`)
+}
+
+func TestABuiltInGameKeepsItsSavesInTheWorkingDirectory(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	save(t, folder, map[string]string{"saves.db": "These are somebody's notes, and not a database."})
+	server := start(t, folder, "run", "waves", "--mode", "standalone", "--admin", "off")
+	server.await(`saves\.db: the save store cannot be used`)
+	server.awaitExit(1)
 }
