@@ -19,7 +19,7 @@ local function byTeam(a, b)
 end
 
 --- Returns the best players. The viewer takes the last place if it is not among them.
----@param viewer PlayerState
+---@param viewer PlayerState?
 ---@return PlayerState[]
 local function bestPlayers(viewer)
   local players, best = { unpack(World.GameState.PlayerArray) }, {}
