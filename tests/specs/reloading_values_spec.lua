@@ -89,8 +89,8 @@ describe("an edited type", function()
     return { ["scripts/box.lua"] = source:format(type), ["experiences/test.lua"] = "return Experience{}" }
   end
   local function hold()
-    local box = World:GetActorOfClass("box")
-    box.held = box.V
+    local actor = World:GetActorOfClass("box")
+    actor.held = actor.V
   end
   local function held() return World:GetActorOfClass("box").held end
 
