@@ -89,3 +89,16 @@ func TestABusyRoomKeepsItsLastFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMetricsGiveTheMemoryOfAllRoomsAndOfTheLargest(t *testing.T) {
+	t.Parallel()
+	files := twoPlaylists("")
+	files["experiences/other.lua"] = `Hoard = ("x"):rep(10e6) return Experience{ GameMode = "server.mode" }`
+	s := serve(t, files, host.Options{})
+	s.join(host.JoinRequest{Room: "other"})
+	s.join(host.JoinRequest{Room: "new:other"})
+	s.until("the memory of three rooms", func() bool {
+		all, largest := s.metric("gamehost_rooms_memory_bytes"), s.metric("gamehost_largest_room_memory_bytes")
+		return all > 20e6 && all < 23e6 && largest > 10e6 && largest < 11e6
+	})
+}

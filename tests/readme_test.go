@@ -80,10 +80,9 @@ it("sends a script that nothing uses, and none from a server folder", function()
   end
 end)
 
-it("is Lua 5.1 without weak tables", function()
-  local cache = setmetatable({ {} }, { __mode = "v" })
-  collectgarbage()
-  assert.same({ "Lua 5.1", {} }, { _VERSION, cache[1] })
+it("is Lua 5.1", function()
+  assert.equal("Lua 5.1", _VERSION)
+  assert.is_nil((loadstring("goto out ::out::")))
 end)
 
 it("has spheres, upright boxes and upright capsules, which neither fall nor push each other", function()

@@ -69,6 +69,8 @@ type Rooms struct {
 	EmptyTimeout time.Duration
 	// DrainTimeout is how long a host that drains lets matches go on.
 	DrainTimeout time.Duration
+	// MaxMemory is how many bytes a room may hold before it is closed; 0 is no limit.
+	MaxMemory int64
 }
 
 // Net is the [net] table. For each count, 0 is no limit.

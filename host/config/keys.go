@@ -56,6 +56,7 @@ func (c *Config) keys() []key {
 		bind("rooms.max", &c.Rooms.Max, optionalCount),
 		bind("rooms.empty_timeout", &c.Rooms.EmptyTimeout, duration(0, 24*time.Hour)),
 		bind("rooms.drain_timeout", &c.Rooms.DrainTimeout, duration(0, 24*time.Hour)),
+		bind("rooms.max_memory", &c.Rooms.MaxMemory, orUnlimited(0, size[int64](mib, 1024*gib))),
 
 		bind("net.timeout", &c.Net.Timeout, duration(time.Second, time.Hour)),
 		bind("net.reconnect_grace", &c.Net.ReconnectGrace, duration(0, 24*time.Hour)),

@@ -72,6 +72,7 @@ func Open(config Config) (*Lobby, *Match) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	go l.watch()
+	go l.watchMemory()
 	return l, l.open(l.usual, false)
 }
 

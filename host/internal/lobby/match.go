@@ -91,6 +91,9 @@ func (m *Match) beforeFrame(server *machine.Server) {
 func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
 	m.openSaves.Store(int64(server.OpenSaves()))
 	m.observe(server, took)
+	if limit := m.lobby.config.Rooms.MaxMemory; limit > 0 && took > 0 {
+		server.LimitMemory(limit)
+	}
 	l, remote := m.lobby, 0
 	if driver := server.Driver(); driver != nil {
 		remote = driver.PlayerCount()

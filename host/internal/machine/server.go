@@ -56,6 +56,7 @@ type Server struct {
 	settings ServerConfig
 	driver   *replication.Server
 	saves    *save.Subsystem
+	memory   memoryGauge
 }
 
 var netModes = map[config.Mode]engine.NetMode{

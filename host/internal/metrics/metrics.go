@@ -31,6 +31,7 @@ type Metrics struct {
 
 	frames                              prometheus.Histogram
 	rooms, players, connections, actors prometheus.Gauge
+	memory                              prometheus.Gauge
 	opened, scriptTime, scriptErrors    prometheus.Counter
 	sent, received, reloads, badReloads prometheus.Counter
 
@@ -63,6 +64,10 @@ func New() *Metrics {
 	m.players = gauge("players", "Remote players, with those who have dropped and may yet resume.")
 	m.connections = gauge("connections", "Remote players who are connected.")
 	m.actors = gauge("actors", "Actors in all rooms.")
+	m.memory = gauge("rooms_memory_bytes", "Memory that the games of all rooms hold, in Lua and in the engine.")
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{
+		Namespace: namespace, Name: "largest_room_memory_bytes", Help: "Memory that the game of the largest room holds.",
+	}, m.largestRoom)
 	m.opened = counter("rooms_opened_total", "Rooms that have been opened.")
 	m.RoomFailures = counter("room_failures_total", "Rooms that ended with an error.")
 	m.Refused = counter("refused_joins_total", "Clients that were refused before they reached a room.")

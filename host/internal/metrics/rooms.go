@@ -9,8 +9,8 @@ import (
 
 // figures are one room's part of the metrics.
 type figures struct {
-	rooms, players, connections, actors, errors, sent, received float64
-	scriptTime                                                  time.Duration
+	rooms, players, connections, actors, errors, sent, received, memory float64
+	scriptTime                                                          time.Duration
 }
 
 // Reading the clock around each callback would slow a frame with many small ones, so one frame
@@ -29,6 +29,7 @@ func (m *Metrics) Frame(server *machine.Server, took time.Duration) {
 // Report brings a room's part up to date, on its goroutine.
 func (m *Metrics) Report(server *machine.Server) {
 	now := read(server)
+	now.memory = float64(server.RecentMemory())
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.add(m.reported[server], now)
@@ -43,6 +44,15 @@ func (m *Metrics) Stopped(server *machine.Server) {
 	defer m.mutex.Unlock()
 	m.add(m.reported[server], last)
 	delete(m.reported, server)
+}
+
+func (m *Metrics) largestRoom() (bytes float64) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, room := range m.reported {
+		bytes = max(bytes, room.memory)
+	}
+	return bytes
 }
 
 func read(server *machine.Server) figures {
@@ -60,6 +70,7 @@ func (m *Metrics) add(before, now figures) {
 	m.rooms.Add(now.rooms - before.rooms)
 	m.players.Add(now.players - before.players)
 	m.connections.Add(now.connections - before.connections)
+	m.memory.Add(now.memory - before.memory)
 	m.actors.Add(now.actors - before.actors)
 	// A counter panics if it is taken down.
 	m.scriptTime.Add(max(0, (now.scriptTime-before.scriptTime).Seconds()*scriptSampling))

@@ -77,7 +77,7 @@ var replicationType = bind.NewType(conditionType.Type+"|fun(self: any, viewer: a
 		condition, err := conditionType.Read(c, value)
 		return replication{condition: schema.All + condition}, err
 	}
-	decide := c.Function(fn)
+	decide := c.HeldFunction(fn)
 	return replication{schema.Custom, func(self, viewer schema.Referent) bool {
 		result, _ := self.(engine.Instance).Base().Invoke("Replicate", decide, viewer)
 		return machine.IsTrue(result)

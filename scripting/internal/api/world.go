@@ -3,6 +3,8 @@ package api
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -70,14 +72,27 @@ type pool struct {
 	class *engine.Class
 }
 
+func createPool(w *engine.World, c bind.Call, class *engine.Class, prewarm int) (pool, error) {
+	if prewarm > 0 && prewarm <= engine.DefaultMaxActors { // NewPool explains any other number
+		_, idle := machine.InstanceBytes(class)
+		c.VM.Reserve(prewarm * idle)
+	}
+	made, err := w.NewPool(class, prewarm)
+	return pool{made, class}, err
+}
+
+// Measure is part of lua51.Measurable. The world counts the actors that are in use.
+func (p pool) Measure(w *lua51.Walk) {
+	if _, idle := machine.InstanceBytes(p.class); lua51.IsFirst(w, p.Pool) {
+		w.Add(p.Idle() * idle)
+	}
+}
+
 var poolKind = bind.NewKind[pool]("Pool").InWorld()
 
 func declarePools(t *bind.Topic) {
 	worldKind.In(t, "").Method("CreatePool", "Makes a pool of actors of a class, with room for some from the start. It ends with the world.",
-		bind.TryFn2(actorClass, bind.Int.Optional().Named("prewarm"), poolKind.Type, func(w *engine.World, class *engine.Class, prewarm int) (pool, error) {
-			made, err := w.NewPool(class, prewarm)
-			return pool{made, class}, err
-		})).Example(`self.bullets = World:CreatePool("arena.bullet", 200)
+		bind.TryFn3(bind.Context, actorClass, bind.Int.Optional().Named("prewarm"), poolKind.Type, createPool)).Example(`self.bullets = World:CreatePool("arena.bullet", 200)
 local bullet = self.bullets:Acquire{ Location = self.Location }
 self.bullets:Release(bullet)`)
 

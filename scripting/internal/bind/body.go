@@ -111,6 +111,7 @@ func (b Body[S]) function(entry *Entry, first int, receiver func(Call, lua.LValu
 	entry.Params, entry.Results = b.params, b.results
 	return func(L *lua.LState) int {
 		c := newCall(L, entry)
+		c.VM.CountEngineCall()
 		self, proceed := receiver(c, L.Get(1))
 		if !proceed {
 			return 0

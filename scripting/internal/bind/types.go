@@ -138,7 +138,7 @@ var (
 		if !ok {
 			return machine.Function{}, Expected("a function", value)
 		}
-		return c.Function(fn), nil
+		return c.HeldFunction(fn), nil
 	}, toLua)
 
 	// Callback is a function or a method's name. The nearest object before it among the arguments,

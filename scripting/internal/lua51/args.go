@@ -108,7 +108,10 @@ func push(L *lua.LState, values ...lua.LValue) int {
 	return len(values)
 }
 
-func pushString(L *lua.LState, text string) int { return push(L, lua.LString(text)) }
+func pushString(L *lua.LState, text string) int {
+	Of(L).Allocate(stringBytes + len(text))
+	return push(L, lua.LString(text))
+}
 
 func pushNumber[N int | int32 | int64 | float64](L *lua.LState, n N) int {
 	return push(L, threadOf(L).vm.Number(float64(n)))

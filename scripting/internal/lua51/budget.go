@@ -3,8 +3,6 @@ package lua51
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/metrics"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -13,29 +11,16 @@ import (
 const (
 	// checkEvery is the mean number of instructions between two looks at the limits.
 	checkEvery = 128
-	// heapCheckEvery spaces the looks at the heap, so that short calls never pay for one.
-	heapCheckEvery = 2 * time.Millisecond
 	// bytesPerInstruction is how much copying or scanning is charged as one instruction.
 	bytesPerInstruction = 32
 )
 
-func init() { countNextCollection() }
-
-func countNextCollection() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		alarms.Add(1)
-		countNextCollection()
-	}, struct{}{})
-}
-
 // budget is what one outermost call has used.
 type budget struct {
-	startWork     int64
-	meter         meter
-	lastHeapCheck time.Duration
-	baseHeap      int64  // 0 until the first look at the heap
-	exceeded      string // the message, once a limit has stopped the call
-	heapExceeded  bool
+	startWork int64
+	meter     meter
+	memory    callMemory
+	exceeded  string // the message, once a limit has stopped the call
 }
 
 // work returns the number of instructions that the VM has ever run or been charged.
@@ -53,6 +38,15 @@ func (vm *VM) charge(instructions int) {
 
 func (vm *VM) chargeBytes(n int) { vm.charge(n / bytesPerInstruction) }
 
+// CountEngineCall comes before a call of the embedder's, which may be slow and may make something. It brings
+// the next look at the limits nearer without counting as work, so that a loop of slow calls is stopped in time.
+func (vm *VM) CountEngineCall() {
+	const callsPerLook = 8
+	vm.issued -= checkEvery / callsPerLook
+	vm.fuel -= checkEvery / callsPerLook
+	vm.allocated += UserdataBytes
+}
+
 // check refuels the VM, or stops the running call.
 func (vm *VM) check() {
 	// The interval varies, or it could fall in step with a loop and always sample the same instruction.
@@ -62,14 +56,11 @@ func (vm *VM) check() {
 }
 
 func (vm *VM) enforce() {
-	alarmed := vm.alarms != alarms.Load()
-	vm.alarms = alarms.Load()
-	vm.watchForReplayedStop()
 	if !vm.metered {
 		return
 	}
 	if vm.budget.exceeded == "" {
-		vm.budget.exceeded = vm.exceededLimit(alarmed)
+		vm.budget.exceeded = vm.exceededLimit()
 	}
 	if vm.budget.exceeded != "" {
 		vm.setFuel(0)
@@ -92,7 +83,7 @@ func (vm *VM) stopIfRunaway(err error) {
 
 func (vm *VM) setFuel(fuel int64) { vm.issued, vm.fuel = vm.work()+fuel, fuel }
 
-func (vm *VM) exceededLimit(alarmed bool) string {
+func (vm *VM) exceededLimit() string {
 	b, limits := &vm.budget, &vm.limits
 	if limits.Instructions > 0 && vm.work()-b.startWork > limits.Instructions {
 		return fmt.Sprintf("script ran too long: over the limit of %d instructions in one call; is there an endless loop?",
@@ -101,38 +92,8 @@ func (vm *VM) exceededLimit(alarmed bool) string {
 	if message := vm.exceededTime(); message != "" {
 		return message
 	}
-	if limits.Memory > 0 && (alarmed || b.meter.elapsed >= b.lastHeapCheck+heapCheckEvery) {
-		b.lastHeapCheck = b.meter.elapsed
-		if b.heapExceeded = b.exceedsMemory(limits); b.heapExceeded {
-			return fmt.Sprintf("not enough memory: over the limit of %s in one call; does a table grow without end?",
-				formatBytes(limits.Memory))
-		}
-	}
-	return ""
-}
-
-func (b *budget) exceedsMemory(limits *Limits) bool {
-	if b.heapGrowth() <= limits.Memory {
-		return false
-	}
-	if limits.Time > 0 && b.meter.elapsed > limits.Time/2 {
-		return true // making sure could take longer than the call has left
-	}
-	// A collection takes all that is allocated while it runs for alive, so ask again with the script at rest.
-	runtime.GC()
-	return b.heapGrowth() > limits.Memory
-}
-
-// heapGrowth compares what the last collection found alive with the least that was in use during the
-// call. Only a call that lasts through the whole growth is blamed for it.
-func (b *budget) heapGrowth() int64 {
-	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
-	metrics.Read(samples[:])
-	inUse, alive := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
-	if b.baseHeap == 0 || inUse < b.baseHeap {
-		b.baseHeap = inUse
-	}
-	return alive - b.baseHeap
+	vm.collectIfDue()
+	return vm.exceededMemory()
 }
 
 // beginCall opens a fresh budget unless one is open, and reports whether it did.
@@ -140,7 +101,7 @@ func (vm *VM) beginCall() bool {
 	if vm.metered {
 		return false
 	}
-	vm.metered, vm.budget = true, budget{startWork: vm.work()}
+	vm.metered, vm.budget = true, budget{startWork: vm.work(), memory: callMemory{lookedAt: vm.allocated}}
 	if vm.stopwatch.on {
 		vm.stopwatch.start()
 	}
@@ -152,9 +113,6 @@ func (vm *VM) endCall() {
 		vm.stopwatch.stop()
 	}
 	vm.budget.meter.stop(vm.clock)
-	if vm.budget.heapExceeded {
-		runtime.GC() // or the next runaway would start from this one's garbage
-	}
 	vm.metered, vm.budget.exceeded = false, ""
 }
 
@@ -162,10 +120,10 @@ func (vm *VM) endCall() {
 // each call that it makes into the VM gets a fresh budget.
 func (vm *VM) WithOwnBudget(f func()) {
 	vm.untimed(func() {
-		outer, metered, before := vm.budget, vm.metered, vm.work()
+		outer, metered, before, allocated := vm.budget, vm.metered, vm.work(), vm.allocated
 		defer func() {
 			outer.startWork += vm.work() - before
-			outer.baseHeap = 0
+			outer.memory.forgive(vm.allocated - allocated)
 			vm.budget, vm.metered = outer, metered
 		}()
 		vm.metered, vm.budget = false, budget{}
@@ -207,6 +165,7 @@ func lowered[T ~int64](limit T, share float64, least T) T {
 // checkStringSize charges for building a string, and refuses one over the limit.
 func (vm *VM) checkStringSize(size int) {
 	vm.limitString(size)
+	vm.Allocate(stringBytes + size)
 	vm.chargeBytes(size)
 }
 

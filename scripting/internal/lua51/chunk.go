@@ -14,6 +14,8 @@ type Chunk struct {
 	proto     *lua.FunctionProto
 	locals    []Local
 	functions []Function
+	// mentionsMode is set if the source has "__mode" anywhere, and so may make a weak table.
+	mentionsMode bool
 }
 
 // Local is a file-level local of a module.
@@ -98,6 +100,7 @@ func (vm *VM) Load(chunk *Chunk) *lua.LFunction {
 // version share them. Calling the function assigns each cell as its declaration runs: to keep or
 // restore a live value, read it before the call and set it afterwards.
 func (vm *VM) LoadModule(chunk *Chunk, previous Cells) (*lua.LFunction, Cells) {
+	vm.noteLoaded(chunk)
 	fn := vm.main.state.NewFunctionFromProto(chunk.proto)
 	fn.Env = vm.Globals()
 	cells := make(Cells, len(chunk.locals))

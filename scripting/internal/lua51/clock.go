@@ -43,13 +43,9 @@ func (systemClock) used() time.Duration {
 	return cpu.ThreadTime() + time.Duration(longCalls.blocked.Load())
 }
 
-// alarms counts the events that bring every VM's next look at its time limit forward. A few instructions can
-// take long, as when they call the engine or compare huge strings.
-var alarms atomic.Uint32
+const blockedSampleEvery = 50 * time.Millisecond
 
-const alarmEvery = 50 * time.Millisecond
-
-// longCallWatch runs a goroutine while any call is pinned. That raises the alarms, and measures blocked time.
+// longCallWatch runs a goroutine that measures blocked time, while any call is pinned.
 //
 // A call that sleeps in a Go function uses no CPU, yet an endless loop of those must be stopped too. If no
 // goroutine of the process wants a core, then every call in progress is blocked, and that time counts for each.
@@ -76,12 +72,11 @@ func (w *longCallWatch) add(calls int) {
 func (w *longCallWatch) run() {
 	for w.isNeeded() {
 		started := time.Now()
-		time.Sleep(alarmEvery)
+		time.Sleep(blockedSampleEvery)
 		if cpu.Demand() == 0 {
 			// More than this was a pause of the whole process.
-			w.blocked.Add(int64(min(time.Since(started), 2*alarmEvery)))
+			w.blocked.Add(int64(min(time.Since(started), 2*blockedSampleEvery)))
 		}
-		alarms.Add(1)
 	}
 }
 

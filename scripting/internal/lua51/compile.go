@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
@@ -19,7 +20,7 @@ func compileText(name, text string, module bool) (*Chunk, error) {
 	if err != nil {
 		return nil, &Error{File: name, Line: err.Line, Message: err.Message, Incomplete: err.Incomplete}
 	}
-	chunk := &Chunk{proto: program.Main.Proto}
+	chunk := &Chunk{proto: program.Main.Proto, mentionsMode: strings.Contains(text, "__mode")}
 	declared := occurrences{}
 	for _, v := range program.Hoisted {
 		chunk.locals = append(chunk.locals, Local{Key: declared.key(v.Name), Name: v.Name, Line: v.Line})

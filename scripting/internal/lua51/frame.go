@@ -200,6 +200,7 @@ func (t *thread) grow(top int) {
 		t.overflow()
 	}
 	if top > len(t.AllRegisters()) {
+		t.vm.allocated += int64(top) * valueBytes
 		t.Resize(min(2*top, maxRegisters))
 	}
 	t.used = top
@@ -216,6 +217,7 @@ func (t *thread) releaseFinishedCalls() {
 
 // newClosure makes a function. captures has an instruction for each upvalue, which says where frame has it.
 func (t *thread) newClosure(frame *peek.Frame, proto *lua.FunctionProto, captures []uint32) *lua.LFunction {
+	t.vm.allocated += functionBytes + upvalueBytes*int64(proto.NumUpvalues)
 	fn := &lua.LFunction{Env: frame.Fn.Env, Proto: proto, Upvalues: make([]*lua.Upvalue, proto.NumUpvalues)}
 	for i := range fn.Upvalues {
 		if capture := instruction(captures[i]); capture.opcode() == lua.OP_MOVE {

@@ -1,7 +1,6 @@
 package lua51
 
 import (
-	"runtime/metrics"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,7 @@ func (vm *VM) openBaseLibrary() *lua.LTable {
 	vm.ipairsStep, vm.pairsStep = vm.main.state.NewFunction(ipairsStep), vm.main.state.NewFunction(baseNext)
 	vm.install(globals, []libraryFunction{
 		{"assert", baseAssert}, {"collectgarbage", baseCollectGarbage}, {"error", baseError},
-		{"gcinfo", func(L *lua.LState) int { return pushNumber(L, heapBytes()>>10) }},
+		{"gcinfo", func(L *lua.LState) int { return pushNumber(L, vm.count()>>10) }},
 		{"getfenv", baseGetFenv}, {"getmetatable", baseGetMetatable},
 		{"ipairs", startIteration(vm.ipairsStep, lua.LNumber(0))},
 		{"load", baseLoad}, {"loadstring", baseLoadString}, {"module", baseModule},
@@ -54,29 +53,6 @@ func baseError(L *lua.LState) int {
 	return 0
 }
 
-// baseCollectGarbage never collects: the heap is shared, and one script must not stall every room.
-func baseCollectGarbage(L *lua.LState) int {
-	switch option := optString(L, 1, "collect"); option {
-	case "count":
-		Charge(L, 100)
-		return pushNumber(L, float64(heapBytes())/1024)
-	case "step":
-		return push(L, lua.LTrue)
-	case "setpause", "setstepmul":
-		return pushNumber(L, 200)
-	case "collect", "stop", "restart":
-	default:
-		argError(L, 1, "invalid option '"+option+"'")
-	}
-	return pushNumber(L, 0)
-}
-
-func heapBytes() int64 {
-	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(samples[:])
-	return int64(samples[0].Value.Uint64())
-}
-
 func baseGetMetatable(L *lua.LState) int {
 	meta := metatable(L, checkAny(L, 1))
 	if meta == nil {
@@ -107,6 +83,7 @@ func baseSetMetatable(L *lua.LState) int {
 type proxy struct{}
 
 func baseNewProxy(L *lua.LState) int {
+	Of(L).Allocate(UserdataBytes)
 	userdata := L.NewUserData()
 	userdata.Value = proxy{}
 	if model, ok := L.Get(1).(*lua.LUserData); ok && model.Value == (proxy{}) && !isNil(model.Metatable) {

@@ -66,7 +66,8 @@ func coroutineResume(L *lua.LState) int {
 
 func coroutineWrap(L *lua.LState) int {
 	t := createCoroutine(L)
-	return push(L, L.NewFunction(func(L *lua.LState) int {
+	// The coroutine is an upvalue too, so that a walk finds it.
+	return push(L, L.NewClosure(func(L *lua.LState) int {
 		failure := t.resumeFrom(L, 0)
 		if failure == nil {
 			return L.GetTop()
@@ -80,7 +81,7 @@ func coroutineWrap(L *lua.LState) int {
 			failure.value = lua.LString(position(caller) + text)
 		}
 		panic(failure)
-	}))
+	}, t.state))
 }
 
 // coroutineRunning hides tasks, so that no script can resume one behind the host's back.

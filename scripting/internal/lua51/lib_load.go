@@ -44,6 +44,7 @@ func loadText(L *lua.LState, text, name string) int {
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
+	vm.noteLoaded(chunk)
 	return push(L, L.NewFunctionFromProto(chunk.proto))
 }
 

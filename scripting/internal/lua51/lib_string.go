@@ -78,7 +78,7 @@ func stringRep(L *lua.LState) int {
 		return pushString(L, "")
 	}
 	vm.checkStringSize(int(min(float64(len(text))*float64(count), math.MaxInt/2)))
-	return pushString(L, strings.Repeat(text, count))
+	return push(L, lua.LString(strings.Repeat(text, count)))
 }
 
 func stringReverse(L *lua.LState) int {
@@ -94,6 +94,7 @@ func stringSub(L *lua.LState) int {
 	if first > last {
 		return pushString(L, "")
 	}
+	Of(L).Allocate(stringBytes + last - first + 1)
 	return push(L, substring(text, first-1, last))
 }
 

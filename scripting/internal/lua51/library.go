@@ -62,6 +62,7 @@ type builder struct {
 
 func (b *builder) add(text string) {
 	b.vm.limitString(len(b.text) + len(text))
+	b.vm.Allocate(len(text))
 	b.vm.charge(1 + len(text)/bytesPerInstruction)
 	if spare := cap(b.text) - len(b.text); spare < len(text) {
 		// Doubling leaves less garbage than append, which grows large slices by a quarter.

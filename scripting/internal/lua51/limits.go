@@ -15,7 +15,7 @@ type Limits struct {
 	// Time is how long one call from the host may run, apart from waiting for a core. It catches work that is slow
 	// without being long.
 	Time time.Duration
-	// Memory is how many bytes the process's live heap may grow by during one call from the host.
+	// Memory is how many bytes the VM's live memory may grow by during one call from the host.
 	Memory int64
 	// StringBytes is the length of the longest string that a script may build.
 	StringBytes int

@@ -24,6 +24,7 @@ func RawSet(table *lua.LTable, key, value lua.LValue) {
 }
 
 func (vm *VM) newTable(shape *codegen.Shape) *lua.LTable {
+	vm.allocated += tableBytes + valueBytes*int64(shape.Items)
 	table := &lua.LTable{Metatable: lua.LNil}
 	view := peek.TableOf(table)
 	if shape.Items > 0 {
@@ -110,6 +111,7 @@ func (vm *VM) setItem(view *peek.Table, index int, value lua.LValue) {
 }
 
 func (vm *VM) resizeArray(view *peek.Table, capacity int) {
+	vm.allocated += valueBytes * int64(capacity)
 	view.Array = append(make([]lua.LValue, 0, capacity), view.Array...)
 }
 
@@ -148,6 +150,7 @@ func (vm *VM) setOther(view *peek.Table, key, value lua.LValue) {
 func (vm *VM) addKey(view *peek.Table, key lua.LValue) {
 	const slack = 64
 	live := len(view.Strings) + len(view.Others) - 1
+	vm.allocated += newKeyBytes(live)
 	if dead := len(view.Order) - live; dead > 0 {
 		if positionOf(view, key) >= 0 {
 			return

@@ -54,6 +54,7 @@ func (vm *VM) newThread(callDepth int) *thread {
 func (vm *VM) newCoroutine() *thread {
 	const cost = 500
 	vm.fuel -= cost
+	vm.allocated += threadBytes + 128*valueBytes
 	return vm.newThread(vm.limits.CallDepth / coroutineDepthShare)
 }
 

@@ -21,15 +21,6 @@ func (vm *VM) OnTimeStop(report func(work int64)) { vm.timeStops.report = report
 func (vm *VM) ReplayTimeStops(counts ...int64) {
 	vm.timeStops.replaying = true
 	vm.timeStops.expected = append(vm.timeStops.expected, counts...)
-	vm.watchForReplayedStop()
-}
-
-// watchForReplayedStop keeps an alarm raised while a stop is due before the fuel runs out, since the
-// recorded stop may have come with an alarm.
-func (vm *VM) watchForReplayedStop() {
-	if expected := vm.timeStops.expected; len(expected) > 0 && expected[0] <= vm.issued {
-		vm.alarms = alarms.Load() - 1
-	}
 }
 
 // stopsByTime decides whether there is a stop at the present work count. isOver is what the clock says.

@@ -34,13 +34,10 @@ func newTimedSandbox(t *testing.T, c *fakeClock) *sandbox {
 	s.clock = c
 	pass := func(L *lua.LState) time.Duration {
 		d := time.Duration(float64(L.CheckNumber(1)) * float64(time.Millisecond))
-		if c.now/alarmEvery != (c.now+d)/alarmEvery {
-			alarms.Add(1)
-		}
 		c.now += d
 		return d
 	}
-	s.State().Register("Busy", func(L *lua.LState) int { c.own += pass(L); return 0 })
+	s.State().Register("Busy", func(L *lua.LState) int { s.CountEngineCall(); c.own += pass(L); return 0 })
 	s.State().Register("Starve", func(L *lua.LState) int { pass(L); return 0 })
 	t.Cleanup(func() {
 		if c.pins != 0 {
@@ -74,7 +71,7 @@ func TestWaitingForACoreIsNotAScriptsTime(t *testing.T) {
 
 func TestARunawayIsStoppedWithinTwoSeconds(t *testing.T) {
 	for _, noThreadClock := range []bool{false, true} {
-		for _, body := range []string{`Busy(0.01)`, `Busy(2)`, `Busy(20); for i = 1, 500 do end`, `Busy(0.1); print()`} {
+		for _, body := range []string{`Busy(0.01)`, `Busy(2)`, `Busy(20)`, `Busy(20); for i = 1, 500 do end`, `Busy(0.1); print()`} {
 			clock := &fakeClock{noThreadClock: noThreadClock}
 			s := newTimedSandbox(t, clock)
 			wantError(t, s.Run(s.load(`while true do `+body+` end`)), "over the time limit of 1.5s")
@@ -103,9 +100,9 @@ func TestASlowTerminalIsNotAScriptsTime(t *testing.T) {
 
 func TestALoopThatSleepsInGoIsStopped(t *testing.T) {
 	s := newSandbox(t, Limits{Time: 100 * time.Millisecond})
-	s.State().Register("Sleep", func(*lua.LState) int { time.Sleep(5 * time.Millisecond); return 0 })
+	s.State().Register("Sleep", func(*lua.LState) int { s.CountEngineCall(); time.Sleep(10 * time.Millisecond); return 0 })
 	// The sleeps use far less CPU than the limit, so without blocked time the loop would finish.
-	wantError(t, s.Run(s.load(`for i = 1, 600 do Sleep() end`)), "over the time limit")
+	wantError(t, s.Run(s.load(`for i = 1, 2000 do Sleep() end`)), "over the time limit")
 }
 
 func TestTheSystemsClockStandsStillWhileOtherGoroutinesHaveTheCore(t *testing.T) {
@@ -154,7 +151,7 @@ func TestAReplayStopsWhereTheClockDid(t *testing.T) {
 	play := func(s *sandbox) (outcome []string) {
 		for _, source := range []string{
 			`N = 0; while true do N = N + 1; Busy(0.01) end`,
-			`N = 0; while true do N = N + 1; Busy(17); N = N + 0.5 end`, // an alarm stops this one
+			`N = 0; while true do N = N + 1; Busy(17); N = N + 0.5 end`,
 			`N = 0; coroutine.wrap(function() while true do N = N + #("x"):rep(5000); Busy(3) end end)()`,
 			`N = N + 1; Busy(10)`,
 		} {
@@ -173,7 +170,7 @@ func TestAReplayStopsWhereTheClockDid(t *testing.T) {
 
 	replay := newSandbox(t, Limits{})
 	replay.clock = nil
-	replay.State().Register("Busy", func(*lua.LState) int { return 0 })
+	replay.State().Register("Busy", func(*lua.LState) int { replay.CountEngineCall(); return 0 })
 	replay.ReplayTimeStops(stops...)
 	if got := play(replay); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

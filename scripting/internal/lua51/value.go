@@ -44,8 +44,8 @@ func toStringValue(L *lua.LState, value lua.LValue) lua.LValue {
 	case lua.LNumber:
 		return lua.LString(number.Format(float64(v)))
 	}
-	if AsCollection(value) != nil {
-		return lua.LString("table" + value.String()[len("userdata"):])
+	if addressOf(value) != nil {
+		return lua.LString(Of(L).identities.nameOf(value))
 	}
 	return lua.LString(value.String())
 }

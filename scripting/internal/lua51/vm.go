@@ -38,7 +38,7 @@ type VM struct {
 	// interruptBelow is the fuel below which the loop calls interrupt: 0, unless something watches each instruction.
 	interruptBelow int64
 	numbers        peek.Boxer
-	alarms         uint32 // as last seen
+	allocated      int64 // see memory
 	issued         int64
 	jitter         uint32
 	metered        bool
@@ -48,6 +48,8 @@ type VM struct {
 	budget        budget
 	limits        Limits
 	clock         clock
+	memory        memory
+	identities    identities
 	timeStops     timeStops
 	frameLoad     frameLoad
 

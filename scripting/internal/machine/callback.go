@@ -68,6 +68,7 @@ func (n named) Call(self engine.Instance, args []any) (any, error) {
 
 // ToCallback converts a function, or the name of a method. The owner must have that method, unless it is nil.
 func (m *Machine) ToCallback(owner *engine.Object, value lua.LValue) (engine.Method, error) {
+	m.VM.Allocate(callbackBytes)
 	switch v := value.(type) {
 	case *lua.LFunction:
 		return m.Function(v), nil

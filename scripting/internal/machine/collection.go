@@ -38,6 +38,7 @@ func (c *collection) convert(L *lua.LState, value lua.LValue) schema.Value {
 func chargeForCopy(L *lua.LState, v schema.Value) {
 	const instructionsPerEntry = 4
 	if c := v.Collection(); c != nil {
+		lua51.Of(L).Allocate(copyBytes(v))
 		lua51.Charge(L, c.Len()*instructionsPerEntry)
 	}
 }
@@ -74,6 +75,7 @@ func (c *collection) Get(L *lua.LState, key lua.LValue) lua.LValue {
 
 func (c *collection) Set(L *lua.LState, key, value lua.LValue) {
 	c.checkWritable(L)
+	c.m.VM.Allocate(2 * itemBytes) // at most, for a new key
 	check(L, c.Collection.Set(c.convert(L, key), c.convert(L, value)))
 }
 
@@ -95,6 +97,7 @@ func (c *collection) Next(L *lua.LState, key lua.LValue) (nextKey, value lua.LVa
 
 func (c *collection) Insert(L *lua.LState, index int, value lua.LValue) {
 	c.checkWritable(L)
+	c.m.VM.Allocate(itemBytes)
 	check(L, c.Collection.Insert(index-1, c.convert(L, value)))
 }
 

@@ -31,6 +31,7 @@ func (m *Machine) ToLua(value any) lua.LValue {
 	case bool:
 		return lua.LBool(v)
 	case string:
+		m.VM.Allocate(len(v))
 		return lua.LString(v)
 	case schema.Value:
 		return m.copyOf(v)
@@ -80,6 +81,7 @@ func (m *Machine) referenceToLua(value any) lua.LValue {
 }
 
 func listToLua[T any](m *Machine, items []T) lua.LValue {
+	m.VM.Allocate(collectionBytes + len(items)*itemBytes)
 	table := m.VM.State().CreateTable(len(items), 0)
 	for i, item := range items {
 		table.RawSetInt(i+1, m.ToLua(item))
@@ -88,6 +90,7 @@ func listToLua[T any](m *Machine, items []T) lua.LValue {
 }
 
 func mapToLua[T any](m *Machine, entries map[string]T) lua.LValue {
+	m.VM.Allocate(collectionBytes + len(entries)*2*itemBytes)
 	table := m.VM.State().CreateTable(0, max(len(entries), 1))
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		table.RawSetString(key, m.ToLua(entries[key]))
@@ -128,6 +131,7 @@ func (m *Machine) copyOf(v schema.Value) lua.LValue {
 	if c.Kind() != schema.KindList {
 		items, keyed = 0, max(c.Len(), 1)
 	}
+	m.VM.Allocate(collectionBytes + (items+2*keyed)*itemBytes)
 	table := m.VM.State().CreateTable(items, keyed)
 	for i := range c.Len() {
 		table.RawSet(m.fromSchema(c.KeyAt(i)), m.copyOf(c.At(i)))
@@ -192,7 +196,7 @@ func (c *copier) toGo(value lua.LValue) (any, error) {
 		return c.tableToGo(v)
 	case *lua.LFunction:
 		if !c.plain {
-			return c.m.Function(v), nil
+			return c.m.HeldFunction(v), nil
 		}
 	case *lua.LUserData:
 		return c.userdataToGo(v)

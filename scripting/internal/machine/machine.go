@@ -40,6 +40,7 @@ type Machine struct {
 	stopped         stoppedCallbacks
 	vectors         vectorSlab
 	tasks           map[*task]struct{}
+	heldInPlay      map[codeSite]*lua.LFunction
 	// change is set while modules load or reload.
 	change   *change
 	warnings []string
@@ -53,11 +54,12 @@ func New(config Config) *Machine {
 	m := &Machine{
 		Engine: config.Engine, api: config.API, program: config.Program,
 		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
-		modules: newModuleSet(),
+		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{},
 	}
 	config.Lua.Require = m.require
 	m.VM = lua51.New(config.Lua)
 	m.VM.Host = m
+	m.VM.SetRoots(m.walkRoots)
 	m.VM.SetShortcuts((*shortcuts)(m))
 	for _, global := range m.api.Globals {
 		m.VM.Globals().RawSetString(global.Name, global.Value)

@@ -239,6 +239,7 @@ func receiver(L *lua.LState, class *engine.Class, method string) *engine.Object 
 
 func (c *class) nativeFunction(name string, method engine.Method) lua.LValue {
 	return NewFunction(func(L *lua.LState) int {
+		lua51.Of(L).CountEngineCall()
 		o, args := receiver(L, c.Class, name), make([]any, L.GetTop()-1)
 		for i := range args {
 			var err error

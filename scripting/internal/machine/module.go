@@ -23,6 +23,8 @@ type module struct {
 	// value is what the file returned, or true for nothing.
 	value   lua.LValue
 	classes []*class
+	// held has the functions that its top level gave to Go code.
+	held []*lua.LFunction
 	// needs holds the paths whose change makes this module run again; sought, where each name that it required led.
 	needs          map[string]bool
 	sought         map[string]string

@@ -42,6 +42,8 @@ func (m *Machine) handleOf(o *engine.Object) *object {
 			h.generation--
 		}
 		o.Script = h
+		inPlay, _ := InstanceBytes(o.Class()) // a script that makes an object gets its handle
+		m.VM.Allocate(inPlay)
 	}
 	return h
 }

@@ -74,7 +74,13 @@ type ReloadSteps struct {
 }
 
 // Reload moves the machine to new code, between two frames, or changes nothing.
-func (m *Machine) Reload(next *program.Program, steps ReloadSteps) Report {
+func (m *Machine) Reload(next *program.Program, steps ReloadSteps) (report Report) {
+	// The state that is being carried over is out of the game's reach for a moment.
+	m.VM.WithoutClearing(func() { report = m.reload(next, steps) })
+	return report
+}
+
+func (m *Machine) reload(next *program.Program, steps ReloadSteps) Report {
 	report := Report{Generation: m.Generation(), Changed: gamefiles.Diff(m.program.Files(), next.Files())}
 	if m.change != nil {
 		report.Err = errors.New("a reload cannot start while a module is loading")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
 // shortcuts is the lua51.Shortcuts of a machine: the accesses that a Tick makes most, when they cannot fail.
@@ -49,6 +50,7 @@ func (h *object) tryGet(name string) lua.LValue {
 	case member.role != roleProperty || member.layout != h.Layout():
 		return nil
 	case member.property.Type.Kind == schema.KindVector:
+		m.VM.Allocate(lua51.UserdataBytes)
 		return m.vectors.box(h.Read(member.property).Vector())
 	default:
 		return m.fromSchema(h.Read(member.property))
@@ -92,6 +94,7 @@ func (s *shortcuts) Arithmetic(opcode int, left, right lua.LValue) lua.LValue {
 	if !result.IsFinite() {
 		return nil
 	}
+	s.VM.Allocate(lua51.UserdataBytes)
 	return s.vectors.box(result)
 }
 

@@ -161,6 +161,7 @@ func (r *Runner) it(L *lua.LState) int {
 	}
 	_, line := lua51.Where(L)
 	r.tests = append(r.tests, test{r.block, r.fullName(L), line, L.CheckFunction(2)})
+	r.vm.Keep(L.Get(2))
 	return 0
 }
 
@@ -180,6 +181,7 @@ func (r *Runner) hook(word string, list func() *[]lua.LValue) lua.LGFunction {
 	return func(L *lua.LState) int {
 		r.checkOutsideTest(L, word)
 		*list() = append(*list(), L.CheckFunction(1))
+		r.vm.Keep(L.Get(1))
 		return 0
 	}
 }

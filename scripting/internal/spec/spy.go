@@ -38,6 +38,7 @@ func (r *Runner) spyOn(L *lua.LState) int {
 
 func (r *Runner) newSpy(L *lua.LState, target lua.LValue, revert func()) *lua.LTable {
 	s := &spy{}
+	r.vm.Keep(target)
 	handle := L.SetFuncs(L.CreateTable(0, 2), map[string]lua.LGFunction{
 		"revert": func(*lua.LState) int { revert(); return 0 },
 		"clear":  func(*lua.LState) int { *s = spy{}; return 0 },
