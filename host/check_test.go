@@ -63,6 +63,10 @@ function Hero:OnLocalInput_Move() end -- ! warning: OnLocalInput_Move is never c
 function Hero:Oninput_Dash() end -- ! warning: Oninput_Dash is never called; did you mean "OnInput_Dash"?
 function Hero:Tick() print(self:GetInput("Dash"), self:GetInput("Wvae")) end -- ! warning: the input action "Wvae"
 return Hero`,
+	"scripts/chest.lua": `local gold = require("server.loot").gold -- ! warning: class Chest replicates, but a client
+return Class("Chest", Actor, { Replicates = true, Properties = { Gold = gold } })`,
+	"scripts/trap.lua":        `return Class("Trap", Actor, { Properties = { Gold = require("server.loot").gold } })`,
+	"scripts/server/loot.lua": `return { gold = 5 }`,
 	"scripts/server/hero.lua": `return { Sell = function() end, Whisper = function() end }`,
 }
 

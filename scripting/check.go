@@ -96,6 +96,9 @@ func Inspect(config Config, options map[string]any) *Inspection {
 		}
 	}
 	allLoaded := !slices.ContainsFunc(server.problems, func(p Problem) bool { return !p.Warning })
+	if allLoaded {
+		server.checkReplicatedClasses(client)
+	}
 	server.slips = server.survey.Slips(server.runtime.Source(), client.runtime.Source(), allLoaded)
 	return server
 }
@@ -131,6 +134,27 @@ func (in *Inspection) checkExperience(name string) (sound bool) {
 	in.note(file, errs...)
 	return len(errs) == 0
 }
+
+// checkReplicatedClasses finds the classes that a client is sent and cannot load. No experience need name them
+// to a client, as with the pawn of a GameMode under server/. The game still runs, so each gets a warning.
+func (in *Inspection) checkReplicatedClasses(client *Inspection) {
+	for _, class := range in.Classes() {
+		if !class.Settings().Replicates {
+			continue
+		}
+		if _, err := client.runtime.Class(class.ID()); err != nil {
+			module, _, _ := strings.Cut(class.ID(), ":")
+			file, _ := in.runtime.Program().Files().ModulePath(module)
+			p := ProblemOf(err, file)
+			p.Warning = true
+			p.Message = fmt.Sprintf("class %s replicates, but a client, which has no server/ module, cannot load it: %s", class.Name(), p.Message)
+			in.problems = append(in.problems, p)
+		}
+	}
+}
+
+// Classes returns the built-in classes and those that the game's files declare.
+func (in *Inspection) Classes() []*engine.Class { return in.runtime.machine.Classes() }
 
 // checkFiles covers what nothing loads: specs, and maps that no experience names.
 func (in *Inspection) checkFiles() {
