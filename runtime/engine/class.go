@@ -313,11 +313,13 @@ func (c *Class) IsA(base *Class) bool {
 	return depth < len(c.ancestors) && c.ancestors[depth] == base
 }
 
-// Require returns an error for a designer unless c is base or a subclass of it.
+// Require returns an error for a designer unless c is base or a subclass of it, and no reload has removed it.
 func (c *Class) Require(base *Class) error {
 	switch {
 	case c == nil:
 		return fmt.Errorf("expected a subclass of %s, got nothing", base.name)
+	case c.removed: // a pool, say, still holds it
+		return fmt.Errorf("the class %s was removed by a reload", c.name)
 	case !c.IsA(base) && c == c.native:
 		return fmt.Errorf("expected a subclass of %s, got %s", base.name, c.name)
 	case !c.IsA(base):

@@ -128,3 +128,11 @@ it("the trial of an edit prints nothing, and a refused edit does not give its ra
   assert.equal(second, game:Eval(draw))
   assert.equal(1, #game:Errors())
 end)
+
+it("a pool of a class that was renamed hands out no more of it", function()
+  local game = start([[return Class("Shot", Actor)]])
+  game:Eval(function() World.GameMode.shots = World:CreatePool("m", 2) end)
+  edit(game, [[return Class("Bullet", Actor)]])
+  local _, problem = pcall(game.Eval, game, function() World.GameMode.shots:Acquire() end)
+  assert.matches("the class Shot was removed by a reload", problem)
+end)
