@@ -3,16 +3,20 @@ package tests
 import (
 	"fmt"
 	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
 )
 
 // BenchmarkPageToPawn times a player's first visit to the arena, with nothing in the browser's cache.
 func BenchmarkPageToPawn(b *testing.B) {
-	folder := copyOfArena(b)
+	browser, folder := openBrowser(b), copyOfArena(b)
 	awaitClient(b, folder)
 	server, _ := serve(b, folder, "arena")
+	time.Sleep(3 * time.Second) // the browser's own start-up is no part of the visit
 	var total float64
 	for i := 0; b.Loop(); i++ {
-		tab := openTab(b, openBrowser(b), fmt.Sprintf("%s?name=Player%d", playersLink(server), i))
+		tab := openTab(b, browser, fmt.Sprintf("%s?name=Player%d", playersLink(server), i), chromedp.WithNewBrowserContext())
 		tab.eval(pageHelpers)
 		var milliseconds float64
 		tab.scan(`new Promise(resolve => (function look() {

@@ -53,9 +53,9 @@ type browserTab struct {
 }
 
 // openTab opens a window of its own, since a tab in the background draws nothing. Any error in the page fails the test.
-func openTab(t testing.TB, browser context.Context, link string) *browserTab {
+func openTab(t testing.TB, browser context.Context, link string, more ...chromedp.ContextOption) *browserTab {
 	t.Helper()
-	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
+	ctx, closeTab := chromedp.NewContext(browser, append(more, chromedp.WithNewWindow(true))...)
 	t.Cleanup(closeTab)
 	tab := &browserTab{t: t, ctx: ctx, close: closeTab}
 	if err := chromedp.Do(ctx); err != nil {

@@ -34,6 +34,12 @@ const TYPES = {
   js: "text/javascript",
 };
 
+/** @param {Entry} entry */
+const typeOf = ({ path }) => TYPES[path.slice(path.lastIndexOf(".") + 1).toLowerCase()] ?? "";
+
+/** @param {Entry} entry */
+const isSound = (entry) => typeOf(entry).startsWith("audio/");
+
 const MAX_IMAGE_SIDE = 8192;
 // Assets are fetched ahead of their use, the smallest first, up to these sizes. The rest wait until they are needed.
 const PRELOAD_EACH = 2 << 20;
@@ -136,14 +142,15 @@ export class Assets {
     return this.#find(path)?.loaded?.version ?? "";
   }
 
-  /** Counts the bytes of what is on its way or waits its turn, and of what has arrived. */
+  /** Counts the bytes of what is on its way or waits its turn, and of what has arrived. A picture needs no sound, so none counts. */
   progress() {
     let [loaded, total] = [0, 0];
     for (const entry of this.#entries.values()) {
+      if (isSound(entry)) continue;
       if (entry.blob) total += entry.size;
       if (entry.settled) loaded += entry.size;
     }
-    for (const entry of this.#toPreload) if (!entry.blob) total += entry.size;
+    for (const entry of this.#toPreload) if (!entry.blob && !isSound(entry)) total += entry.size;
     return { loaded, total };
   }
 
@@ -197,7 +204,8 @@ export class Assets {
       total += entry.size;
       return entry.loaded || (entry.size <= PRELOAD_EACH && total <= PRELOAD_TOTAL);
     });
-    this.#toPreload = wanted.filter((entry) => !entry.blob).reverse();
+    const waiting = wanted.filter((entry) => !entry.blob).reverse();
+    this.#toPreload = [...waiting.filter(isSound), ...waiting.filter((entry) => !isSound(entry))];
     this.#preload();
   }
 
@@ -243,12 +251,11 @@ export class Assets {
 
   /** @param {Entry} entry */
   async #download(entry) {
-    const type = TYPES[entry.path.slice(entry.path.lastIndexOf(".") + 1).toLowerCase()] ?? "";
     for (const base of this.#bases) {
       const response = await fetch(new URL(`assets/${entry.hash}.bin`, base)).catch(() => undefined);
       const blob = response?.ok ? await response.blob().catch(() => undefined) : undefined;
       // Some static hosts answer an unknown address with their front page.
-      if (blob?.size === entry.size) return blob.slice(0, blob.size, type);
+      if (blob?.size === entry.size) return blob.slice(0, blob.size, typeOf(entry));
       if (base === this.#bases.at(-1) && response?.status !== 404) this.#retryLater(entry);
     }
     throw new Error("it could not be downloaded");

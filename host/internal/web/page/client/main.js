@@ -2,23 +2,21 @@
 
 /** @import { GameClient, Input } from "./types.js" */
 import { Bar } from "./bar.js";
-import { ask, raise, tell } from "./curtain.js";
+import { raise, tell } from "./curtain.js";
 import { Devices } from "./devices.js";
 import { Session } from "./session.js";
-import { fetchSite, serverURL } from "./site.js";
+import { serverURL } from "./site.js";
 import { Stage } from "./stage.js";
-import { WasmClient } from "./wasm-client.js";
+import { site, wasmClient } from "./start.js";
 
 /** On a faster display some pictures are skipped, since each is a step of the game and a packet to the server. */
 const SHORTEST_STEP_MILLISECONDS = 12;
 /** With no picture for this long the tab is hidden, and the game is stepped without drawing. */
 const HIDDEN_MILLISECONDS = 90;
 
-const site = await loadSite();
 const bar = new Bar(() => session.leave());
 const development = site.Development ? (await import("/desk/web/play/main.js")).start(bar) : undefined;
-/** @type {GameClient} */
-export const client = development?.client ?? new WasmClient(site);
+export const client = /** @type {GameClient} */ (development?.client ?? wasmClient);
 export const session = new Session(site, client);
 
 /** @param {Input} input */
@@ -35,17 +33,6 @@ new Worker(new URL("ticker.js", import.meta.url)).onmessage = () => {
   if (document.hidden && performance.now() - steppedAt > HIDDEN_MILLISECONDS) step(performance.now());
 };
 session.run();
-
-async function loadSite() {
-  for (;;) {
-    try {
-      return await fetchSite();
-    } catch (error) {
-      const advice = location.protocol === "file:" ? "Put this folder on a web server: a browser runs no game from a file." : String(error);
-      await ask("The game could not be loaded.", advice, ["Try again"]);
-    }
-  }
-}
 
 /** @param {number} now */
 function picture(now) {
@@ -77,6 +64,6 @@ function step(now) {
 }
 
 function showLoading() {
-  const { text = "Joining…", ...more } = (client instanceof WasmClient && client.loading) || {};
+  const { text = "Joining…", ...more } = wasmClient?.loading ?? {};
   tell(text, more);
 }
