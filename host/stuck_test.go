@@ -1,12 +1,15 @@
 package host_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/gamehost/gamehost/host"
+	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
@@ -159,4 +162,25 @@ func TestAShutdownAbandonsARoomThatSticksInLogout(t *testing.T) {
 	s.cancel()
 	s.awaitEnd("")
 	s.await("abandons room " + code)
+}
+
+func TestAPlayerWaitsForASlowRoomForLongerThanTheTimeout(t *testing.T) {
+	t.Parallel()
+	g, files := newGate(t), twoPlaylists("")
+	files["experiences/other.lua"] = `
+		local Slow = Class("Slow", GameMode)
+		function Slow:BeginPlay() World:SpawnActor(Gate) end
+		return Experience{ GameMode = Slow }`
+	s := serve(t, files, host.Options{Classes: []*engine.Class{g.class}})
+
+	var options host.Options
+	client, settings := newRunning(t, &options), config.Default()
+	settings.Net.Timeout = 2 * time.Second
+	client.start(func(ctx context.Context) error {
+		return host.Join(ctx, host.JoinRequest{Address: s.Addresses().UDP, Room: "other"}, settings, options)
+	})
+	s.until("the room to block", func() bool { return len(g.reached) > 0 })
+	time.Sleep(settings.Net.Timeout + 500*time.Millisecond)
+	g.open()
+	client.await("joined")
 }

@@ -3,6 +3,7 @@ package cpu
 
 import (
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,12 @@ func demandNow() int {
 	return max(int(samples[0].Value.Uint64()+samples[1].Value.Uint64())-1, 0)
 }
 
+var waited atomic.Bool
+
+// NoteLongWait is for a goroutine that is locked to its thread, and finds that it has waited long for a core.
+// Demand can miss such a one, since Go counts it as neither running nor runnable while it is handed to its thread.
+func NoteLongWait() { waited.Store(true) }
+
 // Share measures how much of a core a goroutine of this process gets when it wants one.
 type Share struct {
 	lastLook time.Time
@@ -36,6 +43,9 @@ type Share struct {
 // by this process or by others. It may take as long as Demand.
 func (s *Share) Look() float64 {
 	demand := Demand()
+	if waited.Swap(false) {
+		demand = max(demand, 1)
+	}
 	now, used := time.Now(), ProcessTime()
 	before := *s
 	s.lastLook, s.lastUsed = now, used

@@ -26,6 +26,16 @@ func TestTheShareOfACore(t *testing.T) {
 	}
 }
 
+func TestALongWaitLowersTheShareOfAProcessThatLooksIdle(t *testing.T) {
+	var share Share
+	share.Look()
+	time.Sleep(100 * time.Millisecond)
+	NoteLongWait()
+	if got := share.Look(); got > 0.5 {
+		t.Errorf("a process that used no CPU had %v of a core", got)
+	}
+}
+
 func TestDemandCountsGoroutinesThatWaitForACore(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var stop atomic.Bool

@@ -41,11 +41,36 @@ func (l *Lobby) checkRooms(coreShare float64) {
 		default:
 			l.config.Server.Log.Info(fmt.Sprintf("%s runs again", m), "category", "host", "room", m.Code)
 		}
+		if len(m.waiting) > 0 && m.IsLate() && !m.IsStuck() {
+			l.keepWaiting(m)
+		}
 	}
 	if l.draining && !l.ended && !slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.MayBeAbandoned() }) {
 		l.abandonRooms()
 	}
 }
+
+var started = time.Now()
+
+// keepWaiting answers the clients that wait at a slow room, or they would time out before it is ready for them.
+// It needs the mutex.
+func (l *Lobby) keepWaiting(slow *Match) {
+	now := time.Since(started)
+	slow.waiting = slices.DeleteFunc(slow.waiting, func(a arrival) bool {
+		a.conn.Receive(now, beforeWelcome{})
+		a.conn.Flush(now)
+		return a.conn.Closed() != nil
+	})
+	l.config.Flush()
+}
+
+// beforeWelcome handles a connection that no room has welcomed yet, and so has nothing to say.
+type beforeWelcome struct{}
+
+func (beforeWelcome) OnReliable([]byte)           {}
+func (beforeWelcome) OnUnreliable(uint64, []byte) {}
+func (beforeWelcome) OnDelivered(uint64)          {}
+func (beforeWelcome) OnLost(uint64)               {}
 
 // HasRunningRoom reports whether any room is not stuck. Under overload such a room may take long over a frame.
 func (l *Lobby) HasRunningRoom() bool {

@@ -30,9 +30,9 @@ type progress struct {
 	mutex sync.Mutex
 	// silence is the time in which the room could have run, since Watch saw steps change from seen. It is counted in
 	// calls to Watch, so that a process that was suspended does not find all its rooms stuck.
-	seen    uint64
-	silence time.Duration
-	isStuck bool
+	seen            uint64
+	silence         time.Duration
+	isLate, isStuck bool
 	// stuck is closed when the room gets stuck, and replaced when it comes back.
 	stuck chan struct{}
 }
@@ -52,7 +52,9 @@ func (r *Room) Watch(coreShare float64) (changed bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.silence += time.Duration(coreShare * float64(WatchInterval))
-	if steps := p.steps.Load(); steps != p.seen || p.idle.Load() {
+	steps := p.steps.Load()
+	p.isLate = steps == p.seen && !p.idle.Load()
+	if !p.isLate {
 		p.seen = steps
 		p.silence = 0
 	}
@@ -74,6 +76,13 @@ func (p *progress) isSilentFor(limit time.Duration) bool {
 		limit = stoppingTime
 	}
 	return p.silence >= limit
+}
+
+// IsLate reports whether the room ended no frame between the last two calls of Watch.
+func (r *Room) IsLate() bool {
+	r.progress.mutex.Lock()
+	defer r.progress.mutex.Unlock()
+	return r.progress.isLate
 }
 
 // IsStuck reports whether Watch has found that the room ends no frames.

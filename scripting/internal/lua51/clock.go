@@ -16,8 +16,10 @@ type clock interface {
 	// if the system does not count CPU time.
 	pin() bool
 	unpin()
-	// used rises while the pinned goroutine runs or is blocked, and stands still while it waits for a core.
+	// used is the CPU time of the pinned goroutine's thread.
 	used() time.Duration
+	// idle rises while a call is pinned and no goroutine of the process wants a core.
+	idle() time.Duration
 }
 
 var processStart = time.Now()
@@ -39,18 +41,14 @@ func (systemClock) unpin() {
 	runtime.UnlockOSThread()
 }
 
-func (systemClock) used() time.Duration {
-	return cpu.ThreadTime() + time.Duration(longCalls.blocked.Load())
-}
+func (systemClock) used() time.Duration { return cpu.ThreadTime() }
+func (systemClock) idle() time.Duration { return time.Duration(longCalls.idle.Load()) }
 
-const blockedSampleEvery = 50 * time.Millisecond
+const idleSampleEvery = 50 * time.Millisecond
 
-// longCallWatch runs a goroutine that measures blocked time, while any call is pinned.
-//
-// A call that sleeps in a Go function uses no CPU, yet an endless loop of those must be stopped too. If no
-// goroutine of the process wants a core, then every call in progress is blocked, and that time counts for each.
+// longCallWatch runs a goroutine that measures idle time, while any call is pinned.
 type longCallWatch struct {
-	blocked atomic.Int64 // a time.Duration
+	idle atomic.Int64 // a time.Duration
 
 	mutex     sync.Mutex
 	pinned    int
@@ -72,10 +70,10 @@ func (w *longCallWatch) add(calls int) {
 func (w *longCallWatch) run() {
 	for w.isNeeded() {
 		started := time.Now()
-		time.Sleep(blockedSampleEvery)
+		time.Sleep(idleSampleEvery)
 		if cpu.Demand() == 0 {
 			// More than this was a pause of the whole process.
-			w.blocked.Add(int64(min(time.Since(started), 2*blockedSampleEvery)))
+			w.idle.Add(int64(min(time.Since(started), 2*idleSampleEvery)))
 		}
 	}
 }

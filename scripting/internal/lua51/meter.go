@@ -1,6 +1,10 @@
 package lua51
 
-import "time"
+import (
+	"time"
+
+	"github.com/gamehost/gamehost/internal/cpu"
+)
 
 const (
 	// pinAfter is how long a call runs before its time is read from the thread's clock. That takes system calls,
@@ -8,6 +12,8 @@ const (
 	pinAfter = 2 * time.Millisecond
 	// readEvery spaces the reads of the thread's clock.
 	readEvery = time.Millisecond
+	// longWait is more than a thread waits for a core on a machine that is not overloaded.
+	longWait = 20 * time.Millisecond
 
 	// Where there is no thread clock, a step longer than pauseAfter that follows smoothSteps shorter ones is taken
 	// for a wait for a core, and only one part in pauseDiscount of it counts. Slow work is slow again and again.
@@ -16,7 +22,7 @@ const (
 	pauseDiscount = 16
 )
 
-// meter measures a call's own time: what it spends running or blocked, and not what it spends waiting for a core.
+// meter measures a call's own time: what it spends running, and not what it spends waiting for a core.
 // A step is the time between two looks.
 type meter struct {
 	elapsed  time.Duration
@@ -43,7 +49,11 @@ func (m *meter) look(c clock, limit time.Duration) {
 	case step < min(readEvery, limit/8):
 		return
 	default:
+		before := m.elapsed
 		m.readUsed(c, limit)
+		if step > m.elapsed-before+longWait {
+			cpu.NoteLongWait()
+		}
 	}
 	m.lastLook = now
 }

@@ -56,6 +56,22 @@ func (vm *VM) exceededTime() string {
 	return fmt.Sprintf("script ran too long: over the time limit of %v in one call; is there an endless loop?", vm.limits.Time)
 }
 
+// MayBlock runs a Go function of the embedder's own. If that sleeps it uses no CPU, yet an endless loop of such
+// calls must be stopped too. So the time in which the whole process is idle meanwhile counts as the script's.
+//
+// That is not done for all of a call, because a goroutine that is being handed to a starved thread looks idle too.
+func (vm *VM) MayBlock(f func()) {
+	vm.CountEngineCall()
+	m := &vm.budget.meter
+	if !m.pinned {
+		f()
+		return
+	}
+	before := vm.clock.idle()
+	f()
+	m.elapsed += withoutSuspension(vm.clock.idle()-before, vm.limits.Time)
+}
+
 // untimed runs f, whose time is not the running call's.
 func (vm *VM) untimed(f func()) {
 	if m := &vm.budget.meter; vm.metered && m.started {

@@ -19,7 +19,11 @@ type fakeClock struct {
 
 func (c *fakeClock) wall() time.Duration { return c.now }
 func (c *fakeClock) used() time.Duration { return c.own }
-func (c *fakeClock) unpin()              { c.pins-- }
+
+// idle is wrong in the way that the real one can be: a starved thread makes the process look idle.
+func (c *fakeClock) idle() time.Duration { return c.now - c.own }
+
+func (c *fakeClock) unpin() { c.pins-- }
 
 func (c *fakeClock) pin() bool {
 	if !c.noThreadClock {
@@ -100,7 +104,10 @@ func TestASlowTerminalIsNotAScriptsTime(t *testing.T) {
 
 func TestALoopThatSleepsInGoIsStopped(t *testing.T) {
 	s := newSandbox(t, Limits{Time: 100 * time.Millisecond})
-	s.State().Register("Sleep", func(*lua.LState) int { s.CountEngineCall(); time.Sleep(10 * time.Millisecond); return 0 })
+	s.State().Register("Sleep", func(*lua.LState) int {
+		s.MayBlock(func() { time.Sleep(10 * time.Millisecond) })
+		return 0
+	})
 	// The sleeps use far less CPU than the limit, so without blocked time the loop would finish.
 	wantError(t, s.Run(s.load(`for i = 1, 2000 do Sleep() end`)), "over the time limit")
 }

@@ -239,7 +239,6 @@ func receiver(L *lua.LState, class *engine.Class, method string) *engine.Object 
 
 func (c *class) nativeFunction(name string, method engine.Method) lua.LValue {
 	return NewFunction(func(L *lua.LState) int {
-		lua51.Of(L).CountEngineCall()
 		o, args := receiver(L, c.Class, name), make([]any, L.GetTop()-1)
 		for i := range args {
 			var err error
@@ -247,7 +246,9 @@ func (c *class) nativeFunction(name string, method engine.Method) lua.LValue {
 				lua51.Raise(L, "bad argument %d to %s: %s", i+1, name, err)
 			}
 		}
-		result, err := method.Call(o.Self(), args)
+		var result any
+		var err error
+		c.m.VM.MayBlock(func() { result, err = method.Call(o.Self(), args) })
 		check(L, err)
 		return push(L, c.m.ToLua(result))
 	})
