@@ -30,7 +30,7 @@ func (h *Host) refreshMetrics(ctx context.Context) {
 	defer cancel()
 	var reports sync.WaitGroup
 	for _, match := range h.lobby.Matches() {
-		reports.Go(func() { _ = match.Do(ctx, h.metrics.Report) })
+		reports.Go(func() { _ = match.Read(ctx, h.metrics.Report) })
 	}
 	reports.Wait()
 	var stuck, outdated float64

@@ -8,7 +8,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/console"
 	"github.com/gamehost/gamehost/host/internal/logging"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/terminal"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/scripting"
@@ -40,19 +40,19 @@ func (c *Console) Serve(ctx context.Context, h *Host, interrupt func()) (restore
 		case <-ctx.Done():
 		case <-h.Ready():
 			if c.terminal.Start(interrupt) == nil {
-				c.converse(ctx, console.Console{Do: h.inFirstRoom, Reload: func(ctx context.Context) { _, _ = h.Reload(ctx) }})
+				c.converse(ctx, console.Console{Room: h.firstRoom, Reload: func(ctx context.Context) { _, _ = h.Reload(ctx) }})
 			}
 		}
 	}()
 	return c.terminal.Stop
 }
 
-func (h *Host) inFirstRoom(ctx context.Context, f func(*machine.Server)) error {
+func (h *Host) firstRoom() (*room.Room, error) {
 	rooms := h.deskRooms()
 	if len(rooms) == 0 {
-		return errors.New("no room is open")
+		return nil, errors.New("no room is open")
 	}
-	return rooms[0].Room.Do(ctx, f)
+	return rooms[0].Room, nil
 }
 
 func (c *Console) converse(ctx context.Context, commands console.Console) {

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/metrics"
+	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/savestore"
 	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/net/transport"
@@ -69,6 +71,8 @@ type Host struct {
 	desk     *desk.Desk
 	fleet    fleet
 	site     site
+	// recordings is nil while rooms are not recorded.
+	recordings *recording.Folder
 	// simulated has the Log and the Print of RunFrames, which wait for their readers.
 	simulated machine.Config
 	// verifier is nil while players are anonymous.
@@ -133,6 +137,9 @@ func (h *Host) run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, flushSaves(context.Background())) }()
 	h.server.Saves, h.started = saves, time.Now()
 	h.metrics.WatchSaves(saves)
+	if h.recordings = h.openRecordings(); h.recordings != nil {
+		defer h.recordings.Close()
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
@@ -168,6 +175,9 @@ func (h *Host) run(ctx context.Context) (err error) {
 		h.admitPlayers(ctx, &background)
 		h.announce()
 		h.announceDesk()
+		if first.Recording != "" {
+			h.log.Info("this match is recorded; run it again with: gamehost replay "+first.Recording, "category", "recording")
+		}
 		close(h.ready)
 	case <-first.Done():
 	case <-h.drained.Done():
@@ -249,6 +259,12 @@ func (h *Host) RunFrames(ctx context.Context, frames int) error {
 	settings, errorLog := h.server, &logging.Recorder{Next: h.simulated.Log.Handler()}
 	settings.Print = h.simulated.Print
 	settings.Simulated, settings.Log = true, slog.New(errorLog.Handler())
+	if h.settings.Record != "" { // a run that takes no input can be repeated without a recording, so it is never the default
+		if recordings := h.openRecordings(); recordings != nil {
+			defer recordings.Close()
+			settings.Recording = recordings.Start(h.playlist.Name + "-" + strconv.Itoa(os.Getpid()))
+		}
+	}
 	server, err := machine.NewServer(settings)
 	if err != nil {
 		return err

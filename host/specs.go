@@ -73,6 +73,7 @@ func rigFor(file string, previous *gamefiles.Files) (games rig.Rig, path string,
 	if games.Files, err = folder.Read(previous); err != nil {
 		return games, "", err
 	}
+	games.Folders = []string{filepath.Dir(file), folder.Root}
 	games.Settings, err = config.Load(config.Sources{Root: folder.Root})
 	return games, path, err
 }

@@ -23,15 +23,21 @@ var specAPI = sync.OnceValue(func() *bind.API {
 	all := &bind.API{}
 	t := all.Topic("Specs", "In a `*_spec.lua` file only. A test's server and clients are real runtimes, each with its own Lua state, "+
 		"that speak the real protocol over a simulated network, on simulated time.")
-	t.Namespace("Test", "Starts games.").
-		Function("Start", "Returns a game once its experience has loaded, or raises the load's error. The game stops when the test ends, "+
-			"and errors that the test has not read with `Errors` then fail it.", bind.TryFn1(startType.Named("fields"), gameKind.Type, startGame)).
+	test := t.Namespace("Test", "Starts games.")
+	test.Function("Start", "Returns a game once its experience has loaded, or raises the load's error. The game stops when the test ends, "+
+		"and errors that the test has not read with `Errors` then fail it.", bind.TryFn1(startType.Named("fields"), gameKind.Type, startGame)).
 		Example(`local game = Test.Start{ Experience = "arena", Options = { Bots = 0 } }
 local ann = game:Join{ Name = "Ann" }
 game:Step(1)
 assert.equal(1, ann:Eval(function() return #World.GameState.PlayerArray end))`)
+	test.Function("Replay", "Returns a [recorded](recordings.md) match at its first frame, which runs on the game's code as it is now. "+
+		"Errors that the test has not read with `Errors` fail it.", bind.TryFn1(replayType.Named("fields"), replayKind.Type, startReplay)).
+		Example(`local game = Test.Replay{ File = "door.rec" }
+game:PlayToEnd()
+assert.is_true(game:Eval(function() return World:GetActorsOfClass("door")[1].IsOpen end))`)
 	declareGame(gameKind.In(t, "A server with its clients."))
 	declareClient(clientKind.In(t, "One client."))
+	declareReplay(replayKind.In(t, "A recorded match that runs again. It has a server, and no clients."))
 	return all
 })
 

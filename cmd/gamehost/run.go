@@ -45,6 +45,8 @@ and a second signal stops at once.`,
 	flags.String("config", "", "read `FILE` in place of gamehost.toml")
 	flags.Bool("production", false, "no file watcher, dashboard or console")
 	flags.Bool("pprof", false, "serve Go's profiles on the admin address")
+	flags.String("record", "", "record each room into `DIR`; \"off\" records nothing")
+	_ = cmd.MarkFlagDirname("record") // the flag exists
 	flags.Int("ticks", 0, "run `N` frames as fast as possible with no port open, and fail if a script does")
 	addNetworkFlags(cmd)
 	return cmd
@@ -69,7 +71,7 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	settings, err := loadConfig(cmd, game.Root(), "mode", "listen", "http", "admin", "seed", "production", "pprof")
+	settings, err := loadConfig(cmd, game.Root(), "mode", "listen", "http", "admin", "seed", "production", "pprof", "record")
 	if err != nil {
 		return err
 	}

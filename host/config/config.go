@@ -28,6 +28,10 @@ type Config struct {
 	ServerKey string
 	// MaxPlayers is for each room; 0 is no limit.
 	MaxPlayers int
+	// Record is the folder that gets a recording of each room, or RecordOff. With "", rooms are recorded except in production.
+	Record string
+	// RecordMaxSize bounds the bytes of the recordings there. It is -1 for no limit, and 0 for the default.
+	RecordMaxSize int64
 
 	Rooms Rooms
 	Net   Net
@@ -41,6 +45,9 @@ type Config struct {
 	Options   Options
 	Playlists []Playlist
 }
+
+// RecordOff is the Record of a host that records nothing.
+const RecordOff = "off"
 
 // Mode says whether a host has a local player, and whether others can join.
 type Mode string

@@ -50,7 +50,11 @@ func (c *Config) applyFile(path string, warn func(string)) error {
 		first := slices.MinFunc(r.problems, func(a, b problem) int { return doc.lineOf(a.at) - doc.lineOf(b.at) })
 		return fmt.Errorf("%s: %s", doc.place(doc.lineOf(first.at)), first.message)
 	}
-	for _, file := range []*string{&c.ServerKey, &c.TLS.Certificate, &c.TLS.Key, &c.JWT.Key, &c.Web.Client} {
+	paths := []*string{&c.ServerKey, &c.TLS.Certificate, &c.TLS.Key, &c.JWT.Key, &c.Web.Client}
+	if c.Record != RecordOff {
+		paths = append(paths, &c.Record)
+	}
+	for _, file := range paths {
 		if *file != "" && !filepath.IsAbs(*file) {
 			*file = filepath.Join(filepath.Dir(path), *file)
 		}

@@ -52,6 +52,8 @@ func (c *Config) keys() []key {
 		bind("replication", &c.Replication, oneOf(ReplicationGraph, ReplicationGeneric)),
 		bind("server_key", &c.ServerKey, text),
 		bind("max_players", &c.MaxPlayers, optionalCount),
+		bind("record", &c.Record, folderOrOff),
+		bind("record_max_size", &c.RecordMaxSize, orUnlimited(-1, size[int64](mib, 1024*gib))),
 
 		bind("rooms.max", &c.Rooms.Max, optionalCount),
 		bind("rooms.empty_timeout", &c.Rooms.EmptyTimeout, duration(0, 24*time.Hour)),

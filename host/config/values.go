@@ -82,6 +82,14 @@ func filePath(value any) (string, error) {
 	return s, err
 }
 
+func folderOrOff(value any) (string, error) {
+	// A flag in its place means that the folder was left out, as in --record --production.
+	if s, _ := asText(value); s != "" && !strings.HasPrefix(s, "--") {
+		return s, nil
+	}
+	return "", mismatch(`the path of a folder, or "off"`, value)
+}
+
 func boolean(value any) (bool, error) {
 	switch v := value.(type) {
 	case bool:

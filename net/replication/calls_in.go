@@ -131,18 +131,11 @@ func (c *connection) validateAndRun(o *engine.Object, rpc *schema.RPC, call *inc
 		c.refuseCall("the call of %s broke its declared types: %v", rpc.Name, err)
 		return
 	}
-	valid := true
-	if rpc.Validate != nil {
-		valid, err = rpc.Validate(o.Self(), args)
-	}
-	switch {
+	switch valid, err := s.code.RunCall(c.seat.player, o, rpc, args); {
 	case err != nil:
-		s.engine.Report(o, rpc.Name, err)
 		s.dropCall(droppedValidator)
 	case !valid:
 		c.refuseCall("the call of %s failed validation", rpc.Name)
-	case o.IsValid():
-		o.RunRPC(rpc, args)
 	}
 }
 

@@ -55,7 +55,7 @@ func (s *Server) prepare(e *entity) {
 	for p := range e.parts {
 		if p.class.prepares && !e.dead && !p.hasLeft() && p.history().preparedAt != s.frame {
 			p.past.preparedAt = s.frame
-			p.object.Call("PreReplication")
+			s.code.CallHook(p.object, "PreReplication", nil)
 		}
 	}
 }

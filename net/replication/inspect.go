@@ -4,7 +4,7 @@ import "github.com/gamehost/gamehost/runtime/engine"
 
 // HasSent reports whether a client has been sent an actor, and not its removal.
 func (s *Server) HasSent(to engine.Connection, a *engine.Actor) bool {
-	c, _ := to.(*connection)
+	c := unwrap(to)
 	e := entityOf(a)
 	if c == nil || e == nil {
 		return false

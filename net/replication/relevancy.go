@@ -37,7 +37,7 @@ func (s *Server) judge(c *connection, a *engine.Actor) verdict {
 		}
 		e, settings := entityOf(a), a.Settings()
 		if e != nil && e.class.judges || e == nil && a.HasMethod("IsNetRelevantFor") {
-			answer, ok := a.Call("IsNetRelevantFor", viewer)
+			answer, ok := s.code.CallHook(&a.Object, "IsNetRelevantFor", viewer)
 			// A script that fails must not show what it would have hidden.
 			if !ok || answer == false {
 				return irrelevant
@@ -89,7 +89,7 @@ func (c *connection) isDormant(e *entity) bool {
 		if !e.class.choosesDormancy {
 			return true
 		}
-		answer, _ := e.object.Call("GetNetDormancy", c.viewer)
+		answer, _ := c.server.code.CallHook(e.object, "GetNetDormancy", c.viewer)
 		return answer != nil && answer != false
 	default:
 		return false

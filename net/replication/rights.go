@@ -71,7 +71,7 @@ func (c *connection) rightsTo(e *entity) (r rights) {
 	for p := range e.parts {
 		class := p.class
 		for index := range class.byCondition[schema.Custom].All() {
-			if f := class.field(index); !p.hasLeft() && f.VisibleTo(p.object.Self(), viewer) {
+			if f := class.field(index); !p.hasLeft() && c.server.code.IsVisibleTo(p.object, f.Property, viewer) {
 				grants = append(grants, grant{p.id, f.key})
 			}
 		}

@@ -16,6 +16,7 @@ type frame = codec.Frame
 type Server struct {
 	endpoint
 	game   ServerGame
+	code   gameCode
 	config ServerConfig
 	// frame is the one that the next Send ends.
 	frame frame
@@ -56,7 +57,7 @@ var _ interface {
 // NewServer returns a server with no clients. It logs to the engine's logger, under the category "net".
 func NewServer(e *engine.Engine, game ServerGame, config ServerConfig) *Server {
 	return &Server{
-		endpoint: newEndpoint(e, locateOnServer), game: game, config: config, frame: 1, level: 1,
+		endpoint: newEndpoint(e, locateOnServer), game: game, code: codeOf(game), config: config, frame: 1, level: 1,
 		classes: map[*schema.Layout]*class{}, accounts: map[string]*account{},
 		parts: map[uint64]*part{}, rules: map[*engine.Actor]*rules{},
 	}
@@ -199,7 +200,7 @@ func (s *Server) AwaitActors(connection engine.Connection) (arrived func() bool)
 }
 
 func (s *Server) own(other engine.Connection) *connection {
-	if c, _ := other.(*connection); slices.Contains(s.connections, c) {
+	if c := unwrap(other); slices.Contains(s.connections, c) {
 		return c
 	}
 	return nil

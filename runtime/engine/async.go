@@ -3,12 +3,15 @@ package engine
 import (
 	"fmt"
 	"runtime/debug"
+
+	"github.com/gamehost/gamehost/internal/tape"
 )
 
 type job struct {
-	// finished gets the work's panic, if it had one, and is then closed.
-	finished chan *asyncPanic
-	done     func()
+	finished chan struct{}
+	// failure is the work's panic, if it had one. It may be read once finished is closed.
+	failure *asyncPanic
+	done    func()
 }
 
 // asyncPanic carries a panic to the engine's goroutine, with the stack of the one where it happened.
@@ -24,13 +27,13 @@ func (p *asyncPanic) GoStack() []byte { return p.stack }
 // Work must not touch the engine. Jobs finish in the order in which they were started.
 // If work panics, that frame panics in place of calling done, which in a host ends this room alone.
 func (e *Engine) Async(work, done func()) {
-	j := job{make(chan *asyncPanic, 1), done}
+	j := &job{finished: make(chan struct{}), done: done}
 	e.jobs = append(e.jobs, j)
 	go func() {
 		defer close(j.finished)
 		defer func() {
 			if cause := recover(); cause != nil {
-				j.finished <- &asyncPanic{cause, debug.Stack()}
+				j.failure = &asyncPanic{cause, debug.Stack()}
 			}
 		}()
 		work()
@@ -43,16 +46,13 @@ func (e *Engine) NextFrame(f func()) { e.betweenFrames = append(e.betweenFrames,
 func (e *Engine) finishJobs() {
 	due := e.betweenFrames
 	e.betweenFrames = nil
-	for range len(e.jobs) {
+	for range e.countFinishedJobs() {
 		j := e.jobs[0]
-		failure, finished := j.outcome(e.config.Deterministic)
-		if !finished {
-			break
-		}
-		e.jobs[0] = job{}
+		e.jobs[0] = nil
 		e.jobs = e.jobs[1:]
-		if failure != nil {
-			panic(failure)
+		<-j.finished
+		if j.failure != nil {
+			panic(j.failure)
 		}
 		j.done()
 	}
@@ -61,14 +61,26 @@ func (e *Engine) finishJobs() {
 	}
 }
 
-func (j job) outcome(wait bool) (failure *asyncPanic, finished bool) {
-	if wait {
-		return <-j.finished, true
+// countFinishedJobs returns how many jobs land in this frame. A replay waits for as many as landed in the match.
+func (e *Engine) countFinishedJobs() int {
+	if len(e.jobs) == 0 {
+		return 0
 	}
+	return min(len(e.jobs), tape.Ask(e.config.Tape, "jobs", func() int {
+		for i, j := range e.jobs {
+			if !e.config.Deterministic && !j.hasFinished() {
+				return i
+			}
+		}
+		return len(e.jobs)
+	}))
+}
+
+func (j *job) hasFinished() bool {
 	select {
-	case failure = <-j.finished:
-		return failure, true
+	case <-j.finished:
+		return true
 	default:
-		return nil, false
+		return false
 	}
 }

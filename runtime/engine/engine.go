@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"log/slog"
 	"slices"
+
+	"github.com/gamehost/gamehost/internal/tape"
 )
 
 // DefaultMaxActors bounds a world unless Config says otherwise.
@@ -26,6 +28,8 @@ type Config struct {
 	Log *slog.Logger
 	// Listen opens a standalone game to clients, and returns the driver that serves them.
 	Listen func() (NetDriver, error)
+	// Tape is set by the host, for a game that is recorded or replayed.
+	Tape *tape.Tape
 }
 
 // Engine runs one game on one machine: a server's room, or a client.
@@ -48,13 +52,15 @@ type Engine struct {
 	timers  timerQueue
 	changes []change
 	faults  faultLog
-	jobs    []job
+	jobs    []*job
 	profile *Profile
 	// betweenFrames runs at the start of the next frame, when no game code is on the stack.
 	betweenFrames []func()
 	actingPlayer  int64
 	// cooling holds the pools that took actors back in this frame.
 	cooling []*Pool
+	// made counts objects by the name of their class, for Object.Ordinal.
+	made map[string]uint32
 }
 
 // Counts says how much is alive in an engine.
@@ -70,7 +76,7 @@ func New(config Config) *Engine {
 		config.Log = slog.New(slog.DiscardHandler)
 	}
 	config.MaxActors = cmp.Or(config.MaxActors, DefaultMaxActors)
-	e := &Engine{config: config, netMode: config.NetMode, loose: map[*Object]struct{}{}}
+	e := &Engine{config: config, netMode: config.NetMode, loose: map[*Object]struct{}{}, made: map[string]uint32{}}
 	e.root = e.newLooseObject(ObjectClass, nil)
 	e.root.extra().name = "Engine"
 	e.subsystems = &Subsystems{engine: e, scope: EngineSubsystemClass}
@@ -143,6 +149,9 @@ func (e *Engine) Frame() uint64 { return e.frame }
 
 // Log returns the engine's logger.
 func (e *Engine) Log() *slog.Logger { return e.config.Log }
+
+// Tape returns what the packages of this module take anything from outside the game through. It may be nil.
+func (e *Engine) Tape() *tape.Tape { return e.config.Tape }
 
 // Counts returns how much is alive.
 func (e *Engine) Counts() Counts { return e.counts }

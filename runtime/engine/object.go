@@ -36,6 +36,7 @@ type Object struct {
 	dirty      schema.Mask
 	serial     uint64
 	generation uint32
+	ordinal    uint32
 
 	state        lifeState
 	hasBegunPlay bool
@@ -98,6 +99,10 @@ func (e *Engine) initObject(instance Instance, class *Class, world *World) *Obje
 	e.serial++
 	o.class, o.shape, o.settings, o.self = class, class.shape, &class.settings, instance
 	o.engine, o.world, o.serial = e, world, e.serial
+	if !class.IsA(ComponentClass) {
+		e.made[class.name]++
+		o.ordinal = e.made[class.name]
+	}
 	o.record.Reset(class.layout, (*recordOwner)(o))
 	return o
 }
@@ -176,6 +181,10 @@ func (o *Object) World() *World {
 
 // Serial rises with each object that the engine makes, so it gives spawn order.
 func (o *Object) Serial() uint64 { return o.serial }
+
+// Ordinal counts the objects that the engine has made of classes with this one's name, from 1. Unlike Serial,
+// it stays the same when an edit or a later release makes more objects of other classes. A component has none.
+func (o *Object) Ordinal() int { return int(o.ordinal) }
 
 // Generation changes when the object ends.
 func (o *Object) Generation() uint32 { return o.generation }

@@ -81,6 +81,9 @@ func (o *Object) Layout() *schema.Layout { return o.record.Layout() }
 // Read returns the value of p, which may come from the layout of any ancestor.
 func (o *Object) Read(p *schema.Property) schema.Value { return o.record.Get(p) }
 
+// Peek is Read for a caller that changes and keeps nothing. It does not copy a collection that is still the default.
+func (o *Object) Peek(p *schema.Property) schema.Value { return o.record.Peek(p) }
+
 // Written returns the properties that have been written. The others hold what every machine
 // gives them by itself: the class's default, or the value in a default component's spec.
 func (o *Object) Written() schema.Mask { return o.record.Written() }

@@ -42,6 +42,20 @@ func (o *Object) CallRPC(rpc *schema.RPC, args []schema.Value) error {
 	return nil
 }
 
+// ReceiveRPC validates a client's call and, if it is valid, runs it. It reports the validator's error, and returns it.
+func (o *Object) ReceiveRPC(rpc *schema.RPC, args []schema.Value) (valid bool, err error) {
+	valid = true
+	if rpc.Validate != nil {
+		valid, err = rpc.Validate(o.Self(), args)
+	}
+	if err != nil {
+		o.engine.Report(o, rpc.Name, err)
+	} else if valid && o.IsValid() {
+		o.RunRPC(rpc, args)
+	}
+	return valid, err
+}
+
 // RunRPC runs the code of an RPC on this machine. It is for the net driver.
 func (o *Object) RunRPC(rpc *schema.RPC, args []schema.Value) {
 	// A Client or Multicast RPC with no code here may be meant for clients that run no Lua.

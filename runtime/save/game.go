@@ -228,14 +228,14 @@ func (g *Game) startLook(done func(error)) {
 	g.look = &request{cursor: g.cursor, game: g}
 	g.saves.add(g.look)
 	g.lookDeadline = g.After(g.saves.queue.config.LoadTimeout.Seconds(), engine.Notify(func(g *Game) {
-		g.finishLook(g.saves.queue.whyStuck())
+		g.finishLook(g.saves.whyStuck())
 		g.endIfUnused()
 	}))
 }
 
 func (g *Game) abandonLook() {
 	if g.look != nil {
-		g.saves.withdraw(g.look)
+		g.saves.queue.withdraw(g.look)
 		g.lookDeadline.Cancel()
 		g.look = nil
 	}

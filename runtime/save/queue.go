@@ -87,6 +87,9 @@ func NewQueue(config QueueConfig) *Queue {
 	return q
 }
 
+// LoadTimeout returns the game time after which a load that has had no answer fails.
+func (q *Queue) LoadTimeout() time.Duration { return q.config.LoadTimeout }
+
 // Stats returns the counts so far.
 func (q *Queue) Stats() Stats {
 	q.mu.Lock()
@@ -120,13 +123,13 @@ func (q *Queue) whyStuck() error {
 	return cmp.Or(q.failure, errNoAnswer)
 }
 
-// add reports whether the request will have an outcome of its own. If not, it has replaced an older write.
-func (q *Queue) add(r *request) bool {
+// add queues a request. A write may take the place of an older one that is waiting, and the two then have one outcome.
+func (q *Queue) add(r *request) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if older := r.cursor.waiting; r.isWrite && older != nil {
 		older.record, older.serial = r.record, r.serial
-		return false
+		return
 	} else if r.isWrite {
 		r.cursor.waiting = r
 	}
@@ -141,11 +144,10 @@ func (q *Queue) add(r *request) bool {
 	default:
 		q.workers.Go(func() { q.work(key) })
 	}
-	return true
 }
 
-// withdraw gives up on a look. It reports whether it is now sure to have no outcome.
-func (q *Queue) withdraw(r *request) bool {
+// withdraw gives up on a look. It still has an outcome, which nobody waits for.
+func (q *Queue) withdraw(r *request) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	r.withdrawn = true
@@ -154,8 +156,8 @@ func (q *Queue) withdraw(r *request) bool {
 	if at > 0 {
 		q.lines[r.cursor.key] = slices.Delete(line, at, at+1)
 		q.stats.Pending--
+		r.inbox.put(outcome{request: r, err: errNoAnswer})
 	}
-	return at > 0
 }
 
 func (q *Queue) work(key Key) {

@@ -82,11 +82,15 @@ func (b *inbox) put(o outcome) bool {
 		return false
 	}
 	b.outcomes = append(b.outcomes, o)
+	b.signal()
+	return true
+}
+
+func (b *inbox) signal() {
 	select {
 	case b.arrived <- struct{}{}:
 	default:
 	}
-	return true
 }
 
 func (b *inbox) take() []outcome {

@@ -27,10 +27,12 @@ type Subsystem struct {
 	queue *Queue
 	inbox *inbox
 	open  map[identity]*Game
-	// awaited counts the requests whose outcomes have not been taken; due holds answers that needed no request.
-	awaited   int
+	// awaited has the requests whose outcomes have not been taken, oldest first; due holds answers that needed no request.
+	awaited   map[Key][]awaitedRequest
 	due       []func()
 	isPolling bool
+	// replayed is what a replay takes the store to hold.
+	replayed map[Key]Record
 }
 
 type identity struct {
@@ -50,6 +52,7 @@ func Attach(e *engine.Engine, queue *Queue) *Subsystem {
 	e.AddSubsystems([]*engine.Class{SubsystemClass})
 	s := Of(e)
 	s.queue, s.inbox, s.open = queue, newInbox(), map[identity]*Game{}
+	s.awaited, s.replayed = map[Key][]awaitedRequest{}, map[Key]Record{}
 	return s
 }
 
@@ -145,19 +148,6 @@ func (s *Subsystem) newGame(class *engine.Class) (*Game, error) {
 	return g, nil
 }
 
-func (s *Subsystem) add(r *request) {
-	if r.inbox = s.inbox; s.queue.add(r) {
-		s.awaited++
-		s.keepPolling()
-	}
-}
-
-func (s *Subsystem) withdraw(r *request) {
-	if s.queue.withdraw(r) {
-		s.awaited--
-	}
-}
-
 func (s *Subsystem) later(done func(error), err error) {
 	if done != nil {
 		s.due = append(s.due, func() { done(err) })
@@ -167,7 +157,7 @@ func (s *Subsystem) later(done func(error), err error) {
 
 // keepPolling costs an idle room nothing.
 func (s *Subsystem) keepPolling() {
-	if s.isPolling || s.awaited == 0 && len(s.due) == 0 {
+	if s.isPolling || len(s.awaited) == 0 && len(s.due) == 0 {
 		return
 	}
 	s.isPolling = true
@@ -178,19 +168,15 @@ func (s *Subsystem) keepPolling() {
 	})
 }
 
-func (s *Subsystem) poll() (answers int) {
+func (s *Subsystem) poll() {
 	due := s.due
 	s.due = nil
-	s.queue.takeTurn()
-	outcomes := s.inbox.take()
-	for _, result := range outcomes {
-		s.awaited--
+	for _, result := range s.takeOutcomes() {
 		result.game.receive(result)
 	}
 	for _, f := range due {
 		f()
 	}
-	return len(outcomes)
 }
 
 func (s *Subsystem) end() {
@@ -209,16 +195,8 @@ func (s *Subsystem) end() {
 func (s *Subsystem) awaitLastWrites() {
 	deadline := time.NewTimer(endingWait)
 	defer deadline.Stop()
-	for s.isWriting() {
-		if s.queue.config.Deterministic && s.poll() == 0 {
-			return
-		}
-		select {
-		case <-s.inbox.arrived:
-			s.poll()
-		case <-deadline.C:
-			return
-		}
+	for s.isWriting() && s.awaitOutcome(deadline.C) {
+		s.poll()
 	}
 }
 

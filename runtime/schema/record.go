@@ -77,6 +77,14 @@ func (r *Record) Get(p *Property) Value {
 	}
 }
 
+// Peek is Get, but a collection that was never read is the shared default, which must not be changed.
+func (r *Record) Peek(p *Property) Value {
+	if p.Type.Kind.IsCollection() && r.pointers[p.pointer] == nil {
+		return r.layout.Properties[p.Index].initial
+	}
+	return r.Get(p)
+}
+
 // Vector is Get for a Vector property, at a fraction of the cost. For a Rotator it gives the pitch, the yaw and the roll.
 func (r *Record) Vector(p *Property) geom.Vector {
 	n := r.numbers[p.number : p.number+3]

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
-	"github.com/gamehost/gamehost/runtime/experience"
+	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
@@ -24,8 +26,8 @@ Anything else is Lua, run on the server between two frames. Ctrl-C shuts down.`
 
 // Console reaches one room of a host.
 type Console struct {
-	// Do runs f between two of the room's frames, and waits for it.
-	Do func(ctx context.Context, f func(*machine.Server)) error
+	// Room returns the one that commands go to.
+	Room func() (*room.Room, error)
 	// Reload logs its own report.
 	Reload func(ctx context.Context)
 }
@@ -35,53 +37,76 @@ var commandLine = regexp.MustCompile(`^\s*(help|reload|stat|travel|kick)(?:\s+([
 
 // Run returns the answer to one input. It may hold players' text, and must be escaped for a terminal.
 func (c Console) Run(ctx context.Context, input string) (string, error) {
-	command, argument := "", input
+	name, argument := "", input
 	if match := commandLine.FindStringSubmatch(input); match != nil {
-		command, argument = match[1], match[2]
+		name, argument = match[1], match[2]
 	}
-	switch command {
+	switch name {
 	case "help":
 		return help, nil
 	case "reload":
 		c.Reload(ctx)
 		return "", nil
 	}
-	run := map[string]func(*machine.Server, string) (string, error){"": lua, "stat": stat, "travel": travel, "kick": kick}[command]
-	var answer string
-	var failure error
-	if err := c.Do(ctx, func(server *machine.Server) { answer, failure = run(server, argument) }); err != nil {
-		return "", err
-	}
-	return answer, failure
-}
-
-func lua(server *machine.Server, code string) (string, error) {
-	values, err := server.Scripts().Console(code)
-	return strings.Join(values, "\t"), err
-}
-
-func travel(server *machine.Server, name string) (string, error) {
-	if name == "" {
-		return "", fmt.Errorf("travel takes an experience: %s", strings.Join(server.Program().Files().Experiences(), ", "))
-	}
-	if err := server.Director().Check(name); err != nil {
-		return "", err
-	}
-	return "travelling to " + name, server.Director().ServerTravel(name, experience.Travel{})
-}
-
-func kick(server *machine.Server, argument string) (string, error) {
-	if argument == "" {
-		return "", errors.New("kick takes a player's id or name; stat game lists them")
-	}
-	player, reason, err := findPlayer(server.Director().Game().PlayerControllers(), argument)
+	r, err := c.Room()
 	if err != nil {
 		return "", err
 	}
-	if reason == "" {
-		reason = "You were kicked"
+	run := map[string]func(context.Context, *room.Room, string) (string, error){"": lua, "stat": stat, "travel": travel, "kick": kick}[name]
+	return run(ctx, r, argument)
+}
+
+// read returns what f makes of the server, which it must not change.
+func read[T any](ctx context.Context, r *room.Room, f func(*machine.Server) (T, error)) (T, error) {
+	var result, none T
+	var failure error
+	if err := r.Read(ctx, func(server *machine.Server) { result, failure = f(server) }); err != nil {
+		return none, err // f may still run, so result is not ours to read
 	}
-	return "kicked " + nameOf(player), player.Kick(reason)
+	return result, failure
+}
+
+func lua(ctx context.Context, r *room.Room, code string) (string, error) {
+	in := &command.Lua{Code: code}
+	if err := r.Apply(ctx, in); err != nil {
+		return "", err
+	}
+	return strings.Join(in.Values, "\t"), in.Err
+}
+
+func travel(ctx context.Context, r *room.Room, name string) (string, error) {
+	if name == "" {
+		return read(ctx, r, func(server *machine.Server) (string, error) {
+			return "", fmt.Errorf("travel takes an experience: %s", strings.Join(server.Program().Files().Experiences(), ", "))
+		})
+	}
+	in := &command.Travel{Experience: name, NewWorld: true}
+	if err := r.Apply(ctx, in); err != nil {
+		return "", err
+	}
+	return "travelling to " + name, in.Err
+}
+
+func kick(ctx context.Context, r *room.Room, argument string) (string, error) {
+	if argument == "" {
+		return "", errors.New("kick takes a player's id or name; stat game lists them")
+	}
+	in := &command.Kick{}
+	name, err := read(ctx, r, func(server *machine.Server) (string, error) {
+		player, reason, err := findPlayer(server.Director().Game().PlayerControllers(), argument)
+		if err != nil {
+			return "", err
+		}
+		in.Controller, in.Reason = machine.AddressOf(&player.Object), cmp.Or(reason, "You were kicked")
+		return nameOf(player), nil
+	})
+	if err == nil {
+		err = r.Apply(ctx, in)
+	}
+	if err != nil {
+		return "", err
+	}
+	return "kicked " + name, in.Err
 }
 
 // findPlayer takes an id, or else the longest name that text starts with, since names may hold spaces.

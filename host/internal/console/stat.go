@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,12 +12,17 @@ import (
 	"text/tabwriter"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
 const topRows = 8
 
-func stat(server *machine.Server, topic string) (string, error) {
+func stat(ctx context.Context, r *room.Room, topic string) (string, error) {
+	return read(ctx, r, func(server *machine.Server) (string, error) { return describe(server, topic) })
+}
+
+func describe(server *machine.Server, topic string) (string, error) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	switch topic {
@@ -51,11 +57,12 @@ func statGame(w io.Writer, server *machine.Server) {
 }
 
 func statNet(w io.Writer, server *machine.Server) {
-	if server.Driver() == nil {
+	counters, counts := server.Engine().NetDriver().(engine.NetCounters)
+	if !counts {
 		fmt.Fprintln(w, "the game is standalone, and has no network")
 		return
 	}
-	stats, names := server.Driver().Stats(), map[engine.Connection]string{}
+	stats, names := counters.Stats(), map[engine.Connection]string{}
 	for _, player := range server.Director().Game().PlayerControllers() {
 		names[player.Connection()] = nameOf(player)
 	}

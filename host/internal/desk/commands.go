@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/net/transport"
-	"github.com/gamehost/gamehost/runtime/experience"
 )
 
 const maxCommandBytes = 1 << 20
@@ -18,13 +18,13 @@ const maxCommandBytes = 1 << 20
 // commands are posted to /desk/NAME as JSON. A refusal is plain text.
 func (d *Desk) commands() map[string]http.Handler {
 	return map[string]http.Handler{
-		"state": command(d.state), "console": command(d.console), "set": command(d.setProperty),
-		"experience": command(d.switchExperience), "pause": command(d.pause), "network": command(d.setNetwork),
-		"restart": command(d.restart),
+		"state": handle(d.state), "console": handle(d.console), "set": handle(d.setProperty),
+		"experience": handle(d.switchExperience), "pause": handle(d.pause), "network": handle(d.setNetwork),
+		"restart": handle(d.restart),
 	}
 }
 
-func command[Request, Reply any](run func(context.Context, Request) (Reply, error)) http.Handler {
+func handle[Request, Reply any](run func(context.Context, Request) (Reply, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCommandBytes))
@@ -62,11 +62,27 @@ type consoleRequest struct {
 	Input string
 }
 
+// apply gives an input to a room's server. Its results may be read only if there is no error.
+func (d *Desk) apply(ctx context.Context, at address, in machine.Input) error {
+	room, err := d.room(at.Room)
+	if err != nil {
+		return err
+	}
+	return room.Apply(ctx, in)
+}
+
 func (d *Desk) console(ctx context.Context, r consoleRequest) ([]string, error) {
-	return askAt(ctx, d, r.address, func(m *machine.Machine) ([]string, error) {
-		results, err := m.Scripts().Console(r.Input)
-		return append([]string{}, results...), err
-	})
+	if r.Machine != 0 {
+		return askAt(ctx, d, r.address, func(m *machine.Machine) ([]string, error) {
+			results, err := m.Scripts().Console(r.Input)
+			return append([]string{}, results...), err
+		})
+	}
+	in := &command.Lua{Code: r.Input}
+	if err := d.apply(ctx, r.address, in); err != nil {
+		return nil, err
+	}
+	return append([]string{}, in.Values...), in.Err
 }
 
 type experienceRequest struct {
@@ -75,16 +91,18 @@ type experienceRequest struct {
 }
 
 func (d *Desk) switchExperience(ctx context.Context, r experienceRequest) (done, error) {
-	return askAt(ctx, d, address{Room: r.Room}, func(m *machine.Machine) (done, error) {
-		return done{}, m.Director().SetExperience(r.Name)
-	})
+	return d.travel(ctx, r.address, &command.Travel{Experience: r.Name})
 }
 
-// restart travels to the experience that runs.
 func (d *Desk) restart(ctx context.Context, at address) (done, error) {
-	return askAt(ctx, d, address{Room: at.Room}, func(m *machine.Machine) (done, error) {
-		return done{}, m.Director().ServerTravel(m.Director().Current().Name, experience.Travel{Restart: true})
-	})
+	return d.travel(ctx, at, &command.Travel{Restart: true})
+}
+
+func (d *Desk) travel(ctx context.Context, at address, in *command.Travel) (done, error) {
+	if err := d.apply(ctx, at, in); err != nil {
+		return done{}, err
+	}
+	return done{}, in.Err
 }
 
 type pauseRequest struct {

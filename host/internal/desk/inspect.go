@@ -3,12 +3,12 @@ package desk
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -106,26 +106,34 @@ type setRequest struct {
 	Value    json.RawMessage
 }
 
+// setProperty writes at once on a tab's client. For a server it makes an input of the request.
 func (d *Desk) setProperty(ctx context.Context, r setRequest) (done, error) {
-	return askAt(ctx, d, r.address, func(m *machine.Machine) (done, error) {
+	in, err := askAt(ctx, d, r.address, func(m *machine.Machine) (*command.SetProperty, error) {
 		found := m.Engine().ObjectsWhere(func(o *engine.Object) bool { return o.Serial() == r.Object })
 		if len(found) == 0 {
-			return done{}, errors.New("that object has gone")
+			return nil, command.ErrGone
 		}
 		o := found[0]
-		p := o.Layout().Property(r.Property)
-		if p == nil {
-			return done{}, fmt.Errorf("%s has no property %.80q", o.Name(), r.Property)
-		}
-		if p.ReadOnly != "" {
-			return done{}, fmt.Errorf("%s is read-only: %s", p.Name, p.ReadOnly)
+		p, err := command.WritableProperty(o, r.Property)
+		if err != nil {
+			return nil, err
 		}
 		value, err := parse(m.Engine(), p.Type, r.Value)
 		if err != nil {
-			return done{}, fmt.Errorf("%s: %w", p.Name, err)
+			return nil, fmt.Errorf("%s: %w", p.Name, err)
 		}
-		return done{}, o.Assign(p, value)
+		if r.Machine != 0 {
+			return nil, o.Assign(p, value)
+		}
+		return &command.SetProperty{Object: machine.AddressOf(o), Property: p.Name, Value: machine.StoredValue(value)}, nil
 	})
+	if in == nil {
+		return done{}, err
+	}
+	if err := d.apply(ctx, r.address, in); err != nil {
+		return done{}, err
+	}
+	return done{}, in.Err
 }
 
 // parse is the inverse of plain.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/internal/gamefiles"
-	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
@@ -164,6 +163,11 @@ func viewWorld(m *machine.Machine, r stateRequest) *worldView {
 	return view
 }
 
+// sender is a server's net driver.
+type sender interface {
+	HasSent(to engine.Connection, a *engine.Actor) bool
+}
+
 func viewActor(a *engine.Actor, viewer *gameplay.PlayerController) actorView {
 	view := actorView{
 		ID: a.Serial(), Owner: idOf(a.Owner()), Name: a.Name(), Class: a.Class().Name(), Team: a.Team(), Location: a.Location(),
@@ -173,7 +177,7 @@ func viewActor(a *engine.Actor, viewer *gameplay.PlayerController) actorView {
 	if settings.Replicates && !settings.AlwaysRelevant && !settings.OnlyRelevantToOwner && !settings.NetUseOwnerRelevancy {
 		view.Range = settings.NetCullDistance
 	}
-	if server, serves := a.Engine().NetDriver().(*replication.Server); serves && viewer != nil && !viewer.IsLocal() {
+	if server, serves := a.Engine().NetDriver().(sender); serves && viewer != nil && !viewer.IsLocal() {
 		view.Withheld = settings.Replicates && !server.HasSent(viewer.Connection(), a)
 	}
 	return view

@@ -2,16 +2,15 @@ package desk
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
 const (
@@ -112,8 +111,8 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 			return nil
 		case in := <-t.inputs:
 			player.Apply(in)
-		case command := <-t.commands:
-			player.Guard(func() { command(&player.Machine) })
+		case f := <-t.commands:
+			player.Guard(func() { f(&player.Machine) })
 		case <-clock.Due():
 			switch dt := clock.Advance(time.Now()); {
 			case steps < t.room.SingleSteps():
@@ -137,49 +136,32 @@ func (t *tab) playAtServer(ctx context.Context, tickRate int) *viewport.Ending {
 	// The room has a clock of its own, so looking twice a frame misses none.
 	clock := room.NewClock(2 * tickRate)
 	defer clock.Stop()
-	give := func(in viewport.Input) { t.room.Post(func(s *machine.Server) { in.Apply(t.seated(&s.Machine)) }) }
-	defer give(viewport.Input{ReleaseAll: true}) // this player stays, and must not walk on
-	t.room.Post(func(s *machine.Server) { t.nameSeat(t.seated(&s.Machine)) })
+	seat := command.Seat(t.seat)
+	defer t.room.Post(&command.LocalInput{Seat: seat, Input: viewport.Input{ReleaseAll: true}}) // this player stays, and must not walk on
+	t.room.Post(&command.LocalName{Seat: seat, Name: t.name})
 	for shown := ^uint64(0); ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case in := <-t.inputs:
-			give(in)
+			local := &command.LocalInput{Seat: seat, Input: in}
+			if len(in.WidgetIDs()) == 0 || t.room.Read(ctx, local.AddressWidgets) == nil {
+				t.room.Post(local)
+			}
 		case <-clock.Due():
 			clock.Advance(time.Now())
-			picture, err := ask(ctx, serverOf{t.room.Room}, func(m *machine.Machine) (*viewport.Picture, error) {
-				if m.Engine().Frame() == shown && !t.room.IsPaused() {
-					return nil, nil
-				}
-				shown = m.Engine().Frame()
-				return new(viewport.Take(m, t.seated(m))), nil
-			})
+			frame, err := ask(ctx, serverOf{t.room.Room}, func(m *machine.Machine) (uint64, error) { return m.Engine().Frame(), nil })
+			screen := &command.LocalScreen{Seat: seat}
+			if err == nil && (frame != shown || t.room.IsPaused()) {
+				shown = frame
+				err = t.room.Apply(ctx, screen)
+			}
 			if err != nil {
 				return nil // the room has ended, and a host that has local players has no other
 			}
-			if picture != nil {
-				t.show(*picture)
+			if screen.Picture != nil {
+				t.show(*screen.Picture)
 			}
 		}
 	}
-}
-
-// nameSeat gives the server's own player the tab's name. A name that the game chose stays, unless the link has one.
-func (t *tab) nameSeat(pc *gameplay.PlayerController) {
-	if pc == nil || pc.PlayerState() == nil {
-		return
-	}
-	isDefault := func(name string) bool { return strings.HasPrefix(name, "Player ") }
-	if state := pc.PlayerState(); isDefault(state.PlayerName()) || !isDefault(t.name) {
-		name := []rune(termtext.Line(t.name))
-		_ = state.Set("PlayerName", string(name[:min(len(name), gameplay.MaxNameLength)])) // any short text fits
-	}
-}
-
-func (t *tab) seated(m *machine.Machine) *gameplay.PlayerController {
-	if locals := m.Director().Game().LocalControllers(); t.seat < len(locals) {
-		return locals[t.seat]
-	}
-	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // target is a machine that the dashboard can look into: a room's server, or a tab's client.
 type target interface {
-	// do runs f between two of the machine's frames, and waits for it.
+	// do runs f between two of the machine's frames, and waits for it. On a server f may only read.
 	do(ctx context.Context, f func(*machine.Machine)) error
 }
 
@@ -20,7 +20,7 @@ var errTabClosed = errors.New("that player's tab has closed")
 type serverOf struct{ room *room.Room }
 
 func (s serverOf) do(ctx context.Context, f func(*machine.Machine)) error {
-	return s.room.Do(ctx, func(server *machine.Server) { f(&server.Machine) })
+	return s.room.Read(ctx, func(server *machine.Server) { f(&server.Machine) })
 }
 
 func (t *tab) do(ctx context.Context, f func(*machine.Machine)) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -30,6 +31,8 @@ type Config struct {
 	// Observe is called for each new room. What it returns runs on that room's goroutine after each
 	// frame, and once more, with no time, when the room has stopped.
 	Observe func() func(server *machine.Server, took time.Duration)
+	// Recordings, if set, gets a recording of each room.
+	Recordings *recording.Folder
 	// Poll reads the network. Each room calls it before each frame.
 	Poll func()
 	// Flush sends what the lobby has told clients that reached no room.
@@ -92,6 +95,10 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 		server.Log.Info("a room opened", "category", "host", "playlist", playlist.Name, "seed", server.Seed)
 	}
 	m.log = server.Log.With("category", "host")
+	if l.config.Recordings != nil {
+		server.Recording = l.config.Recordings.Start(playlist.Name + "-" + m.Code)
+		m.Recording = server.Recording.Path()
+	}
 	// A room that opens in the middle of a reload starts from its outcome.
 	decided := l.decided
 	program := func() *scripting.Program {

@@ -19,6 +19,8 @@ type Match struct {
 	*room.Room
 	Code     string
 	Playlist config.Playlist
+	// Recording is the path of the room's recording, or "".
+	Recording string
 
 	lobby   *Lobby
 	log     *slog.Logger

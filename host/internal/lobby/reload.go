@@ -59,7 +59,7 @@ func (l *Lobby) prepareTrial() machine.Trial {
 		asking.Go(func() {
 			var experience string
 			var listens bool
-			err := m.Do(context.Background(), func(server *machine.Server) {
+			err := m.Read(context.Background(), func(server *machine.Server) {
 				experience, listens = server.Director().Current().Name, server.Driver() != nil
 			})
 			if err == nil {
@@ -79,7 +79,7 @@ func (l *Lobby) prepareTrial() machine.Trial {
 func (l *Lobby) explain(program *scripting.Program, trialErr error) error {
 	for _, m := range l.Matches() {
 		var report scripting.Report
-		err := m.Do(context.Background(), func(server *machine.Server) { report = server.Reload(program, func() error { return trialErr }) })
+		err := m.Reload(program, room.ReloadSteps{Approve: func() error { return trialErr }, Finish: func(r scripting.Report) { report = r }})
 		if err == nil && !errors.Is(report.Err, machine.ErrStopped) && !m.outdated.Load() {
 			return refusedBy{report}
 		}

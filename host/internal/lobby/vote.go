@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -91,9 +90,17 @@ func (b *ballot) refusal(rooms int) error {
 
 func (b *ballot) cast(e *election) {
 	defer close(b.done)
-	// A stuck room may run the command long after Do has returned, so it must not write to the ballot.
+	// A stuck room may run the command long after Reload has returned, so it must not write to the ballot.
 	reports := make(chan scripting.Report, 1)
-	b.err = b.match.Do(context.Background(), func(server *machine.Server) { reports <- b.try(server, e) })
+	b.err = b.match.Reload(e.program, room.ReloadSteps{
+		Begin: e.checkOpen, Approve: func() error { return b.awaitDecision(e) },
+		Finish: func(report scripting.Report) {
+			if report.Err == nil {
+				b.match.noteOutcome(e.program, nil)
+			}
+			reports <- report
+		},
+	})
 	select {
 	case b.report = <-reports:
 		b.err = nil
@@ -107,23 +114,22 @@ func (b *ballot) cast(e *election) {
 	}
 }
 
-// try runs on the room's goroutine.
-func (b *ballot) try(server *machine.Server, e *election) scripting.Report {
+// checkOpen refuses a room that comes too late. If it was stuck, its next frame catches up.
+func (e *election) checkOpen() error {
 	select {
 	case <-e.decided:
-		return scripting.Report{Err: errOutvoted} // or the room was stuck, and its next frame catches up
+		return errOutvoted
 	default:
-	}
-	report := server.Reload(e.program, func() error {
-		close(b.ready)
-		b.match.Idle(func() { <-e.decided })
-		if !e.adopted {
-			return errOutvoted
-		}
 		return nil
-	})
-	if report.Err == nil {
-		b.match.noteOutcome(e.program, nil)
 	}
-	return report
+}
+
+// awaitDecision runs on the room's goroutine.
+func (b *ballot) awaitDecision(e *election) error {
+	close(b.ready)
+	b.match.Idle(func() { <-e.decided })
+	if !e.adopted {
+		return errOutvoted
+	}
+	return nil
 }

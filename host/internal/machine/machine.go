@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/scripting"
@@ -37,6 +38,11 @@ type Machine struct {
 	director *experience.Director
 	failure  error
 	stopped  bool
+	// tape is nil unless this is a server that is recorded or replayed.
+	tape *tape.Tape
+	// now and clock, if set, are those of os.time and os.clock.
+	now   func() time.Time
+	clock func() float64
 }
 
 // Simulated time starts at a fixed moment, so that a run can be repeated.
@@ -45,14 +51,14 @@ var simulatedEpoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 func (m *Machine) startEngine(config Config, mode engine.NetMode, listen func() (engine.NetDriver, error)) {
 	m.config = config
 	m.engine = engine.New(engine.Config{
-		NetMode: mode, Production: config.Production, Deterministic: config.Simulated, Log: config.Log, Listen: listen,
+		NetMode: mode, Production: config.Production, Deterministic: config.Simulated, Log: config.Log, Listen: listen, Tape: m.tape,
 	})
 }
 
 func (m *Machine) startScripts(program *scripting.Program, options map[string]any) {
 	config := scripting.Config{
 		Engine: m.engine, Program: program, Limits: m.config.Limits, Seed: m.config.Seed,
-		Print: m.config.Print, Classes: m.config.Classes,
+		Print: m.config.Print, Classes: m.config.Classes, Now: m.now, Clock: m.clock,
 	}
 	if m.config.Simulated {
 		config.Clock = m.engine.Time

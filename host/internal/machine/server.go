@@ -3,10 +3,12 @@
 package machine
 
 import (
+	"errors"
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/identity"
+	"github.com/gamehost/gamehost/host/internal/recording"
+	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -32,6 +34,8 @@ type ServerConfig struct {
 	Verified bool
 	// Joined, if set, is told of each player whom the GameMode has admitted.
 	Joined func(replication.Request, *gameplay.Player)
+	// Recording, if set, gets every frame's input. The server closes it.
+	Recording *recording.Writer
 }
 
 // ServerSettings takes from a host's settings all that a server needs of them.
@@ -50,13 +54,21 @@ func ServerSettings(settings config.Config) ServerConfig {
 	}
 }
 
-// Server is a machine with authority.
+// Server is a machine with authority. Only Apply, Reload, Step, StepPaused and Stop may change its game:
+// what they bring is recorded, and any other change would be missing from a replay.
 type Server struct {
 	Machine
 	settings ServerConfig
 	driver   *replication.Server
 	saves    *save.Subsystem
 	memory   memoryGauge
+	players  remotePlayers
+	wall     wallClock
+	// frames counts the steps, those that were paused too.
+	frames int
+	replay replayState
+	// found is what Find last saw.
+	found map[Address]*engine.Object
 }
 
 var netModes = map[config.Mode]engine.NetMode{
@@ -66,11 +78,26 @@ var netModes = map[config.Mode]engine.NetMode{
 // NewServer opens the experience's world. Its load goes on in the frames that follow.
 func NewServer(settings ServerConfig) (*Server, error) {
 	s := &Server{settings: settings}
-	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
+	if settings.Recording != nil {
+		s.tape = tape.Recording(settings.Recording)
+	}
+	return s.start(time.Local)
+}
+
+// start is frame 0.
+func (s *Server) start(zone *time.Location) (*Server, error) {
+	settings := &s.settings
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
 	}
-	s.Guard(func() {
+	if s.tape != nil && !settings.Simulated {
+		s.startWallClock(zone)
+	}
+	if settings.Recording != nil {
+		s.Guard(s.startRecording)
+	}
+	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
+	s.run(func() {
 		s.saves = save.Attach(s.engine, settings.Saves)
 		s.startScripts(settings.Program, settings.Options)
 		s.director.Game().MaxPlayers = settings.MaxPlayers
@@ -82,25 +109,33 @@ func NewServer(settings ServerConfig) (*Server, error) {
 		}
 	})
 	if s.failure != nil {
+		s.closeRecording() // with no whole frame, it leaves no file
 		s.shutDown()
 		return nil, s.failure
 	}
+	s.endFrame(recording.Step{})
 	return s, nil
 }
 
 func (s *Server) listen() (engine.NetDriver, error) {
-	if s.settings.Listen != nil {
-		if err := s.settings.Listen(); err != nil {
-			return nil, err
+	problem := tape.Ask(s.tape, "listen", func() string {
+		if s.settings.Listen != nil {
+			if err := s.settings.Listen(); err != nil {
+				return err.Error()
+			}
 		}
+		return ""
+	})
+	if problem != "" {
+		return nil, errors.New(problem)
 	}
 	return s.newDriver(), nil
 }
 
-func (s *Server) newDriver() *replication.Server {
+func (s *Server) newDriver() engine.NetDriver {
 	s.driver = replication.NewServer(s.engine, serverGame{s}, s.settings.Replication)
 	s.driver.SetScripts(s.program.Files())
-	return s.driver
+	return tapedDriver{s.driver, s}
 }
 
 // Driver returns the net driver, or nil while the game is standalone.
@@ -118,26 +153,27 @@ func (s *Server) Add(conn *session.Conn, request replication.Request) {
 	}
 }
 
-// Reload runs another generation of code, here and then on the clients, or changes nothing. If the server
-// can take the code it calls approve, which may be nil, and whose error undoes the reload.
-// It logs the report of a success, and leaves that of a failure to the caller.
-func (s *Server) Reload(program *scripting.Program, approve func() error) (report scripting.Report) {
-	if s.stopped {
-		return scripting.Report{Err: ErrStopped}
+// Step runs one frame, unless the server has failed or stopped.
+func (s *Server) Step(dt float64) { s.step(recording.Step{Seconds: dt}) }
+
+// StepPaused keeps the connections going for dt seconds, in which no game time passes.
+func (s *Server) StepPaused(dt float64) { s.step(recording.Step{Seconds: dt, Paused: true}) }
+
+func (s *Server) step(step recording.Step) {
+	if s.failure != nil || s.stopped {
+		return
 	}
-	started := time.Now()
-	s.Guard(func() {
-		if report = s.reload(program, approve); report.Err == nil && s.driver != nil {
-			s.driver.SetScripts(program.Files())
+	s.frames++
+	s.run(func() {
+		s.sampleOutside(step.Seconds)
+		if step.Paused {
+			s.engine.StepPaused(step.Seconds)
+		} else {
+			s.engine.Step(step.Seconds)
 		}
+		s.noteChecksum()
 	})
-	if s.failure != nil {
-		report.Err = s.failure
-	}
-	if report.Err == nil {
-		s.config.Log.With("category", "reload").Info(report.String(), "took", time.Since(started).Round(10*time.Microsecond))
-	}
-	return report
+	s.endFrame(step)
 }
 
 // OpenSaves counts the saves that the game has loaded, or is loading, and has not closed.
@@ -145,32 +181,21 @@ func (s *Server) OpenSaves() int { return s.saves.OpenCount() }
 
 // Stop runs every Logout, ends the world, and tells each client the reason.
 func (s *Server) Stop(reason string) {
-	if s.stopped {
-		return
+	if !s.stopped {
+		s.Apply(&shutdown{Reason: reason})
+		s.endFrame(recording.Step{})
+		s.closeRecording()
 	}
-	s.Guard(s.director.Game().LogOutAll)
-	if s.driver != nil {
-		s.Guard(func() { s.driver.Close(reason) })
-	}
-	s.shutDown()
 }
 
-// serverGame is the game as the net driver sees it.
-type serverGame struct{ s *Server }
+type shutdown struct{ Reason string }
 
-func (g serverGame) Level() string { return g.s.director.Current().Name }
+func (*shutdown) Kind() string { return "shutdown" }
 
-func (g serverGame) Join(conn engine.Connection, request replication.Request) (replication.Player, string) {
-	login := gameplay.Login{Name: request.Name, Options: request.Options, ID: request.Credential, Connection: conn}
-	if !g.s.settings.Verified {
-		login.ID = identity.Anonymous(request.Credential)
+func (in *shutdown) Apply(s *Server) {
+	s.Guard(s.director.Game().LogOutAll)
+	if s.driver != nil {
+		s.Guard(func() { s.fromNetwork("close", func() { s.driver.Close(in.Reason) }) })
 	}
-	player, refusal := g.s.director.Game().Join(login)
-	if player == nil {
-		return nil, refusal
-	}
-	if g.s.settings.Joined != nil {
-		g.s.settings.Joined(request, player)
-	}
-	return player, ""
+	s.shutDown()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -36,6 +37,10 @@ type Rig struct {
 	Classes  []*engine.Class
 	// Forgetful keeps nothing for Received, so that a long test can measure memory.
 	Forgetful bool
+	// Folders are where Test.Replay looks for a recording, in order.
+	Folders []string
+	// Recording, if set, records the one game that is started.
+	Recording *recording.Writer
 }
 
 // Game is a server with its clients.
@@ -80,7 +85,7 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 	settings := machine.ServerSettings(r.Settings)
 	settings.Config = g.probe.machineConfig(r, start.Seed)
 	settings.Mode, settings.Experience, settings.Joined = modes[start.Mode], start.Experience, g.joined
-	settings.Saves = start.Saves
+	settings.Saves, settings.Recording = start.Saves, r.Recording
 	settings.Program = scripting.Compile(files, r.Settings.Lua)
 	settings.Production, settings.MaxPlayers = start.Production, cmp.Or(start.MaxPlayers, settings.MaxPlayers)
 	if start.Replication != "" {

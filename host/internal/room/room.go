@@ -23,7 +23,7 @@ type Config struct {
 	AfterFrame func(*machine.Server, time.Duration)
 }
 
-// Room owns a server. Other goroutines reach it through Post and Do.
+// Room owns a server. Other goroutines change its game through Post, Apply and Reload, and look at it through Read.
 type Room struct {
 	config   Config
 	commands chan func(*machine.Server)
@@ -108,23 +108,59 @@ func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
 	}
 }
 
-// Post queues f to run between two frames. It reports false if the room is closed or too far behind.
-func (r *Room) Post(f func(*machine.Server)) bool {
+// Post queues an input, for between two frames. It reports false if the room is closed or too far behind.
+func (r *Room) Post(in machine.Input) bool {
 	select {
 	case <-r.done:
 		return false
 	default:
 	}
 	select {
-	case r.commands <- f:
+	case r.commands <- func(server *machine.Server) { server.Apply(in) }:
 		return true
 	default:
 		return false
 	}
 }
 
-// Do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck, f may still run.
-func (r *Room) Do(ctx context.Context, f func(*machine.Server)) error {
+// Apply gives the game an input between two frames, and waits. Its results may be read only if there is no error.
+func (r *Room) Apply(ctx context.Context, in machine.Input) error {
+	taken := false
+	err := r.do(ctx, func(server *machine.Server) { taken = server.Apply(in) && server.Err() == nil })
+	if err == nil && !taken {
+		return ErrClosed
+	}
+	return err
+}
+
+// ReloadSteps are a caller's parts of a reload. They run on the room's goroutine, even after Reload has given up on it.
+type ReloadSteps struct {
+	// Begin may be nil. Its error calls the reload off before any code runs.
+	Begin func() error
+	// Approve is as for the server's Reload.
+	Approve func() error
+	Finish  func(scripting.Report)
+}
+
+// Reload has the server try another generation of code, between two frames, and waits.
+func (r *Room) Reload(program *scripting.Program, steps ReloadSteps) error {
+	return r.do(context.Background(), func(server *machine.Server) {
+		var report scripting.Report
+		if steps.Begin != nil {
+			report.Err = steps.Begin()
+		}
+		if report.Err == nil {
+			report = server.Reload(program, steps.Approve)
+		}
+		steps.Finish(report)
+	})
+}
+
+// Read runs f between two frames, and waits for it. F must change nothing and run no game code, since a replay will not.
+func (r *Room) Read(ctx context.Context, f func(*machine.Server)) error { return r.do(ctx, f) }
+
+// do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck, f may still run.
+func (r *Room) do(ctx context.Context, f func(*machine.Server)) error {
 	if r.IsStuck() {
 		return ErrStuck
 	}

@@ -2,6 +2,7 @@ package viewport
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/gameplay"
@@ -24,6 +25,11 @@ type Input struct {
 	Text string
 	// DropOn goes with Drag. It is the ID of a widget, or 0 for outside them all.
 	DropOn uint64
+}
+
+// WidgetIDs returns the fields that name a widget, and are set.
+func (in *Input) WidgetIDs() []*uint64 {
+	return slices.DeleteFunc([]*uint64{&in.Click, &in.Submit, &in.Drag, &in.Close, &in.DropOn}, func(id *uint64) bool { return *id == 0 })
 }
 
 // Apply gives the input to a player, who may be nil. It drops what cannot be used, since a widget or

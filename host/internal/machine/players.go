@@ -1,0 +1,186 @@
+//go:build !js
+
+package machine
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gamehost/gamehost/host/internal/identity"
+	"github.com/gamehost/gamehost/internal/tape"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+)
+
+// remotePlayers are those who play over the network. Players and connections are numbered from 1, in the order
+// in which they arrive, and a recording knows them by those numbers.
+type remotePlayers struct {
+	lastPlayer, lastConnection int
+	// all has those who have joined and not left, in order.
+	all []*remotePlayer
+}
+
+func (r *remotePlayers) numbered(number int) *remotePlayer {
+	at, found := slices.BinarySearchFunc(r.all, number, func(p *remotePlayer, number int) int { return p.number - number })
+	if !found {
+		return nil
+	}
+	return r.all[at]
+}
+
+func (r *remotePlayers) forget(p *remotePlayer) {
+	r.all = slices.DeleteFunc(slices.Clone(r.all), func(other *remotePlayer) bool { return other == p })
+}
+
+// remotePlayer is a player as the net driver sees it. What the driver tells it becomes an input.
+type remotePlayer struct {
+	server *Server
+	number int
+	// player is nil while it logs in, and connection while it has dropped.
+	player     *gameplay.Player
+	connection *connection
+}
+
+func (p *remotePlayer) Name() string          { return p.player.Name() }
+func (p *remotePlayer) Viewer() engine.Viewer { return p.player.Viewer() }
+func (p *remotePlayer) Leave()                { p.server.take(&leave{Player: p.number}) }
+
+func (p *remotePlayer) SetConnection(conn engine.Connection) {
+	if conn == nil {
+		p.server.take(&drop{Player: p.number})
+	} else {
+		p.server.take(&resume{Player: p.number, Address: conn.Address(), conn: conn})
+	}
+}
+
+func (p *remotePlayer) connect(address string, conn engine.Connection) {
+	players := &p.server.players
+	players.lastConnection++
+	p.connection = &connection{
+		tape: p.server.tape, number: players.lastConnection, address: address, live: conn,
+		roundTripPlace: "round trip " + strconv.Itoa(players.lastConnection),
+	}
+}
+
+// connection is a client's connection as the game sees it.
+type connection struct {
+	tape    *tape.Tape
+	number  int
+	address string
+	// live is the net driver's own, and nil in a replay.
+	live           engine.Connection
+	roundTripPlace string
+	roundTrip      float64
+}
+
+func (c *connection) Address() string { return c.address }
+
+func (c *connection) RoundTrip() float64 {
+	return tape.Sample(c.tape, c.roundTripPlace, &c.roundTrip, func() float64 { return c.live.RoundTrip() })
+}
+
+// Close does nothing in a replay, where the player leaves when it did in the match.
+func (c *connection) Close(reason string) {
+	if c.live != nil {
+		c.live.Close(reason)
+	}
+}
+
+// Unwrap is how the net driver finds its own connection.
+func (c *connection) Unwrap() engine.Connection { return c.live }
+
+// serverGame is the game as the net driver sees it.
+type serverGame struct{ s *Server }
+
+func (g serverGame) Level() string { return g.s.director.Current().Name }
+
+// Join keeps the request's credential and token from the game, and so from recordings.
+func (g serverGame) Join(conn engine.Connection, request replication.Request) (replication.Player, string) {
+	in := &join{Name: request.Name, Options: request.Options, ID: request.Credential, Address: conn.Address(), conn: conn}
+	if !g.s.settings.Verified {
+		in.ID = identity.Anonymous(request.Credential)
+	}
+	g.s.take(in)
+	if in.joined == nil {
+		return nil, in.refusal
+	}
+	if g.s.settings.Joined != nil {
+		g.s.settings.Joined(request, in.joined.player)
+	}
+	return in.joined, ""
+}
+
+// join takes the next number of a player, even if it is refused.
+type join struct {
+	Name, ID, Address string
+	Options           map[string]string
+
+	conn    engine.Connection
+	joined  *remotePlayer
+	refusal string
+}
+
+func (*join) Kind() string { return "join" }
+
+func (in *join) Apply(s *Server) {
+	s.players.lastPlayer++
+	p := &remotePlayer{server: s, number: s.players.lastPlayer}
+	p.connect(in.Address, in.conn)
+	s.players.all = append(slices.Clip(s.players.all), p)
+	p.player, in.refusal = s.director.Game().Join(gameplay.Login{Name: in.Name, Options: in.Options, ID: in.ID, Connection: p.connection})
+	if p.player == nil {
+		s.players.forget(p)
+	} else {
+		in.joined = p
+	}
+}
+
+// joined returns nil for a player who is not in the game, as when edited code has refused it.
+func (s *Server) joined(number int) *remotePlayer {
+	if p := s.players.numbered(number); p != nil && p.player != nil {
+		return p
+	}
+	return nil
+}
+
+type drop struct{ Player int }
+
+func (*drop) Kind() string { return "drop" }
+
+func (in *drop) Apply(s *Server) {
+	if p := s.joined(in.Player); p != nil {
+		p.connection = nil
+		p.player.SetConnection(nil)
+	}
+}
+
+type resume struct {
+	Player  int
+	Address string
+
+	conn engine.Connection
+}
+
+func (*resume) Kind() string { return "resume" }
+
+func (in *resume) Apply(s *Server) {
+	p := s.joined(in.Player)
+	if p == nil {
+		s.players.lastConnection++ // so that the later ones keep their numbers
+		return
+	}
+	p.connect(in.Address, in.conn)
+	p.player.SetConnection(p.connection)
+}
+
+type leave struct{ Player int }
+
+func (*leave) Kind() string { return "leave" }
+
+func (in *leave) Apply(s *Server) {
+	if p := s.joined(in.Player); p != nil {
+		s.players.forget(p)
+		p.player.Leave()
+	}
+}

@@ -1,0 +1,231 @@
+package replay_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gamehost/gamehost/host/internal/command"
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/recording"
+	"github.com/gamehost/gamehost/host/internal/replay"
+	"github.com/gamehost/gamehost/host/internal/rig"
+	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/runtime/display"
+	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/save"
+	"github.com/gamehost/gamehost/runtime/schema"
+	"github.com/gamehost/gamehost/scripting"
+)
+
+var (
+	seeds     = flag.Int64("seeds", 2, "how many seeds each sample is played with")
+	firstSeed = flag.Int64("seed", 1, "the first of them")
+)
+
+func TestEachSampleReplaysExactly(t *testing.T) {
+	files, seen := samples(), map[string]int{}
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		for _, experience := range files.Experiences() {
+			t.Run(fmt.Sprint(experience, " seed ", seed), func(t *testing.T) {
+				path, printed := recordRandomMatch(t, rig.Rig{Files: files}, experience, seed)
+				player, replayed := playAll(t, path, replay.Options{})
+				if player.Err() != nil || player.Difference() != nil || !player.HasShutdown() {
+					t.Fatalf("error: %v; difference: %v", player.Err(), player.Difference())
+				}
+				if !slices.Equal(printed, replayed) {
+					t.Fatalf("the match printed %d lines, and the replay %d or others", len(printed), len(replayed))
+				}
+				countEntries(path, seen)
+			})
+		}
+	}
+	for _, wanted := range []string{
+		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hook", "send condition", "rpc hook",
+		"leaving hook", "between reload", "between lua", "between set", "between travel", "between kick", "between local input",
+		"between local screen", "between shutdown", "approval ", "saves ", "net stats ", "connections ", "checksum ", "print ", "error ",
+	} {
+		if seen[wanted] == 0 && *seeds > 1 {
+			t.Errorf("no match had an entry %q, so the test no longer covers it", wanted)
+		}
+	}
+}
+
+func countEntries(path string, seen map[string]int) {
+	file := must(os.Open(path))
+	defer file.Close()
+	reader := must(recording.NewReader(file))
+	for frame, err := reader.Next(); err == nil; frame, err = reader.Next() {
+		for _, entry := range frame.Entries {
+			seen[entry.Place+" "+entry.Kind]++
+		}
+	}
+}
+
+// unsteadyStore is away now and then, and has another server write to it.
+type unsteadyStore struct {
+	save.Memory
+	isAway bool
+}
+
+var errAway = errors.New("the store is away")
+
+func (s *unsteadyStore) Load(ctx context.Context, key save.Key) (save.Record, error) {
+	if s.isAway {
+		return save.Record{}, errAway
+	}
+	return s.Memory.Load(ctx, key)
+}
+
+func (s *unsteadyStore) Swap(ctx context.Context, key save.Key, old save.Revision, record save.Record) error {
+	if s.isAway {
+		return errAway
+	}
+	return s.Memory.Swap(ctx, key, old, record)
+}
+
+func (s *unsteadyStore) writeAsAnotherServer(coins int) {
+	key := save.Key{Name: "Purse", Slot: "shared"}
+	old := must(s.Memory.Load(context.Background(), key))
+	_ = s.Memory.Swap(context.Background(), key, old.Revision, save.Record{Revision: old.Revision + 1, Version: 1, Data: fmt.Appendf(nil, `{"Coins":%d}`, coins)})
+}
+
+// randomMatch does all that can be done to a game, in an order that a seed decides.
+type randomMatch struct {
+	*rig.Game
+	*rand.Rand
+	store       *unsteadyStore
+	clients     []*rig.Client
+	experiences []string
+}
+
+func pick[T any](m *randomMatch, from []T) T { return from[m.IntN(len(from))] }
+
+func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int64) (path string, printed []string) {
+	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &unsteadyStore{}, experiences: games.Files.Experiences()}
+	start := scripting.RigStart{
+		Experience: experience, Seed: seed, Mode: []engine.NetMode{engine.ListenServer, engine.DedicatedServer}[seed%2],
+		Net:   scripting.RigNet{Latency: m.Float64() * 0.1, Jitter: m.Float64() * 0.05, Loss: 0.02 + m.Float64()*0.1, Duplicate: 0.02},
+		Saves: save.NewQueue(save.QueueConfig{Store: m.store, Deterministic: true, LoadTimeout: time.Second}),
+
+		Replication: pick(m, []string{"graph", "graph", "generic"}), BytesPerSecond: pick(m, []int{0, 4096}),
+	}
+	return record(t, games, start, func(g *rig.Game) {
+		m.Game = g
+		m.join()
+		m.join()
+		rare := []func(){m.join, m.drop, m.leave, m.travel, m.reload, m.reload, m.set, m.kick, m.pause, m.upsetStore, m.upsetStore}
+		for round := range 100 {
+			m.playEverywhere()
+			if round%4 == 3 {
+				pick(m, rare)()
+			}
+			g.Step(m.Float64() * 0.25)
+		}
+	})
+}
+
+func (m *randomMatch) join() {
+	name := pick(m, []string{"Ann", "Bob", "Zoë", "Dee", ""})
+	if c, err := m.JoinClient(scripting.RigJoin{Name: name, Options: map[string]string{"Hat": name}, NoWait: len(m.clients) > 1}); err == nil {
+		m.clients = append(m.clients, c)
+	}
+}
+
+func (m *randomMatch) drop() {
+	c := pick(m, m.clients)
+	if c.Drop(); m.IntN(4) == 0 {
+		m.Step(11) // long enough for the server to notice
+	}
+	if c.Machine().Driver().Token() != "" && m.IntN(5) > 0 {
+		_ = c.Reconnect() // it fails for one that has left
+	}
+}
+
+func (m *randomMatch) leave() {
+	pick(m, m.clients).Disconnect()
+	m.join()
+}
+
+func (m *randomMatch) travel() {
+	m.Server().Apply(&command.Travel{Experience: pick(m, m.experiences), NewWorld: m.IntN(2) == 0, Restart: m.IntN(4) == 0})
+}
+
+// reload makes an edit that is taken, one that fails at its top level, or one that only clients refuse.
+func (m *randomMatch) reload() {
+	original, _ := samples().Read("scripts/probe.lua")
+	m.Server().Apply(&command.Lua{Code: `require("probe")`})
+	edit := pick(m, []string{"", "", "error('a slip')", "require('server.purse')"})
+	m.Edit(map[string][]byte{"scripts/probe.lua": fmt.Appendf(nil, "print('edit %d', math.random(100)) %s\n%s", m.Int(), edit, original)})
+}
+
+func (m *randomMatch) set() {
+	pawn := m.Server().Engine().World().FirstActor(gameplay.PawnClass)
+	if pawn != nil {
+		place := pawn.Location().Add(geom.Vector{X: m.Float64()})
+		m.Server().Apply(&command.SetProperty{Object: machine.AddressOf(&pawn.Object), Property: "Location", Value: machine.StoredValue(schema.Vector(place))})
+	}
+}
+
+func (m *randomMatch) kick() {
+	if players := m.Server().Director().Game().PlayerControllers(); len(players) > 0 {
+		m.Server().Apply(&command.Kick{Controller: machine.AddressOf(&pick(m, players).Object), Reason: "bye"})
+	}
+	m.join()
+}
+
+func (m *randomMatch) pause() {
+	for range 3 {
+		m.Server().StepPaused(1.0 / 30)
+	}
+}
+
+func (m *randomMatch) upsetStore() {
+	m.store.isAway = !m.store.isAway && m.IntN(2) == 0
+	m.store.writeAsAnotherServer(m.IntN(1000))
+}
+
+const (
+	giveProbes = `for _, pc in ipairs(World:GetPlayerControllers()) do
+	  if not (pc.probe and IsValid(pc.probe)) then pc.probe = World:SpawnActor("probe", { Owner = pc }) end
+	end`
+	poke = `local all = World:GetActorsOfClass(Actor)
+	for _, probe in ipairs(World:GetActorsOfClass("probe")) do
+	  if probe.Owner then probe:Poke(all[math.random(#all)], { Text = "%s", Spots = { Vector(math.random(), 2, 3) } }) end
+	end`
+)
+
+func (m *randomMatch) playEverywhere() {
+	m.Server().Apply(&command.Lua{Code: giveProbes})
+	for _, c := range m.clients {
+		if pc := c.Machine().Controller(); pc != nil && c.IsConnected() {
+			m.input(viewport.Take(&c.Machine().Machine, pc)).Apply(pc)
+			if m.IntN(4) == 0 {
+				texts := append(slices.Repeat([]string{`hi \255`, "ho", "leave", "fail"}, 20), "close", "cheat")
+				_, _ = c.Scripts().Console(fmt.Sprintf(poke, pick(m, texts))) // the counts of entries show that it works
+			}
+		}
+	}
+	screen := &command.LocalScreen{}
+	m.Server().Apply(screen)
+	local := &command.LocalInput{Input: m.input(*screen.Picture)}
+	local.AddressWidgets(m.Server())
+	m.Server().Apply(local)
+}
+
+func (m *randomMatch) input(picture viewport.Picture) viewport.Input {
+	if picture.Screen != nil && len(picture.Screen.Widgets) > 0 && m.IntN(3) == 0 {
+		widget := pick[display.WidgetView](m, picture.Screen.Widgets).ID
+		return pick(m, []viewport.Input{{Click: widget}, {Submit: widget, Text: fmt.Sprint(123 + m.IntN(800))}})
+	}
+	key := pick(m, []string{"GamepadLeftStick", "GamepadLeftStick", "MouseLeft", "MouseRight", "Space", "W"})
+	return viewport.Input{Key: key, Value: geom.Vector{X: float64(m.IntN(3) - 1), Y: m.Float64()*2 - 1}}
+}
