@@ -40,10 +40,14 @@ type Runtime struct{ machine *machine.Machine }
 
 // New makes a Runtime. A module runs when it is first needed.
 func New(config Config) *Runtime {
-	return &Runtime{machine.New(machine.Config{
+	m := machine.New(machine.Config{
 		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes,
 		Lua: lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
-	})}
+	})
+	if t := config.Engine.Tape(); t != nil {
+		tapeTimeStops(m.VM, t)
+	}
+	return &Runtime{m}
 }
 
 // Program returns the code that runs.

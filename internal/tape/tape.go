@@ -40,7 +40,8 @@ type Tape struct {
 
 	turns map[string]int
 	// current has no Place while the game is at rest.
-	current Spot
+	current   Spot
+	eachFrame []func()
 }
 
 // Recording returns a tape that writes to w.
@@ -68,6 +69,15 @@ func (t *Tape) StartFrame(entries []Entry) {
 	for _, e := range entries {
 		t.frame[e.Spot] = append(t.frame[e.Spot], e)
 	}
+	for _, f := range t.eachFrame {
+		f()
+	}
+}
+
+// EachFrame calls f now, and at the start of every later frame.
+func (t *Tape) EachFrame(f func()) {
+	t.eachFrame = append(t.eachFrame, f)
+	f()
 }
 
 // Next returns the spot of the next turn at a place.
@@ -108,10 +118,21 @@ func (t *Tape) Fail(err error) {
 // Err returns why the recording cannot be played any further, or nil.
 func (t *Tape) Err() error { return t.err }
 
-// Note records something that the game put out, for a replay to compare with its own.
+// Note records something that happened in the game, such as a printed line.
 func (t *Tape) Note(place string, value any) {
 	if t.IsRecording() && t.IsRunning() {
 		t.writer.Write(t.Next(place), "", value)
+	}
+}
+
+// Notes returns what was noted at a place in the frame that is being played.
+func Notes[T any](t *Tape, place string) (notes []T) {
+	for {
+		note, found := answerAt[T](t, Spot{place, len(notes)})
+		if !found {
+			return notes
+		}
+		notes = append(notes, note)
 	}
 }
 

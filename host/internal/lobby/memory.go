@@ -115,7 +115,7 @@ func (l *Lobby) measureRooms() (largest *Match, total int64) {
 }
 
 func (m *Match) closeForMemory(why string) {
-	m.Post(func(server *machine.Server) { server.FailForMemory(why) })
+	m.Post(&machine.OutOfMemory{Why: why})
 	select {
 	case <-m.Done():
 	case <-time.After(roomTimeout):
@@ -127,7 +127,7 @@ func ask[T any](m *Match, question func(*machine.Server) T) (answer T, answered 
 	ctx, cancel := context.WithTimeout(context.Background(), roomTimeout)
 	defer cancel()
 	answers := make(chan T, 1) // the room may still answer after the wait has ended
-	_ = m.Do(ctx, func(server *machine.Server) { answers <- question(server) })
+	_ = m.Read(ctx, func(server *machine.Server) { answers <- question(server) })
 	select {
 	case answer = <-answers:
 		return answer, true

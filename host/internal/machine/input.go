@@ -18,7 +18,7 @@ type Input interface {
 }
 
 // ownInputs has one of each kind that this package declares.
-var ownInputs = []Input{&reload{}, &shutdown{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hook{}, &condition{}}
+var ownInputs = []Input{&reload{}, &shutdown{}, &OutOfMemory{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hook{}, &condition{}}
 
 var (
 	// betweenFrames is where the inputs of Apply come in.

@@ -40,13 +40,22 @@ func (s *Server) LimitMemory(limit int64) {
 		s.MeasureMemory()
 	}
 	if s.memory.bytes > limit {
-		s.FailForMemory("it is over rooms.max_memory, which is " + Megabytes(limit))
+		s.Apply(&OutOfMemory{Why: "it is over rooms.max_memory, which is " + Megabytes(limit)})
 	}
 }
 
-// FailForMemory ends the match. Stop still logs its players out and writes their saves.
-func (s *Server) FailForMemory(why string) {
-	s.fail(fmt.Errorf("the room was closed because %s: it holds %s", why, s.DescribeMemory()))
+// OutOfMemory is the input that ends a match. Stop still logs its players out and writes their saves.
+type OutOfMemory struct{ Why string }
+
+// Kind implements Input.
+func (*OutOfMemory) Kind() string { return "out of memory" }
+
+// Apply implements Input.
+func (in *OutOfMemory) Apply(s *Server) {
+	if s.memory.bytes == 0 { // a replay has had no reason to measure
+		s.MeasureMemory()
+	}
+	s.fail(fmt.Errorf("the room was closed because %s: it holds %s", in.Why, s.DescribeMemory()))
 }
 
 // DescribeMemory gives the last measurement, and says where most of it is.

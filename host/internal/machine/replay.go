@@ -51,7 +51,6 @@ func StartReplay(replay Replay, first recording.Frame) (*Server, error) {
 	}
 	settings.Limits, settings.Seed = header.Limits, header.Seed
 	settings.Production, settings.Simulated = header.Production, header.Simulated
-	settings.Limits.Time = scripting.Unlimited // how fast this machine is must not matter
 	settings.Program = scripting.Compile(first.Code[0], settings.Limits)
 
 	s := &Server{settings: settings, replay: replayState{inputs: map[string]reflect.Type{}}}

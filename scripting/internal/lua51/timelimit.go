@@ -13,14 +13,17 @@ type timeStops struct {
 	expected  []int64
 }
 
+// Work returns the present work count.
+func (vm *VM) Work() int64 { return vm.work() }
+
 // OnTimeStop has report called with the work count of each stop by time.
 func (vm *VM) OnTimeStop(report func(work int64)) { vm.timeStops.report = report }
 
 // ReplayTimeStops makes the VM ignore the clock from now on, and stop by time at these work counts, which rise.
-// It may be called again with later ones, at any time before the VM reaches them.
+// They replace those of the last call.
 func (vm *VM) ReplayTimeStops(counts ...int64) {
 	vm.timeStops.replaying = true
-	vm.timeStops.expected = append(vm.timeStops.expected, counts...)
+	vm.timeStops.expected = counts
 }
 
 // stopsByTime decides whether there is a stop at the present work count. isOver is what the clock says.
