@@ -34,15 +34,28 @@ func typeError(L *lua.LState, n int, expected string) {
 	argError(L, n, expected+" expected, got "+got)
 }
 
+// Arg is L.Get for an argument of the running Go function, counted from 1. The compiler can inline it.
+func Arg(L *lua.LState, n int) lua.LValue {
+	t := threadOf(L)
+	if at := t.Frame().LocalBase + n - 1; at < t.Top() {
+		return t.AllRegisters()[at]
+	}
+	return lua.LNil
+}
+
 func checkAny(L *lua.LState, n int) lua.LValue {
-	if n > L.GetTop() {
+	args := threadOf(L).stack()
+	if n > len(args) {
 		argError(L, n, "value expected")
 	}
-	return L.Get(n)
+	return args[n-1]
 }
 
 func checkNumber(L *lua.LState, n int) float64 {
-	value, ok := asNumber(L.Get(n))
+	if value, ok := Arg(L, n).(lua.LNumber); ok {
+		return float64(value)
+	}
+	value, ok := asNumber(Arg(L, n))
 	if !ok {
 		typeError(L, n, "number")
 	}
@@ -53,21 +66,24 @@ func checkNumber(L *lua.LState, n int) float64 {
 func checkInt(L *lua.LState, n int) int {
 	const limit = min(1<<53, math.MaxInt/4)
 	value := checkNumber(L, n)
-	if math.IsNaN(value) {
-		return -limit
+	switch {
+	case value > limit:
+		return limit
+	case value > -limit:
+		return int(value)
 	}
-	return int(min(max(value, -limit), limit))
+	return -limit // for NaN too
 }
 
 func optInt(L *lua.LState, n, fallback int) int {
-	if L.Get(n) == lua.LNil {
+	if isNil(Arg(L, n)) {
 		return fallback
 	}
 	return checkInt(L, n)
 }
 
 func checkString(L *lua.LState, n int) string {
-	value, ok := asString(L.Get(n))
+	value, ok := asString(Arg(L, n))
 	if !ok {
 		typeError(L, n, "string")
 	}
@@ -75,14 +91,14 @@ func checkString(L *lua.LState, n int) string {
 }
 
 func optString(L *lua.LState, n int, fallback string) string {
-	if L.Get(n) == lua.LNil {
+	if isNil(Arg(L, n)) {
 		return fallback
 	}
 	return checkString(L, n)
 }
 
 func checkTable(L *lua.LState, n int) *lua.LTable {
-	table, ok := L.Get(n).(*lua.LTable)
+	table, ok := Arg(L, n).(*lua.LTable)
 	if !ok {
 		if AsCollection(L.Get(n)) != nil {
 			argError(L, n, "plain table expected, got a property's collection")
@@ -93,7 +109,7 @@ func checkTable(L *lua.LState, n int) *lua.LTable {
 }
 
 func checkFunction(L *lua.LState, n int) *lua.LFunction {
-	fn, ok := L.Get(n).(*lua.LFunction)
+	fn, ok := Arg(L, n).(*lua.LFunction)
 	if !ok {
 		typeError(L, n, "function")
 	}
@@ -102,8 +118,9 @@ func checkFunction(L *lua.LState, n int) *lua.LFunction {
 
 // push returns values from a Go function: `return push(L, a, b)`.
 func push(L *lua.LState, values ...lua.LValue) int {
+	t := threadOf(L)
 	for _, value := range values {
-		L.Push(value)
+		t.push(value)
 	}
 	return len(values)
 }
@@ -114,5 +131,7 @@ func pushString(L *lua.LState, text string) int {
 }
 
 func pushNumber[N int | int32 | int64 | float64](L *lua.LState, n N) int {
-	return push(L, threadOf(L).vm.Number(float64(n)))
+	t := threadOf(L)
+	t.push(t.vm.Number(float64(n)))
+	return 1
 }

@@ -93,9 +93,10 @@ func call1(L *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
 
 func basePcall(L *lua.LState) int {
 	checkAny(L, 1)
-	L.Insert(lua.LTrue, 1)
-	threadOf(L).try(L.GetTop() - 2)
-	return L.GetTop()
+	t := threadOf(L)
+	t.insertFirst(lua.LTrue)
+	t.try(len(t.stack()) - 2)
+	return len(t.stack())
 }
 
 func baseXpcall(L *lua.LState) int {

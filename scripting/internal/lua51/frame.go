@@ -18,6 +18,16 @@ import (
 //	Base                                           LocalBase
 //	function   named arguments   extra arguments   parameters, locals, temporaries
 
+// window is all the registers that an instruction can name. Indexing an array needs no check of the bounds,
+// so a thread keeps that many spare registers past the highest that it has used.
+type window [windowSize]lua.LValue
+
+const windowSize = 256
+
+func (t *thread) windowOf(frame *peek.Frame) *window {
+	return (*window)(t.AllRegisters()[frame.LocalBase:])
+}
+
 // pushCall pushes the frame for a call of the value in register base, whose arguments follow it.
 func (t *thread) pushCall(base, args, results int) *peek.Frame {
 	fn, isFunction := t.AllRegisters()[base].(*lua.LFunction)
@@ -47,6 +57,7 @@ func (t *thread) enterFrame(frame *peek.Frame) {
 	t.SetFrame(frame)
 }
 
+//go:noinline
 func (t *thread) overflow() { Raise(t.state, stackOverflow) }
 
 // insertCallMetamethod makes the value in register base the first argument of its __call, and returns that.
@@ -134,7 +145,7 @@ func (t *thread) replaceCaller(callee *peek.Frame) {
 func (t *thread) runGoFunction(frame *peek.Frame) {
 	count := frame.Fn.GFunction(t.state)
 	if !t.vm.yielding {
-		t.used = max(t.used, t.Top())
+		t.setTop(t.Top()) // LState's methods may have raised it
 		t.popCall(frame, t.Top()-count, count)
 	}
 }
@@ -158,7 +169,7 @@ func (t *thread) finishCall(frame *peek.Frame) {
 
 // takeOverCall runs a call that a Go function began with LState.Call.
 func (t *thread) takeOverCall(frame *peek.Frame) {
-	t.used = max(t.used, t.Top())
+	t.setTop(t.Top()) // LState's methods may have raised it
 	t.enterFrame(frame)
 	t.finishCall(frame)
 }
@@ -181,6 +192,12 @@ func (t *thread) call1(fn lua.LValue, args ...lua.LValue) lua.LValue {
 	return t.pop()
 }
 
+func (t *thread) push(value lua.LValue) {
+	top := t.Top()
+	t.setTop(top + 1)
+	t.AllRegisters()[top] = value
+}
+
 func (t *thread) pop() lua.LValue {
 	top := t.Top() - 1
 	t.SetTop(top)
@@ -199,9 +216,9 @@ func (t *thread) grow(top int) {
 	if top > maxRegisters {
 		t.overflow()
 	}
-	if top > len(t.AllRegisters()) {
+	if top+windowSize > len(t.AllRegisters()) {
 		t.vm.allocated += int64(top) * valueBytes
-		t.Resize(min(2*top, maxRegisters))
+		t.MoveRegisters(make([]lua.LValue, min(2*top, maxRegisters)+windowSize))
 	}
 	t.used = top
 }
@@ -210,8 +227,10 @@ func (t *thread) grow(top int) {
 // No call may be in progress.
 func (t *thread) releaseFinishedCalls() {
 	top := t.Top()
-	clear(t.AllRegisters()[top:max(top, t.used)])
-	t.used = top
+	if top < t.used {
+		clear(t.AllRegisters()[top:t.used])
+		t.used = top
+	}
 	t.ForgetFrames()
 }
 

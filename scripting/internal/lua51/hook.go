@@ -34,12 +34,13 @@ func (vm *VM) updateInterrupts() {
 	}
 }
 
-// interrupt runs before the instruction at nextPC-1, once the fuel is used up or while anything is watching.
-func (t *thread) interrupt(frame *peek.Frame, nextPC int) {
+// interrupt runs before the instruction at pc, once the fuel is used up or while anything is watching.
+// It leaves the registers in the same array.
+func (t *thread) interrupt(frame *peek.Frame, pc int) {
 	vm := t.vm
 	// While there is a hook each instruction passes here, so NextPC still tells which one the frame ran last.
-	previous, current := frame.NextPC-1, nextPC-1
-	frame.NextPC = nextPC
+	previous := frame.NextPC - 1
+	frame.NextPC = pc + 1
 	if vm.fuel < 0 {
 		vm.check()
 	}
@@ -48,8 +49,8 @@ func (t *thread) interrupt(frame *peek.Frame, nextPC int) {
 	}
 	if vm.lineHook != nil && !vm.inLineHook {
 		lines := frame.Fn.Proto.DbgSourcePositions
-		if previous < 0 || current <= previous || lines[current] != lines[previous] {
-			t.callLineHook(frame.Fn, lines[current])
+		if previous < 0 || pc <= previous || lines[pc] != lines[previous] {
+			t.callLineHook(frame.Fn, lines[pc])
 		}
 	}
 	if vm.recorder != nil {
@@ -59,14 +60,17 @@ func (t *thread) interrupt(frame *peek.Frame, nextPC int) {
 
 func (t *thread) callLineHook(fn *lua.LFunction, line int) {
 	vm := t.vm
-	top, used := t.Top(), max(t.used, t.Top())
+	registers, top, used := t.AllRegisters(), t.Top(), t.used
 	fuel, issued, jitter := vm.fuel, vm.issued, vm.jitter
 	// What the hook calls runs above every register that the script has touched, and leaves nothing in them.
 	t.SetTop(used)
 	vm.inLineHook = true
 	vm.WithOwnBudget(func() {
 		defer func() {
-			clear(t.AllRegisters()[used:max(used, t.used)])
+			if len(t.AllRegisters()) != len(registers) {
+				t.MoveRegisters(registers)
+			}
+			clear(registers[used:min(t.used, len(registers))])
 			t.used = used
 			t.SetTop(top)
 			vm.fuel, vm.issued, vm.jitter = fuel, issued, jitter

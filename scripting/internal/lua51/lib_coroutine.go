@@ -49,10 +49,11 @@ func (t *thread) resumeFrom(L *lua.LState, skip int) *thrown {
 		}
 		return failure
 	}
-	L.SetTop(0)
-	resumer.reserve(t.state.GetTop())
-	push(L, t.stack()...)
-	t.state.SetTop(0)
+	resumer.SetTop(resumer.Frame().LocalBase)
+	values := t.stack()
+	push(L, values...)
+	t.SetTop(t.Top() - len(values))
+	clear(values)
 	return nil
 }
 
@@ -60,7 +61,7 @@ func coroutineResume(L *lua.LState) int {
 	if failure := checkCoroutine(L).resumeFrom(L, 1); failure != nil {
 		return push(L, lua.LFalse, failure.value)
 	}
-	L.Insert(lua.LTrue, 1)
+	threadOf(L).insertFirst(lua.LTrue)
 	return L.GetTop()
 }
 

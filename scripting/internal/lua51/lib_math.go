@@ -45,7 +45,7 @@ func binary(f func(a, b float64) float64) lua.LGFunction {
 func extreme(beats func(a, b float64) bool) lua.LGFunction {
 	return func(L *lua.LState) int {
 		best := checkNumber(L, 1)
-		for i := 2; i <= L.GetTop(); i++ {
+		for i, count := 2, len(threadOf(L).stack()); i <= count; i++ {
 			if n := checkNumber(L, i); beats(n, best) {
 				best = n
 			}

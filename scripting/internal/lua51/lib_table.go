@@ -16,7 +16,7 @@ var tableFunctions = []libraryFunction{
 type plainTable lua.LTable
 
 func checkCollection(L *lua.LState, n int) Collection {
-	value := L.Get(n)
+	value := Arg(L, n)
 	if table, ok := value.(*lua.LTable); ok {
 		return (*plainTable)(table)
 	}

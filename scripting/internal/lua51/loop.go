@@ -26,92 +26,93 @@ load:
 		frame := t.Frame()
 		proto := frame.Fn.Proto
 		code, constants, pc := proto.Code, proto.Constants, frame.NextPC
-		registers := t.AllRegisters()[frame.LocalBase:]
+		registers := t.windowOf(frame)
 		// A call or "..." that gave all its values left the top after the last. The next instruction takes them.
 		valuesEnd := t.Top() - frame.LocalBase
 		t.SetTop(frame.LocalBase + max(valuesEnd, int(proto.NumUsedRegisters)))
 
 		for {
-			in := instruction(code[pc])
-			pc++
 			vm.fuel--
 			if vm.fuel < vm.interruptBelow {
 				t.interrupt(frame, pc)
-				registers = t.AllRegisters()[frame.LocalBase:]
 			}
+			in := instruction(code[pc])
+			pc++
 
-			switch a := in.a(); in.opcode() {
+			switch in.opcode() {
 			case lua.OP_MOVE:
-				registers[a] = registers[in.b()]
+				registers[in.a()] = registers[uint8(in.b())]
 				continue
 			case lua.OP_LOADK:
-				registers[a] = constants[in.bx()]
+				registers[in.a()] = constants[in.bx()]
 				continue
 			case lua.OP_LOADBOOL:
-				registers[a] = lua.LBool(in.b() != 0)
+				registers[in.a()] = lua.LBool(in.b() != 0)
 				pc += in.c()
 				continue
 			case lua.OP_LOADNIL:
-				for i := a; i <= in.b(); i++ {
+				for i := in.a(); i <= in.b(); i++ {
 					registers[i] = lua.LNil
 				}
 				continue
 			case lua.OP_GETUPVAL:
-				registers[a] = frame.Fn.Upvalues[in.b()].Value()
+				registers[in.a()] = frame.Fn.Upvalues[in.b()].Value()
 				continue
 			case lua.OP_SETUPVAL:
-				frame.Fn.Upvalues[in.b()].SetValue(registers[a])
+				frame.Fn.Upvalues[in.b()].SetValue(registers[in.a()])
 				continue
 
 			case lua.OP_GETGLOBAL:
 				if value := vm.tryField(frame.Fn.Env, constants[in.bx()]); value != nil {
-					registers[a] = value
+					registers[in.a()] = value
 					continue
 				}
 			case lua.OP_GETTABLEKS:
-				if value := vm.tryField(registers[in.b()], constants[in.c()-constantBit]); value != nil {
-					registers[a] = value
+				if value := vm.tryField(registers[uint8(in.b())], constants[in.c()-constantBit]); value != nil {
+					registers[in.a()] = value
 					continue
 				}
 			case lua.OP_SELF:
-				object := registers[in.b()]
+				a := in.a()
+				object := registers[uint8(in.b())]
 				if method := vm.tryField(object, operand(registers, constants, in.c())); method != nil {
 					registers[a], registers[a+1] = method, object
 					continue
 				}
 			case lua.OP_GETTABLE:
-				object, key := registers[in.b()], operand(registers, constants, in.c())
+				object, key := registers[uint8(in.b())], operand(registers, constants, in.c())
 				if slot := filledSlot(object, key); slot != nil {
-					registers[a] = *slot
+					registers[in.a()] = *slot
 					continue
 				}
 				if value := vm.tryIndex(object, key); value != nil {
-					registers[a] = value
+					registers[in.a()] = value
 					continue
 				}
 
 			case lua.OP_SETGLOBAL:
-				if vm.trySetField(frame.Fn.Env, constants[in.bx()], registers[a]) {
+				if vm.trySetField(frame.Fn.Env, constants[in.bx()], registers[in.a()]) {
 					continue
 				}
 			case lua.OP_SETTABLEKS:
-				if vm.trySetField(registers[a], constants[in.b()-constantBit], operand(registers, constants, in.c())) {
+				if vm.trySetField(registers[in.a()], constants[in.b()-constantBit], operand(registers, constants, in.c())) {
 					continue
 				}
 			case lua.OP_SETTABLE:
 				key, value := operand(registers, constants, in.b()), operand(registers, constants, in.c())
-				if slot := filledSlot(registers[a], key); slot != nil {
+				if slot := filledSlot(registers[in.a()], key); slot != nil {
 					*slot = value
 					continue
 				}
-				if vm.trySetIndex(registers[a], key, value) {
+				if vm.trySetIndex(registers[in.a()], key, value) {
 					continue
 				}
 
 			case lua.OP_NEWTABLE:
-				registers[a] = vm.newTable(codegen.ShapeAt(proto, in.bx()))
+				registers[in.a()] = vm.newTable(codegen.ShapeAt(proto, in.bx()))
 				continue
 			case lua.OP_SETLIST:
+				a := in.a()
 				count, batch := in.b(), in.c()
 				if count == 0 {
 					count = valuesEnd - a - 1
@@ -124,49 +125,54 @@ load:
 				continue
 			case lua.OP_CLOSURE:
 				inner := proto.FunctionPrototypes[in.bx()]
-				registers[a] = t.newClosure(frame, inner, code[pc:])
+				registers[in.a()] = t.newClosure(frame, inner, code[pc:])
 				pc += int(inner.NumUpvalues)
 				continue
 			case lua.OP_CLOSE:
-				t.CloseUpvalues(frame.LocalBase + a)
+				t.CloseUpvalues(frame.LocalBase + in.a())
 				continue
 
 			case lua.OP_ADD:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[a] = vm.Number(x + y)
+					registers[in.a()] = vm.Number(x + y)
 					continue
 				}
 			case lua.OP_SUB:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[a] = vm.Number(x - y)
+					registers[in.a()] = vm.Number(x - y)
 					continue
 				}
 			case lua.OP_MUL:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[a] = vm.Number(x * y)
+					registers[in.a()] = vm.Number(x * y)
 					continue
 				}
 			case lua.OP_DIV:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[a] = vm.Number(x / y)
+					registers[in.a()] = vm.Number(x / y)
 					continue
 				}
 			case lua.OP_MOD:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[a] = vm.Number(number.Mod(x, y))
+					registers[in.a()] = vm.Number(number.Mod(x, y))
+					continue
+				}
+			case lua.OP_POW:
+				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
+					registers[in.a()] = vm.Number(number.Pow(x, y))
 					continue
 				}
 			case lua.OP_UNM:
-				if x, ok := registers[in.b()].(lua.LNumber); ok {
-					registers[a] = vm.numbers.Box(float64(-x))
+				if x, ok := registers[uint8(in.b())].(lua.LNumber); ok {
+					registers[in.a()] = vm.numbers.Box(float64(-x))
 					continue
 				}
 			case lua.OP_NOT:
-				registers[a] = lua.LBool(isFalse(registers[in.b()]))
+				registers[in.a()] = lua.LBool(isFalse(registers[uint8(in.b())]))
 				continue
 			case lua.OP_LEN:
-				if table, ok := registers[in.b()].(*lua.LTable); ok {
-					registers[a] = vm.Number(float64(Len(table)))
+				if table, ok := registers[uint8(in.b())].(*lua.LTable); ok {
+					registers[in.a()] = vm.Number(float64(Len(table)))
 					continue
 				}
 
@@ -175,31 +181,32 @@ load:
 				pc += in.jump()
 				continue
 			case lua.OP_TEST:
-				pc = branch(code, pc, isFalse(registers[a]) == (in.c() == 0))
+				pc = branch(code, pc, isFalse(registers[in.a()]) == (in.c() == 0))
 				continue
 			case lua.OP_EQ:
 				left, right := operand(registers, constants, in.b()), operand(registers, constants, in.c())
 				if x, y, ok := twoNumbers(left, right); ok {
-					pc = branch(code, pc, (x == y) == (a != 0))
+					pc = branch(code, pc, (x == y) == (in.a() != 0))
 					continue
 				}
 				if equal, known := vm.tryEqual(left, right); known {
-					pc = branch(code, pc, equal == (a != 0))
+					pc = branch(code, pc, equal == (in.a() != 0))
 					continue
 				}
 			case lua.OP_LT:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					pc = branch(code, pc, (x < y) == (a != 0))
+					pc = branch(code, pc, (x < y) == (in.a() != 0))
 					continue
 				}
 			case lua.OP_LE:
 				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					pc = branch(code, pc, (x <= y) == (a != 0))
+					pc = branch(code, pc, (x <= y) == (in.a() != 0))
 					continue
 				}
 
 			// A for loop has three hidden registers, and its variables after them.
 			case lua.OP_FORPREP: // index, limit, step
+				a := in.a()
 				index, step, ok := twoNumbers(registers[a], registers[a+2])
 				if _, hasLimit := registers[a+1].(lua.LNumber); !ok || !hasLimit {
 					frame.NextPC = pc
@@ -209,6 +216,7 @@ load:
 				pc += in.jump()
 				continue
 			case lua.OP_FORLOOP:
+				a := in.a()
 				step := registers[a+2].(lua.LNumber)
 				index, limit := registers[a].(lua.LNumber)+step, registers[a+1].(lua.LNumber)
 				if step > 0 && index <= limit || step <= 0 && index >= limit {
@@ -218,30 +226,37 @@ load:
 				}
 				continue
 			case lua.OP_TFORLOOP: // iterator, state, control
+				a := in.a()
 				if more, known := vm.tryIterate(registers[a:a+5], in.c()); known {
 					pc = branch(code, pc, more)
 					continue
 				}
 
 			// B and C are one more than the number of arguments and of results, or 0 for all that there are.
-			case lua.OP_CALL, lua.OP_TAILCALL:
-				args := in.b() - 1
-				if args < 0 {
-					args = valuesEnd - a - 1
-				}
+			case lua.OP_CALL:
 				frame.NextPC = pc
-				callee := t.pushCall(frame.LocalBase+a, args, in.c()-1)
+				callee := t.pushCall(frame.LocalBase+in.a(), in.arguments(valuesEnd), in.c()-1)
 				if callee.Fn.IsG {
-					t.runGoFunction(callee) // after a tail call, a return instruction passes the results on
+					t.runGoFunction(callee)
 					if vm.yielding {
 						return
 					}
-				} else if in.opcode() == lua.OP_TAILCALL {
+				}
+				continue load
+			case lua.OP_TAILCALL:
+				frame.NextPC = pc
+				callee := t.pushCall(frame.LocalBase+in.a(), in.arguments(valuesEnd), lua.MultRet)
+				if !callee.Fn.IsG {
 					t.replaceCaller(callee)
+					continue load
+				}
+				t.runGoFunction(callee) // the next instruction returns its results
+				if vm.yielding {
+					return
 				}
 				continue load
 			case lua.OP_RETURN:
-				count := in.b() - 1
+				a, count := in.a(), in.b()-1
 				if count < 0 {
 					count = valuesEnd - a
 				}
@@ -279,7 +294,7 @@ func twoNumbers(left, right lua.LValue) (x, y float64, ok bool) {
 
 // slowPath does an instruction in full, with its metamethods, conversions and errors.
 func (t *thread) slowPath(frame *peek.Frame, in instruction) {
-	registers, constants := t.AllRegisters()[frame.LocalBase:], frame.Fn.Proto.Constants
+	registers, constants := t.windowOf(frame), frame.Fn.Proto.Constants
 	get := func(index int) lua.LValue { return operand(registers, constants, index) }
 	// A metamethod may move the registers, so results go through the thread.
 	set := func(index int, value lua.LValue) { t.AllRegisters()[frame.LocalBase+index] = value }

@@ -38,7 +38,7 @@ func (t *thread) recordMade() {
 // recordInstruction reports what the instruction that frame is about to run will change.
 func (t *thread) recordInstruction(frame *peek.Frame) {
 	vm, in := t.vm, instruction(frame.Instruction())
-	registers, constants := t.Registers()[frame.LocalBase:], frame.Fn.Proto.Constants
+	registers, constants := t.windowOf(frame), frame.Fn.Proto.Constants
 	switch in.opcode() {
 	case lua.OP_NEWTABLE, lua.OP_CLOSURE:
 		vm.making = 1 + frame.LocalBase + in.a()

@@ -109,7 +109,7 @@ func (t *thread) resume(args []lua.LValue) (failure *thrown) {
 func (t *thread) enter(args []lua.LValue) {
 	t.reserve(len(args))
 	for _, arg := range args {
-		t.state.Push(arg)
+		t.push(arg)
 	}
 	if t.Frame() == nil {
 		t.finishCall(t.pushCall(0, len(args), lua.MultRet))
@@ -189,6 +189,14 @@ func (t *thread) stack() []lua.LValue {
 		return t.Registers()[frame.LocalBase:]
 	}
 	return t.Registers()
+}
+
+// insertFirst puts value below the others on the running Go function's stack.
+func (t *thread) insertFirst(value lua.LValue) {
+	t.push(value)
+	stack := t.stack()
+	copy(stack[1:], stack)
+	stack[0] = value
 }
 
 // reserve grows the registers once for n pushes.

@@ -62,7 +62,7 @@ type Thread struct {
 
 func newState(maxRegisters int) *lua.LState {
 	return lua.NewState(lua.Options{
-		SkipOpenLibs: true, CallStackSize: 2, RegistrySize: 128, RegistryGrowStep: 256, RegistryMaxSize: maxRegisters,
+		SkipOpenLibs: true, CallStackSize: 2, RegistrySize: 300, RegistryGrowStep: 256, RegistryMaxSize: maxRegisters,
 	})
 }
 
@@ -145,12 +145,11 @@ func (t *Thread) Top() int { return t.registers.top }
 // SetTop changes that number, and no register.
 func (t *Thread) SetTop(top int) { t.registers.top = top }
 
-// Resize moves the registers to an array of that size.
-func (t *Thread) Resize(size int) {
+// MoveRegisters copies the registers into values, as many as fit, and uses that array from now on.
+func (t *Thread) MoveRegisters(values []lua.LValue) {
 	r := t.registers
-	values := make([]lua.LValue, size)
 	copy(values, r.values)
-	r.values, r.growBy = values, size
+	r.values, r.growBy = values, len(values)
 }
 
 // Capture returns the open upvalue of a register.
