@@ -9,16 +9,23 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
-const bareMover = `local Mover = Class("Mover", Actor, { Properties = { Speed = 1, Heat = 0, Velocity = Vector(1, 0, 0) } })
+const bareMover = `local Mover = Class("Mover", Actor, { Properties = { Speed = 1, Heat = 0, Velocity = Vector(1, 0, 0), Moving = false } })
 function Mover:Empty() end
 function Mover:Fields() self.Speed, self.Heat = self.Speed + 1, self.Heat + 1 end
 function Mover:Move(dt) self.Location = self.Location + self.Velocity * dt end
 function Mover:Methods() return self:Empty(), self:HasAuthority() end
+function Mover:Steer(dt)
+  local to = Vector(1000, 500, 0) - self.Location
+  self.Moving = to:Length() > 1
+  self.Velocity = self.Speed * to:Normalized()
+  self.Rotation = Rotator(0, self.Rotation.Yaw + dt, 0)
+  self.travelled = (self.travelled or 0) + dt
+end
 function Mover:BeginPlay() end
 return Class("Deep", Class("Middle", Mover))`
 
 func BenchmarkCallback(b *testing.B) {
-	for _, name := range []string{"Empty", "Fields", "Move", "Methods"} {
+	for _, name := range []string{"Empty", "Fields", "Move", "Methods", "Steer"} {
 		b.Run(name, func(b *testing.B) {
 			g := startBare(b, modules{"mover": bareMover})
 			g.run(`World:SpawnActor("mover")`)

@@ -25,7 +25,7 @@ type Param[T any] struct {
 func (t Type[T]) Named(name string) Param[T] {
 	t.Name = name
 	return Param[T]{t.Slot, func(c Call, number int) T {
-		value, err := t.Read(c, c.L.Get(c.index))
+		value, err := t.Read(c, lua51.Arg(c.L, c.index))
 		if err != nil {
 			c.badArgument(number, name, err)
 		}
@@ -112,7 +112,7 @@ func (b Body[S]) function(entry *Entry, first int, receiver func(Call, lua.LValu
 	return func(L *lua.LState) int {
 		c := newCall(L, entry)
 		c.VM.CountEngineCall()
-		self, proceed := receiver(c, L.Get(1))
+		self, proceed := receiver(c, lua51.Arg(L, 1))
 		if !proceed {
 			return 0
 		}

@@ -35,7 +35,7 @@ func (vm *VM) Call1(fn lua.LValue, args ...lua.LValue) (lua.LValue, error) {
 	if err := vm.protect(fn, args, 1); err != nil {
 		return lua.LNil, err
 	}
-	return pop(vm.running.state), nil
+	return vm.running.pop(), nil
 }
 
 // Run is Call with the results thrown away. It does not allocate.

@@ -112,19 +112,20 @@ func (t *thread) copyVarargs(frame *peek.Frame, first, count int) {
 
 // popCall pops the innermost frame, which returns count values from register first up.
 func (t *thread) popCall(frame *peek.Frame, first, count int) {
-	wanted := frame.Results
+	base, wanted := frame.Base, frame.Results
 	if wanted == lua.MultRet {
 		wanted = count
 	}
-	t.setTop(frame.Base + wanted)
+	// The registers reach this far: either the values or the caller's own registers do.
 	registers := t.AllRegisters()
 	for i := range wanted {
 		if i < count {
-			registers[frame.Base+i] = registers[first+i]
+			registers[base+i] = registers[first+i]
 		} else {
-			registers[frame.Base+i] = lua.LNil
+			registers[base+i] = lua.LNil
 		}
 	}
+	t.SetTop(base + wanted)
 	t.SetFrame(frame.Caller)
 }
 
@@ -169,7 +170,7 @@ func (t *thread) finishCall(frame *peek.Frame) {
 
 // takeOverCall runs a call that a Go function began with LState.Call.
 func (t *thread) takeOverCall(frame *peek.Frame) {
-	t.setTop(t.Top()) // LState's methods may have raised it
+	t.reserve(max(frame.Results, 0))
 	t.enterFrame(frame)
 	t.finishCall(frame)
 }
@@ -200,8 +201,10 @@ func (t *thread) push(value lua.LValue) {
 
 func (t *thread) pop() lua.LValue {
 	top := t.Top() - 1
+	value := t.AllRegisters()[top]
+	t.AllRegisters()[top] = nil
 	t.SetTop(top)
-	return t.AllRegisters()[top]
+	return value
 }
 
 // setTop is SetTop for a top that may be past the end of the registers.
@@ -234,8 +237,10 @@ func (t *thread) releaseFinishedCalls() {
 	t.ForgetFrames()
 }
 
-// newClosure makes a function. captures has an instruction for each upvalue, which says where frame has it.
-func (t *thread) newClosure(frame *peek.Frame, proto *lua.FunctionProto, captures []uint32) *lua.LFunction {
+// newClosure makes one of the functions that are written in frame's. From pc on, the code has a word for each
+// upvalue, which says where frame has it.
+func (t *thread) newClosure(frame *peek.Frame, index, pc int) *lua.LFunction {
+	proto, captures := frame.Fn.Proto.FunctionPrototypes[index], frame.Fn.Proto.Code[pc:]
 	t.vm.allocated += functionBytes + upvalueBytes*int64(proto.NumUpvalues)
 	fn := &lua.LFunction{Env: frame.Fn.Env, Proto: proto, Upvalues: make([]*lua.Upvalue, proto.NumUpvalues)}
 	for i := range fn.Upvalues {

@@ -12,7 +12,7 @@ import (
 // before it in the same call, and any that a loop has jumped back to. L is the thread, and fn the running function.
 //
 // The hook may block, and may call into the VM with Call. Lines that it runs are not reported, and its
-// instructions and time are not counted, so a script runs the same with a hook as without. It must not yield.
+// instructions, memory and time are not counted, so a script runs the same with a hook as without. It must not yield.
 //
 // Inside the hook, threadOf(L).Frame() is fn's frame. codegen.Locals(fn.Proto, frame.PC()) names its registers,
 // which begin at Registers()[frame.LocalBase].
@@ -61,7 +61,9 @@ func (t *thread) interrupt(frame *peek.Frame, pc int) {
 func (t *thread) callLineHook(fn *lua.LFunction, line int) {
 	vm := t.vm
 	registers, top, used := t.AllRegisters(), t.Top(), t.used
-	fuel, issued, jitter := vm.fuel, vm.issued, vm.jitter
+	valuesEnd, fuel, issued, jitter := t.valuesEnd, vm.fuel, vm.issued, vm.jitter
+	allocated, memory := vm.allocated, vm.memory
+	vm.memory.held++ // weak tables are cleared at the same points as without a hook
 	// What the hook calls runs above every register that the script has touched, and leaves nothing in them.
 	t.SetTop(used)
 	vm.inLineHook = true
@@ -71,9 +73,10 @@ func (t *thread) callLineHook(fn *lua.LFunction, line int) {
 				t.MoveRegisters(registers)
 			}
 			clear(registers[used:min(t.used, len(registers))])
-			t.used = used
+			t.used, t.valuesEnd = used, valuesEnd
 			t.SetTop(top)
 			vm.fuel, vm.issued, vm.jitter = fuel, issued, jitter
+			vm.allocated, vm.memory = allocated, memory
 			vm.inLineHook = false
 		}()
 		vm.lineHook(t.state, fn, line)

@@ -27,14 +27,6 @@ func (in instruction) c() int      { return int(in >> 9 & 0x1ff) }
 func (in instruction) bx() int     { return int(in & 0x3ffff) }
 func (in instruction) jump() int   { return int(in&0x3ffff) - maxJump }
 
-// arguments returns how many a call passes. valuesEnd is the register after the last result of the call before.
-func (in instruction) arguments(valuesEnd int) int {
-	if in.b() == 0 {
-		return valuesEnd - in.a() - 1
-	}
-	return in.b() - 1
-}
-
 // operand returns the register or the constant that B or C names.
 func operand(registers *window, constants []lua.LValue, index int) lua.LValue {
 	if index >= constantBit {

@@ -27,9 +27,8 @@ load:
 		proto := frame.Fn.Proto
 		code, constants, pc := proto.Code, proto.Constants, frame.NextPC
 		registers := t.windowOf(frame)
-		// A call or "..." that gave all its values left the top after the last. The next instruction takes them.
-		valuesEnd := t.Top() - frame.LocalBase
-		t.SetTop(frame.LocalBase + max(valuesEnd, int(proto.NumUsedRegisters)))
+		t.valuesEnd = t.Top()
+		t.SetTop(max(t.valuesEnd, frame.LocalBase+int(proto.NumUsedRegisters)))
 
 		for {
 			vm.fuel--
@@ -109,58 +108,68 @@ load:
 				}
 
 			case lua.OP_NEWTABLE:
-				registers[in.a()] = vm.newTable(codegen.ShapeAt(proto, in.bx()))
+				registers[in.a()] = vm.newTable(codegen.ShapeAt(frame.Fn.Proto, in.bx()))
 				continue
 			case lua.OP_SETLIST:
-				a := in.a()
-				count, batch := in.b(), in.c()
-				if count == 0 {
-					count = valuesEnd - a - 1
-				}
+				batch := in.c()
 				if batch == 0 {
 					batch = int(code[pc])
 					pc++
 				}
-				vm.setList(registers[a].(*lua.LTable), (batch-1)*lua.FieldsPerFlush, registers[a+1:a+1+count])
+				first := frame.LocalBase + in.a() + 1
+				items := t.AllRegisters()[first:][:t.countValues(first, in.b())]
+				vm.setList(registers[in.a()].(*lua.LTable), (batch-1)*lua.FieldsPerFlush, items)
 				continue
 			case lua.OP_CLOSURE:
-				inner := proto.FunctionPrototypes[in.bx()]
-				registers[in.a()] = t.newClosure(frame, inner, code[pc:])
-				pc += int(inner.NumUpvalues)
+				fn := t.newClosure(frame, in.bx(), pc)
+				registers[in.a()] = fn
+				pc += len(fn.Upvalues)
 				continue
 			case lua.OP_CLOSE:
 				t.CloseUpvalues(frame.LocalBase + in.a())
 				continue
 
 			case lua.OP_ADD:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(x + y)
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(float64(x + y))
+						continue
+					}
 				}
 			case lua.OP_SUB:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(x - y)
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(float64(x - y))
+						continue
+					}
 				}
 			case lua.OP_MUL:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(x * y)
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(float64(x * y))
+						continue
+					}
 				}
 			case lua.OP_DIV:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(x / y)
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(float64(x / y))
+						continue
+					}
 				}
 			case lua.OP_MOD:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(number.Mod(x, y))
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(number.Mod(float64(x), float64(y)))
+						continue
+					}
 				}
 			case lua.OP_POW:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					registers[in.a()] = vm.Number(number.Pow(x, y))
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						registers[in.a()] = vm.Number(number.Pow(float64(x), float64(y)))
+						continue
+					}
 				}
 			case lua.OP_UNM:
 				if x, ok := registers[uint8(in.b())].(lua.LNumber); ok {
@@ -185,8 +194,9 @@ load:
 				continue
 			case lua.OP_EQ:
 				left, right := operand(registers, constants, in.b()), operand(registers, constants, in.c())
-				if x, y, ok := twoNumbers(left, right); ok {
-					pc = branch(code, pc, (x == y) == (in.a() != 0))
+				if x, ok := left.(lua.LNumber); ok {
+					y, ok := right.(lua.LNumber)
+					pc = branch(code, pc, (ok && x == y) == (in.a() != 0))
 					continue
 				}
 				if equal, known := vm.tryEqual(left, right); known {
@@ -194,14 +204,18 @@ load:
 					continue
 				}
 			case lua.OP_LT:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					pc = branch(code, pc, (x < y) == (in.a() != 0))
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						pc = branch(code, pc, (x < y) == (in.a() != 0))
+						continue
+					}
 				}
 			case lua.OP_LE:
-				if x, y, ok := twoNumbers(operand(registers, constants, in.b()), operand(registers, constants, in.c())); ok {
-					pc = branch(code, pc, (x <= y) == (in.a() != 0))
-					continue
+				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
+					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
+						pc = branch(code, pc, (x <= y) == (in.a() != 0))
+						continue
+					}
 				}
 
 			// A for loop has three hidden registers, and its variables after them.
@@ -235,7 +249,8 @@ load:
 			// B and C are one more than the number of arguments and of results, or 0 for all that there are.
 			case lua.OP_CALL:
 				frame.NextPC = pc
-				callee := t.pushCall(frame.LocalBase+in.a(), in.arguments(valuesEnd), in.c()-1)
+				base := frame.LocalBase + in.a()
+				callee := t.pushCall(base, t.countValues(base, in.b())-1, in.c()-1)
 				if callee.Fn.IsG {
 					t.runGoFunction(callee)
 					if vm.yielding {
@@ -245,7 +260,8 @@ load:
 				continue load
 			case lua.OP_TAILCALL:
 				frame.NextPC = pc
-				callee := t.pushCall(frame.LocalBase+in.a(), in.arguments(valuesEnd), lua.MultRet)
+				base := frame.LocalBase + in.a()
+				callee := t.pushCall(base, t.countValues(base, in.b())-1, lua.MultRet)
 				if !callee.Fn.IsG {
 					t.replaceCaller(callee)
 					continue load
@@ -256,12 +272,9 @@ load:
 				}
 				continue load
 			case lua.OP_RETURN:
-				a, count := in.a(), in.b()-1
-				if count < 0 {
-					count = valuesEnd - a
-				}
+				first := frame.LocalBase + in.a()
 				t.CloseUpvalues(frame.LocalBase)
-				t.popCall(frame, frame.LocalBase+a, count)
+				t.popCall(frame, first, t.countValues(first-1, in.b())-1)
 				if frame == entry || frame.Caller == nil || frame.Caller.Fn.IsG {
 					return
 				}
@@ -273,6 +286,15 @@ load:
 			continue load
 		}
 	}
+}
+
+// countValues returns b, which counts registers from first up. A b of 0 means all up to the last value of the call
+// or the "..." that came just before.
+func (t *thread) countValues(first, b int) int {
+	if b == 0 {
+		return t.valuesEnd - first
+	}
+	return b
 }
 
 // branch takes or skips the jump at pc, and returns where to go on.

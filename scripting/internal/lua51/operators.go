@@ -37,15 +37,15 @@ var arithmeticOperators = [...]struct {
 }
 
 func (t *thread) arithmetic(opcode int, left, right lua.LValue) lua.LValue {
+	if result := t.vm.shortcuts.Arithmetic(opcode, left, right); result != nil {
+		return result
+	}
 	operator := &arithmeticOperators[opcode]
 	a, leftIsNumber := asNumber(left)
 	if leftIsNumber {
 		if b, ok := asNumber(right); ok {
 			return t.vm.Number(operator.operate(a, b))
 		}
-	}
-	if result := t.vm.shortcuts.Arithmetic(opcode, left, right); result != nil {
-		return result
 	}
 	method := t.binaryMetamethod(left, right, operator.event)
 	if isNil(method) && leftIsNumber {

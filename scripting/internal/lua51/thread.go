@@ -32,6 +32,7 @@ type thread struct {
 	peek.Thread
 	state      *lua.LState
 	used       int // one past the highest register that may hold a value
+	valuesEnd  int // one past the last value of the latest call or "..."
 	maxDepth   int
 	status     status
 	task       *Task
@@ -54,7 +55,7 @@ func (vm *VM) newThread(callDepth int) *thread {
 func (vm *VM) newCoroutine() *thread {
 	const cost = 500
 	vm.fuel -= cost
-	vm.allocated += threadBytes + 128*valueBytes
+	vm.allocated += threadBytes + windowSize*valueBytes
 	return vm.newThread(vm.limits.CallDepth / coroutineDepthShare)
 }
 

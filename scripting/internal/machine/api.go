@@ -59,8 +59,23 @@ type Kind struct {
 func NewKind(name string) *Kind {
 	k := &Kind{Name: name, Members: map[string]*Member{}}
 	k.meta = newMetatable(name, k.index, k.newIndex)
+	k.meta.RawSetInt(kindSlot, &lua.LUserData{Value: k, Metatable: lua.LNil})
 	k.SetMetamethod("__tostring", func(L *lua.LState) int { return push(L, lua.LString(name)) })
 	return k
+}
+
+// kindSlot is where a kind's metatable, which no script can reach, holds the kind.
+const kindSlot = 1
+
+// kindOf returns the kind of a userdata, or nil if it has none.
+func kindOf(userdata *lua.LUserData) *Kind {
+	if meta, ok := userdata.Metatable.(*lua.LTable); ok {
+		if holder, ok := meta.RawGetInt(kindSlot).(*lua.LUserData); ok && holder.Metatable == lua.LNil {
+			kind, _ := holder.Value.(*Kind)
+			return kind
+		}
+	}
+	return nil
 }
 
 // New wraps a Go value.
@@ -68,7 +83,7 @@ func (k *Kind) New(value any) *lua.LUserData { return &lua.LUserData{Value: valu
 
 // Open returns the Go value in a userdata of this kind.
 func (k *Kind) Open(value lua.LValue) (any, bool) {
-	if userdata, ok := value.(*lua.LUserData); ok && userdata.Metatable == lua.LValue(k.meta) {
+	if userdata, ok := value.(*lua.LUserData); ok && userdata.Metatable == k.meta {
 		return userdata.Value, true
 	}
 	return nil, false

@@ -43,6 +43,18 @@ func heldBy[T any](value lua.LValue) *T {
 // Vector makes a Lua value.
 func Vector(v geom.Vector) lua.LValue { return box(VectorKind, v) }
 
+// vectorFromSlab is Vector, but allocates a few at a time. Only a few, since one that a script keeps holds on to the rest.
+func (m *Machine) vectorFromSlab(v geom.Vector) lua.LValue {
+	if m.vectorsUsed%vectorsPerSlab == 0 {
+		m.vectors = new([vectorsPerSlab]boxed[geom.Vector])
+	}
+	b := &m.vectors[m.vectorsUsed%vectorsPerSlab]
+	m.vectorsUsed++
+	return b.fill(VectorKind, v)
+}
+
+const vectorsPerSlab = 8
+
 // Rotator makes a Lua value.
 func Rotator(r geom.Rotator) lua.LValue { return box(RotatorKind, r) }
 

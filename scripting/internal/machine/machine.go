@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
@@ -38,7 +39,8 @@ type Machine struct {
 	// standardGlobals is the environment of the modules of scripts/std.
 	standardGlobals *lua.LTable
 	stopped         stoppedCallbacks
-	vectors         vectorSlab
+	vectors         *[vectorsPerSlab]boxed[geom.Vector]
+	vectorsUsed     uint
 	tasks           map[*task]struct{}
 	heldInPlay      map[codeSite]*lua.LFunction
 	// change is set while modules load or reload.

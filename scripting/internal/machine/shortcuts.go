@@ -25,6 +25,20 @@ func (s *shortcuts) Index(target *lua.LUserData, name string) lua.LValue {
 		}
 	case *object:
 		return held.tryGet(name)
+	case *geom.Rotator:
+		switch name {
+		case "Pitch":
+			return m.Number(held.Pitch)
+		case "Yaw":
+			return m.Number(held.Yaw)
+		case "Roll":
+			return m.Number(held.Roll)
+		}
+	}
+	if kind := kindOf(target); kind != nil {
+		if member := kind.Members[name]; member != nil && member.Get == nil {
+			return member.Value
+		}
 	}
 	return nil
 }
@@ -47,11 +61,13 @@ func (h *object) tryGet(name string) lua.LValue {
 		return member.value
 	case member.role == roleFree:
 		return lua.LNil
+	case member.role == roleComponent:
+		return m.ObjectValue(h.component(name))
 	case member.role != roleProperty || member.layout != h.Layout():
 		return nil
 	case member.property.Type.Kind == schema.KindVector:
 		m.VM.Allocate(lua51.UserdataBytes)
-		return m.vectors.box(h.Read(member.property).Vector())
+		return m.vectorFromSlab(h.Read(member.property).Vector())
 	default:
 		return m.fromSchema(h.Read(member.property))
 	}
@@ -73,21 +89,34 @@ func (s *shortcuts) Assign(target *lua.LUserData, name string, value lua.LValue)
 	if n, isNumber := value.(lua.LNumber); isNumber {
 		return h.Assign(member.property, schema.Float(float64(n))) == nil
 	}
-	v := heldBy[geom.Vector](value)
-	return v != nil && h.Assign(member.property, schema.Vector(*v)) == nil
+	if v := heldBy[geom.Vector](value); v != nil {
+		return h.Assign(member.property, schema.Vector(*v)) == nil
+	}
+	if r := heldBy[geom.Rotator](value); r != nil {
+		return h.Assign(member.property, schema.Rotator(*r)) == nil
+	}
+	b, isBool := value.(lua.LBool)
+	return isBool && h.Assign(member.property, schema.Bool(bool(b))) == nil
 }
 
 func (s *shortcuts) Arithmetic(opcode int, left, right lua.LValue) lua.LValue {
+	if _, isNumber := left.(lua.LNumber); isNumber && opcode == lua.OP_MUL {
+		left, right = right, left
+	}
 	a, b := heldBy[geom.Vector](left), heldBy[geom.Vector](right)
-	factor, isNumber := right.(lua.LNumber)
+	n, isNumber := right.(lua.LNumber)
 	var result geom.Vector
 	switch {
-	case a != nil && b != nil && opcode == lua.OP_ADD:
+	case a == nil:
+		return nil
+	case b != nil && opcode == lua.OP_ADD:
 		result = a.Add(*b)
-	case a != nil && b != nil && opcode == lua.OP_SUB:
+	case b != nil && opcode == lua.OP_SUB:
 		result = a.Sub(*b)
-	case a != nil && isNumber && opcode == lua.OP_MUL:
-		result = a.Scale(float64(factor))
+	case isNumber && opcode == lua.OP_MUL:
+		result = a.Scale(float64(n))
+	case isNumber && opcode == lua.OP_DIV:
+		result = geom.Vector{X: a.X / float64(n), Y: a.Y / float64(n), Z: a.Z / float64(n)}
 	default:
 		return nil
 	}
@@ -95,17 +124,5 @@ func (s *shortcuts) Arithmetic(opcode int, left, right lua.LValue) lua.LValue {
 		return nil
 	}
 	s.VM.Allocate(lua51.UserdataBytes)
-	return s.vectors.box(result)
-}
-
-// vectorSlab allocates Vectors a few at a time. Only a few, since one that a script keeps holds on to the rest.
-type vectorSlab struct{ free []boxed[geom.Vector] }
-
-func (s *vectorSlab) box(v geom.Vector) lua.LValue {
-	if len(s.free) == 0 {
-		s.free = make([]boxed[geom.Vector], 8)
-	}
-	b := &s.free[0]
-	s.free = s.free[1:]
-	return b.fill(VectorKind, v)
+	return (*Machine)(s).vectorFromSlab(result)
 }
