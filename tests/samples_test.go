@@ -8,7 +8,7 @@ const viewIsInTheMap = `(({left, top, right, bottom}, {Min, Max}) => {
 	return from.X > Min.X - 0.1 && from.Y > Min.Y - 0.1 && to.X < Max.X + 0.1 && to.Y < Max.Y + 0.1;
 })(document.querySelector("#view canvas").getBoundingClientRect(), shown().Map)`
 
-func TestTheArenasCameraStaysOverTheMap(t *testing.T) {
+func TestTheArenasCameraStaysOverTheMapAndItsHUDHidesNoPawn(t *testing.T) {
 	browser, folder := openBrowser(t), copyOfArena(t)
 	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "WarmupTime=0", "--option", "TimeLimit=3600", "--option", "RespawnTime=3600")
 	tab := openPlayer(t, browser, server, "")
@@ -22,6 +22,14 @@ func TestTheArenasCameraStaysOverTheMap(t *testing.T) {
 	}
 	tab.until("own().Location.X < 3")
 	checkEachWindow()
+
+	// In a corner of the map the pawn is under a corner of the HUD.
+	const faded = `[...document.querySelectorAll(".hud-anchor > *")].some(widget => getComputedStyle(widget).opacity < 0.5)`
+	tab.resize(800, 500, 1)
+	tab.until("!" + faded)
+	release := tab.hold("KeyS")
+	tab.until(faded)
+	release()
 
 	save(t, folder, map[string]string{"scripts/arena/server/mode.lua": `
 		local Mode = Class("Mode", "std.match")

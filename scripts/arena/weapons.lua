@@ -59,13 +59,10 @@ local kit = AbilitySet {
   },
 }
 
-local help =
-  TextWidget { Anchor = "Bottom", Order = 1, Scale = 0.8, Text = "WASD move, click shoot, G grenade, Space dash" }
-
 return Feature {
   Actions = {
     Action.AddInput { Configs = { keys } },
     Action.AddAbilities { To = "arena.hero", AbilitySets = { kit } },
-    Action.AddWidgets { Widgets = { Grenades = GrenadeWidget, Help = help } },
+    Action.AddWidgets { Widgets = { Grenades = GrenadeWidget } },
   },
 }

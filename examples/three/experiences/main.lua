@@ -33,9 +33,6 @@ return Experience {
   Actions = {
     Action.AddInput { Configs = { keys } },
     Action.AddComponents { To = "arena.hero", Components = { Steering = "steering" }, Server = false },
-    Action.AddWidgets {
-      Widgets = { ViewHelp = TextWidget { Anchor = "Bottom", Scale = 0.8, Text = "Point to turn, V changes the view" } },
-    },
   },
   Options = { Bots = 4, ScoreLimit = 10, TimeLimit = 180, RespawnTime = 3 },
 }

@@ -1,7 +1,7 @@
 // Shows a screen's widgets as elements of the page. docs/widgets.md describes what a game and its stylesheet can rely on.
 
 /** @import { Assets } from "../assets.js" */
-/** @import { Input, Renderer, Screen, Widget } from "../types.js" */
+/** @import { Input, Renderer, Screen, Vector, Widget } from "../types.js" */
 /** @import { WidgetElement } from "./element.js" */
 import { arrange, make } from "../dom.js";
 import { SpriteSources } from "../render/sources.js";
@@ -15,6 +15,8 @@ import { Tooltip } from "./tooltip.js";
 /** The anchors on the screen, as three columns. Each takes its own room, so that none covers another. */
 const COLUMNS = [["TopLeft", "Left", "BottomLeft"], ["Top", "Center", "Bottom"], ["TopRight", "Right", "BottomRight"]];
 const ORIGIN = { X: 0, Y: 0, Z: 0 };
+/** In pixels: a widget that is this near to the middle of the player's pawn covers a part of it. */
+const PAWN_MARGIN = 20;
 
 export class Hud {
   /** @type {Widget[]} */
@@ -53,12 +55,13 @@ export class Hud {
   }
 
   /** @param {Screen} screen */
-  show({ Widgets: widgets }) {
+  show({ Widgets: widgets, Actors, Pawn }) {
     if (widgets !== this.#widgets) this.#update(widgets);
     if (this.#spritesVersion !== this.context.sprites.version) {
       this.#spritesVersion = this.context.sprites.version;
       for (const element of this.#elements) if (element instanceof ImageElement) element.draw();
     }
+    this.#fadeOver(Actors.find((actor) => actor.ID === Pawn && actor.Visuals?.length)?.Location);
     this.#placePrompts();
     this.keys.giveFocus();
     this.dragging.update();
@@ -132,6 +135,20 @@ export class Hud {
       }
     }
     for (const [holder, children] of contents) arrange(holder, children);
+  }
+
+  /**
+   * The view stops at the edge of a map, so the player's pawn can walk under the widgets there.
+   * @param {Vector | undefined} pawn
+   */
+  #fadeOver(pawn) {
+    const { x, y } = (pawn && this.renderer.toPage(pawn)) ?? { x: NaN, y: NaN };
+    const atEdges = [...this.#anchors].flatMap(([name, anchor]) => (name === "Center" ? [] : [...anchor.children]));
+    const boxes = atEdges.map((element) => element.getBoundingClientRect());
+    boxes.forEach(({ left, top, right, bottom }, i) => {
+      const covers = x > left - PAWN_MARGIN && x < right + PAWN_MARGIN && y > top - PAWN_MARGIN && y < bottom + PAWN_MARGIN;
+      atEdges[i].toggleAttribute("data-covers-pawn", covers);
+    });
   }
 
   /** Puts the middle of each prompt's lower edge on its place. */
