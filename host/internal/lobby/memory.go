@@ -18,6 +18,8 @@ const (
 	// If all rooms together hold less than this share, the memory is elsewhere, and closing them would not help.
 	leastRoomsShare = 0.25
 	warnEvery       = time.Minute
+	// collectEvery spaces the collections that find out how much of a full heap is garbage.
+	collectEvery = 300 * time.Millisecond
 	// roomTimeout bounds each wait for a room, since others may be growing meanwhile.
 	roomTimeout = 3 * time.Second
 )
@@ -58,7 +60,7 @@ func (w *memoryWatch) look() {
 	}
 	// The last collection may be long ago, or may have counted what has died since.
 	withGarbage, alive := heap.Use()
-	if w.isOver(alive, closeAt) || w.isOver(withGarbage, closeAt) && time.Since(w.collected) > time.Second {
+	if w.isOver(alive, closeAt) || w.isOver(withGarbage, closeAt) && time.Since(w.collected) > collectEvery {
 		runtime.GC()
 		w.collected = time.Now()
 		_, alive = heap.Use()

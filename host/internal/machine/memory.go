@@ -58,10 +58,11 @@ func (in *OutOfMemory) Apply(s *Server) {
 	s.fail(fmt.Errorf("the room was closed because %s: it holds %s", in.Why, s.DescribeMemory()))
 }
 
-// DescribeMemory gives the last measurement, and says where most of it is.
+// DescribeMemory says how much the game holds, and where most of it is. That part may have grown past the
+// last measurement of the whole.
 func (s *Server) DescribeMemory() string {
 	where, bytes := s.scripts.LargestMemoryHolder()
-	return fmt.Sprintf("%s, with %s in %s", Megabytes(s.memory.bytes), Megabytes(bytes), where)
+	return fmt.Sprintf("%s, with %s in %s", Megabytes(max(s.memory.bytes, bytes)), Megabytes(bytes), where)
 }
 
 // Megabytes writes a size for a message.

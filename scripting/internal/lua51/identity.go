@@ -17,9 +17,12 @@ type identities struct {
 }
 
 // nameOf returns what tostring gives for a table, a function, a coroutine or a userdata.
-func (ids *identities) nameOf(value lua.LValue) string {
-	key := weak.Make((*byte)(addressOf(value)))
+func (vm *VM) nameOf(value lua.LValue) string {
+	ids, key := &vm.identities, weak.Make((*byte)(addressOf(value)))
 	if ids.numbers[key] == 0 {
+		if vm.inLineHook { // a debugger must not use up the script's numbers
+			return fmt.Sprintf("%s: %p", TypeName(value), addressOf(value))
+		}
 		ids.makeRoom()
 		ids.last++
 		ids.numbers[key] = ids.last

@@ -79,7 +79,7 @@ func TestAWeakCacheStaysSmallWithNoCallOfCollectgarbage(t *testing.T) {
 	}
 }
 
-func TestARunIsTheSameWhateverGoCollectsAndWhoeverMeasures(t *testing.T) {
+func TestARunIsTheSameWhateverGoCollectsAndWhoeverLooks(t *testing.T) {
 	play := func(disturb func(*sandbox)) []string {
 		s := newSandbox(t, Limits{})
 		s.run(countKeys + `
@@ -99,6 +99,13 @@ func TestARunIsTheSameWhateverGoCollectsAndWhoeverMeasures(t *testing.T) {
 		runtime.GC()
 		s.Measure()
 		s.LargestHolder()
+		debugged := false
+		s.SetLineHook(func(*lua.LState, *lua.LFunction, int) {
+			if !debugged {
+				debugged = true
+				s.run(`tostring({}); collectgarbage(); local text = ("x"):rep(1e6)`)
+			}
+		})
 	})
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

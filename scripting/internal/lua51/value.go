@@ -45,7 +45,7 @@ func toStringValue(L *lua.LState, value lua.LValue) lua.LValue {
 		return lua.LString(number.Format(float64(v)))
 	}
 	if addressOf(value) != nil {
-		return lua.LString(Of(L).identities.nameOf(value))
+		return lua.LString(Of(L).nameOf(value))
 	}
 	return lua.LString(value.String())
 }
