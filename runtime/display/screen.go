@@ -4,6 +4,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -74,6 +75,7 @@ type CueView struct {
 // Capture runs each widget's Refresh, and returns a local player's screen. Call it between frames.
 func Capture(pc *gameplay.PlayerController) Screen {
 	w := pc.World()
+	defer prediction.Show(w)()
 	screen := Screen{Time: w.Time(), Widgets: captureWidgets(pc), Actors: []ActorView{}, Team: pc.ViewerTeam()}
 	if pawn := pc.Pawn(); pawn != nil {
 		screen.Pawn = pawn.Serial()

@@ -54,6 +54,8 @@ type Engine struct {
 	faults  faultLog
 	jobs    []*job
 	profile *Profile
+	// writeRule is nil except while predicted code runs.
+	writeRule WriteRule
 	// betweenFrames runs at the start of the next frame, when no game code is on the stack.
 	betweenFrames []func()
 	actingPlayer  int64

@@ -169,6 +169,15 @@ func errIfReadOnly(p *schema.Property) error {
 	return nil
 }
 
+// WriteRule is asked about each write of a script. It may refuse one, or let one through to a proxy as a prediction.
+type WriteRule func(o *Object, p *schema.Property) (isPredicted bool, err error)
+
+// SetWriteRule is for prediction. The caller puts the previous rule, which may be nil, back when its game code returns.
+func (e *Engine) SetWriteRule(rule WriteRule) (previous WriteRule) {
+	previous, e.writeRule = e.writeRule, rule
+	return previous
+}
+
 // recordOwner keeps the methods of schema.Owner off Object's exported face.
 type recordOwner Object
 
@@ -176,6 +185,11 @@ func (r *recordOwner) CheckWrite(p *schema.Property) error {
 	o := (*Object)(r)
 	if err := errIfReadOnly(p); err != nil {
 		return fmt.Errorf("%s.%s: %w", o.class.name, p.Name, err)
+	}
+	if rule := o.engine.writeRule; rule != nil {
+		if isPredicted, err := rule(o, p); isPredicted || err != nil {
+			return err
+		}
 	}
 	if o.proxy && o.state >= stateLive && o.HostActor().state >= stateLive && o.isSent(p) && !o.HostActor().isReconstructing() {
 		return fmt.Errorf("%s.%s is replicated, and this machine has only a proxy of %s; "+

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -129,7 +130,9 @@ func blendFlag(from float64, to schema.Value, share float64) float64 {
 func (g *Game) runCameras(dt float64) {
 	for _, pc := range g.LocalControllers() {
 		if camera, target := pc.Camera(), pc.ViewTarget(); camera != nil && target != nil {
+			putBack := prediction.Show(pc.World())
 			camera.update(target, dt)
+			putBack()
 		}
 	}
 }

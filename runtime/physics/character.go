@@ -7,6 +7,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -20,7 +21,7 @@ const (
 // The client that controls the actor predicts it, and the server has the last word.
 type CharacterMovement struct {
 	movement
-	gait gait
+	params moveParams
 	// pawn is nil on an actor that is not one.
 	pawn *gameplay.Pawn
 	// asked and jumpAsked come from game code, and jumpPressed from the input action. They last until the next step.
@@ -28,17 +29,19 @@ type CharacterMovement struct {
 	jumpAsked, jumpPressed bool
 	actionsChecked         bool
 	// bumped is the normal of another character that was in the way of the last step.
-	bumped geom.Vector
-	// Only a character that a remote player controls has these: one on its client, the other on the server.
-	prediction *prediction
-	remote     *remoteMoves
-	// lastMove outlasts a prediction, so that a client never uses a number twice.
-	lastMove int
+	bumped   geom.Vector
+	timeline prediction.Timeline
 	// shownAt is where a simulated proxy was in the last frame, or nil if it was not one then.
 	shownAt *geom.Vector
 }
 
 var characterVelocity, characterMoveAction, characterJumpAction, characterAimAction *schema.Property
+
+var (
+	characterSlots *prediction.Slots
+	// characterFields are the Velocity and all that moveParams is read from.
+	characterFields []prediction.Field
+)
 
 func declareCharacter() {
 	// The owner predicts with these, and nobody else needs them.
@@ -60,21 +63,32 @@ func declareCharacter() {
 			tuning("MoveAction", nameType("Move")),
 			tuning("JumpAction", nameType("Jump")),
 			tuning("AimAction", nameType("")),
-		}, ackProperties()...),
-		RPCs:   []schema.RPC{serverMoveDeclaration()},
+			prediction.AckProperty("AckedVelocity", schema.KindVector),
+		}, prediction.Properties()...),
+		RPCs:   prediction.RPCs(moveType),
 		Events: []string{hitEvent, landedEvent},
 		Always: map[string]engine.Method{
 			"OnRegister":   engine.Notify((*CharacterMovement).enter),
 			"BeginPlay":    engine.Notify((*CharacterMovement).enter),
 			"OnUnregister": engine.Notify((*CharacterMovement).leave),
-			"ServerMove":   engine.Func((*CharacterMovement).receiveMoves),
+			"ServerMove": engine.Func(func(c *CharacterMovement, args []any) (any, error) {
+				c.timeline.Receive(args)
+				return nil, nil
+			}),
+			prediction.CorrectedRPC: engine.Func(func(c *CharacterMovement, args []any) (any, error) {
+				c.timeline.ReceiveCorrections(args)
+				return nil, nil
+			}),
 		},
 	})
 	slot := CharacterMovementClass.Layout().Property
 	characterVelocity = slot("Velocity")
 	characterMoveAction, characterJumpAction, characterAimAction = slot("MoveAction"), slot("JumpAction"), slot("AimAction")
-	ackedMove, ackedLocation, ackedVelocity, ackedRotation = slot("AckedMove"), slot("AckedLocation"), slot("AckedVelocity"), slot("AckedRotation")
-	serverMove = CharacterMovementClass.Layout().RPC("ServerMove")
+	characterSlots = prediction.SlotsOf(CharacterMovementClass)
+	characterFields = []prediction.Field{{Property: characterVelocity, Acked: slot("AckedVelocity")}}
+	for _, name := range []string{"Speed", "Acceleration", "AirControl", "Gravity", "JumpSpeed", "StepHeight", "FloorHeight", "FaceMovement"} {
+		characterFields = append(characterFields, prediction.Field{Property: slot(name)})
+	}
 }
 
 func (c *CharacterMovement) enter() {
@@ -82,11 +96,13 @@ func (c *CharacterMovement) enter() {
 		return
 	}
 	c.pawn, _ = engine.As[*gameplay.Pawn](c.Owner())
-	c.readGait()
+	c.timeline.Init(&c.Component, characterSlots, characterMover{c})
+	c.readParams()
 	pairUp(c.Owner())
 	if c.HasBegunPlay() {
 		c.space = SpaceOf(c.World())
 		c.space.characters.add(c, &c.seat)
+		c.timeline.Start()
 	}
 }
 
@@ -94,24 +110,24 @@ func (c *CharacterMovement) leave() {
 	if c.space != nil {
 		c.space.characters.remove(&c.seat)
 	}
-	c.space, c.prediction, c.remote, c.shownAt = nil, nil, nil, nil
+	c.space, c.shownAt = nil, nil
+	c.timeline.Stop()
 	pairUp(c.Owner())
 }
 
 // PropertyChanged is for the engine.
 func (c *CharacterMovement) PropertyChanged(p *schema.Property) {
-	switch {
-	case p.Index == characterVelocity.Index:
-	case p.Index < ackedMove.Index:
-		c.readGait()
-	case p.Index <= ackedRotation.Index && c.prediction != nil:
-		c.prediction.isReconciled = false
+	if p.Index > characterVelocity.Index && p.Index < characterMoveAction.Index {
+		c.readParams()
 	}
 }
 
-func (c *CharacterMovement) readGait() {
+// PredictsMovement tells a client's net driver to leave the actor's Location and Rotation to this component.
+func (c *CharacterMovement) PredictsMovement() bool { return c.timeline.PlacesActor() }
+
+func (c *CharacterMovement) readParams() {
 	number := func(name string) float64 { return c.Get(name).Float() }
-	c.gait = gait{
+	c.params = moveParams{
 		speed: number("Speed"), acceleration: number("Acceleration"), airControl: number("AirControl"), gravity: number("Gravity"),
 		jumpSpeed: number("JumpSpeed"), stepHeight: number("StepHeight"), floor: number("FloorHeight"),
 		faceMovement: c.Get("FaceMovement").Bool(),
@@ -128,18 +144,24 @@ func (c *CharacterMovement) AddMovementInput(direction geom.Vector) {
 // Jump leaves the ground in the next step, if the character stands on it then.
 func (c *CharacterMovement) Jump() { c.jumpAsked = true }
 
-// AddImpulse adds to the velocity, in metres a second. It is for the authority: the owner's client follows.
+// AddImpulse adds to the velocity, in metres a second. It is for the authority, whose client follows,
+// and for what that client predicts.
 func (c *CharacterMovement) AddImpulse(change geom.Vector) error {
-	if !c.Owner().HasAuthority() {
+	push := func() error { return c.Write(characterVelocity, schema.Vector(c.state().velocity.Add(change))) }
+	if c.Owner().HasAuthority() {
+		return push()
+	}
+	var err error
+	if !c.timeline.Change(func() { err = push() }) {
 		return fmt.Errorf("only the server can push %s; call AddImpulse where HasAuthority() is true", c.Owner().Name())
 	}
-	return c.Write(characterVelocity, schema.Vector(c.stance().velocity.Add(change)))
+	return err
 }
 
 // IsOnGround reports whether the character stands on a collider, or at its FloorHeight.
 func (c *CharacterMovement) IsOnGround() bool {
 	// The depth allows for a proxy, whose place has been rounded.
-	s, depth := c.stance(), engine.ActorLocation.Type.Precision
+	s, depth := c.state(), engine.ActorLocation.Type.Precision
 	w := c.walker(s, depth)
 	return w.isGrounded(s, depth)
 }
@@ -211,43 +233,33 @@ func (c *CharacterMovement) takeIntent(seconds float64) intent {
 }
 
 func (c *CharacterMovement) run(dt float64) {
-	role := c.Owner().LocalRole()
-	if role != engine.AutonomousProxy {
-		c.prediction = nil
-	}
-	if role != engine.SimulatedProxy {
+	c.timeline.Update(dt)
+	if role := c.Owner().LocalRole(); role == engine.Authority || role == engine.AutonomousProxy {
 		c.shownAt = nil
-	}
-	if role != engine.Authority || c.Owner().RemoteRole() != engine.AutonomousProxy {
-		c.forgetRemote()
-	}
-	switch {
-	case role == engine.AutonomousProxy:
-		c.predict(dt)
-	case role != engine.Authority:
-		c.asked, c.jumpAsked = geom.Vector{}, false
+	} else {
+		c.jumpAsked = false
 		c.measureVelocity(dt)
-	case c.Owner().RemoteRole() == engine.AutonomousProxy:
-		c.serve(dt)
-	default:
-		c.perform(c.takeIntent(dt))
+	}
+	// A remote player's moves bring its own jumps, and a direction lasts for one frame.
+	if c.Owner().RemoteRole() == engine.AutonomousProxy || c.shownAt != nil {
+		c.asked, c.jumpPressed = geom.Vector{}, false
 	}
 }
 
-func (c *CharacterMovement) stance() stance {
-	return stance{c.Owner().Location(), limited(c.Read(characterVelocity).Vector(), maxMagnitude), c.Owner().Rotation()}
+func (c *CharacterMovement) state() moveState {
+	return moveState{c.Owner().Location(), limited(c.Read(characterVelocity).Vector(), maxMagnitude), c.Owner().Rotation()}
 }
 
-// setStance cannot fail: a step from finite values gives finite values.
-func (c *CharacterMovement) setStance(s stance) {
+// setState cannot fail: a step from finite values gives finite values.
+func (c *CharacterMovement) setState(s moveState) {
 	_ = c.Owner().SetLocation(s.location)
 	_ = c.Owner().SetRotation(s.rotation)
 	_ = c.Write(characterVelocity, schema.Vector(s.velocity))
 }
 
-// walker gathers what could block the character within reach of a stance. It is good until the next call.
-func (c *CharacterMovement) walker(s stance, reach float64) walker {
-	w := walker{gait: &c.gait}
+// walker gathers what could block the character within reach of a moveState. It is good until the next call.
+func (c *CharacterMovement) walker(s moveState, reach float64) walker {
+	w := walker{moveParams: &c.params}
 	space, body := c.space, c.body
 	if space == nil || !c.collides() || !space.channels.mayBlock(&body.profile) {
 		return w
@@ -267,21 +279,22 @@ func (c *CharacterMovement) walker(s stance, reach float64) walker {
 	return w
 }
 
-// next returns the stance after a step. An actor that is attached goes with its parent instead.
-func (c *CharacterMovement) next(s stance, in intent) (stance, walker) {
+// perform takes a step. On the authority it tells the game what came of it.
+func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
+	s := c.state()
 	if c.Owner().AttachParent() != nil {
-		return s, walker{}
+		// It goes with its parent, and starts from rest when it is let go.
+		_ = c.Write(characterVelocity, schema.Vector(geom.Vector{}))
+		c.bumped = geom.Vector{}
+		return
 	}
-	w := c.walker(s, c.gait.reach(s, in))
+	w := c.walker(s, c.params.reach(s, in))
 	s = w.step(s, in)
-	return s, w
-}
-
-// perform takes a step on the authority, and tells the game what came of it.
-func (c *CharacterMovement) perform(in intent) {
-	s, w := c.next(c.stance(), in)
-	c.setStance(s)
+	c.setState(s)
 	c.noteBump(w.wall)
+	if pass != prediction.OnServer {
+		return
+	}
 	if w.wall.piece != nil && c.wantsHits() {
 		hit := w.wall.hit(w.wallAt, geom.Vector{})
 		hit.Location = s.location

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -20,47 +21,18 @@ import (
 type move uint64
 
 const (
-	moveBits       = 40
-	ticksPerSecond = 7200
-	maxMoveTicks   = ticksPerSecond / 10
-	yawSteps       = 1 << 12
+	moveBits = 40
+	yawSteps = 1 << 12
 
 	jumpBit move = 1 << 26
 	aimsBit move = 1 << 27
-
-	// Each call repeats this many of the newest moves, so that a few lost packets in a row lose none.
-	movesPerCall = 6
-	// firstMove leaves 0 for "no state yet" and 1 for the state before any move.
-	firstMove = 2
 )
 
-var (
-	serverMove                                             *schema.RPC
-	ackedMove, ackedLocation, ackedVelocity, ackedRotation *schema.Property
-)
-
-// serverMoveDeclaration takes the number of the first move, and the moves.
-func serverMoveDeclaration() schema.RPC {
-	moveType := &schema.Type{Kind: schema.KindInt, Range: &schema.Range{Max: 1<<moveBits - 1}}
-	return schema.RPC{Name: "ServerMove", Kind: schema.ServerRPC, Unreliable: true, Rate: 500, Params: []*schema.Type{
-		{Kind: schema.KindInt, Range: &schema.Range{Max: 1 << 40}}, {Kind: schema.KindList, Of: moveType, MaxLength: movesPerCall},
-	}}
-}
-
-// ackProperties hold the server's stance after the move AckedMove. They are exact, so that a replay is too.
-func ackProperties() []schema.Property {
-	ack := func(name string, kind schema.Kind) schema.Property {
-		return schema.Property{Name: name, Type: &schema.Type{Kind: kind}, Replicate: schema.AutonomousOnly, ReadOnly: "the engine sets it"}
-	}
-	return []schema.Property{
-		ack("AckedMove", schema.KindInt), ack("AckedLocation", schema.KindVector),
-		ack("AckedVelocity", schema.KindVector), ack("AckedRotation", schema.KindRotator),
-	}
-}
+var moveType = &schema.Type{Kind: schema.KindInt, Range: &schema.Range{Max: 1<<moveBits - 1}}
 
 func pack(in intent) move {
 	axis := func(x float64) move { return move(uint8(int8(math.Round(x * 127)))) }
-	m := move(min(maxMoveTicks, math.Round(in.seconds*ticksPerSecond))) | axis(in.direction.X)<<10 | axis(in.direction.Y)<<18
+	m := move(min(prediction.MaxTicks, math.Round(in.seconds*prediction.TicksPerSecond))) | axis(in.direction.X)<<10 | axis(in.direction.Y)<<18
 	if in.jump {
 		m |= jumpBit
 	}
@@ -70,13 +42,56 @@ func pack(in intent) move {
 	return m
 }
 
-func (m move) seconds() float64 { return float64(min(maxMoveTicks, m&(1<<10-1))) / ticksPerSecond }
+func (m move) command() prediction.Command {
+	const asks = 1<<27 - 1<<10 // the direction and the jump
+	return prediction.Command{Ticks: m.ticks(), Input: m, IsIdle: m&asks == 0}
+}
+
+func (m move) ticks() int { return int(min(prediction.MaxTicks, m&(1<<10-1))) }
 
 func (m move) intent() intent {
 	return intent{
-		seconds:   m.seconds(),
+		seconds:   float64(m.ticks()) / prediction.TicksPerSecond,
 		direction: limited(geom.Vector{X: float64(int8(m>>10)) / 127, Y: float64(int8(m>>18)) / 127}, 1),
 		jump:      m&jumpBit != 0, aims: m&aimsBit != 0,
 		yaw: geom.Rotator{Yaw: float64(m>>28) * 360 / yawSteps}.Normalized().Yaw,
 	}
+}
+
+// characterMover is a character as its timeline sees it.
+type characterMover struct{ *CharacterMovement }
+
+func (characterMover) Fields() []prediction.Field { return characterFields }
+
+func (c characterMover) TakeCommand(ticks int) prediction.Command {
+	return pack(c.takeIntent(float64(ticks) / prediction.TicksPerSecond)).command()
+}
+
+func (characterMover) Encode(command prediction.Command) schema.Value {
+	return schema.Int(int(command.Input.(move)))
+}
+
+func (characterMover) Decode(v schema.Value) prediction.Command { return move(v.Int()).command() }
+
+// Merge keeps a jump, which a player would miss more than a few centimetres.
+func (characterMover) Merge(dropped, next prediction.Command) prediction.Command {
+	next.Input = next.Input.(move) | dropped.Input.(move)&jumpBit
+	return next
+}
+
+func (c characterMover) Run(command prediction.Command, pass prediction.Pass) {
+	in := command.Input.(move).intent()
+	if pass == prediction.OnServer {
+		// The server's scripts steer only while the player does not.
+		if in.direction == (geom.Vector{}) {
+			in.direction = limited(c.asked, 1)
+		}
+		in.jump = in.jump || c.jumpAsked
+		c.jumpAsked = false
+	}
+	c.perform(in, pass)
+}
+
+func (c characterMover) RunAlone(seconds float64) {
+	c.perform(c.takeIntent(seconds), prediction.OnServer)
 }

@@ -40,8 +40,8 @@ type Goal struct {
 	Follow bool
 }
 
-// errand is a MoveTo under way.
-type errand struct {
+// moveToRequest is a MoveTo under way.
+type moveToRequest struct {
 	Goal
 	target     schema.Value
 	space      *Space
@@ -55,7 +55,7 @@ type errand struct {
 	// way is what is left of turns. When it is empty the walker heads straight for the goal, unless it has no route.
 	turns, way []nav.Node
 	hasRoute   bool
-	// planAt is when to think again, and routedAt when it last had a way or was given the errand.
+	// planAt is when to think again, and routedAt when it last had a way or was given the goal.
 	planAt, routedAt float64
 	// lastPlace is where it was at movedAt, and has not got far from since.
 	lastPlace geom.Vector
@@ -80,16 +80,16 @@ func MoveTo(controller *gameplay.Controller, goal Goal) error {
 		goal.AcceptanceRadius = defaultAcceptance
 	}
 	s := SpaceOf(controller.World())
-	e := s.errands[controller]
+	e := s.moveTos[controller]
 	if e == nil {
 		if controller.IsEnding() {
 			return nil
 		}
-		e = &errand{space: s, controller: controller}
-		s.errands[controller] = e
+		e = &moveToRequest{space: s, controller: controller}
+		s.moveTos[controller] = e
 		s.walking.add(e, &e.seat)
 		e.handle = controller.Own(func() {
-			delete(s.errands, controller)
+			delete(s.moveTos, controller)
 			s.walking.remove(&e.seat)
 		})
 	}
@@ -104,22 +104,22 @@ func MoveTo(controller *gameplay.Controller, goal Goal) error {
 
 // StopMovement ends a controller's MoveTo, if one is under way, with the result "Stopped".
 func StopMovement(controller *gameplay.Controller) {
-	if e := SpaceOf(controller.World()).errands[controller]; e != nil {
+	if e := SpaceOf(controller.World()).moveTos[controller]; e != nil {
 		e.finish(stopped)
 	}
 }
 
 // IsMoving reports whether a controller's MoveTo is under way.
 func IsMoving(controller *gameplay.Controller) bool {
-	return SpaceOf(controller.World()).errands[controller] != nil
+	return SpaceOf(controller.World()).moveTos[controller] != nil
 }
 
-func (e *errand) finish(result string) {
+func (e *moveToRequest) finish(result string) {
 	e.handle.Cancel()
 	signal(&e.controller.Object, moveCompleted, result)
 }
 
-func (e *errand) run(dt float64) {
+func (e *moveToRequest) run(dt float64) {
 	c, now := e.character, e.space.world.Time()
 	switch {
 	case e.pawn.IsNil() || !c.IsValid() || c.Owner().Owner() != &e.controller.Actor:
@@ -134,7 +134,7 @@ func (e *errand) run(dt float64) {
 		goal = e.Actor.Location()
 	}
 	left := e.distanceLeft(here, goal)
-	if left <= e.AcceptanceRadius || c.gait.speed == 0 || here.Distance(e.lastPlace) > min(nav.Spacing, c.gait.speed) {
+	if left <= e.AcceptanceRadius || c.params.speed == 0 || here.Distance(e.lastPlace) > min(nav.Spacing, c.params.speed) {
 		e.lastPlace, e.movedAt = here, now
 	}
 	switch {
@@ -150,7 +150,7 @@ func (e *errand) run(dt float64) {
 }
 
 // distanceLeft is level. For an actor it is between the bodies, where they have them.
-func (e *errand) distanceLeft(here, goal geom.Vector) float64 {
+func (e *moveToRequest) distanceLeft(here, goal geom.Vector) float64 {
 	left := flat(goal.Sub(here)).Length()
 	if e.Actor == nil {
 		return left
@@ -172,14 +172,14 @@ func (e *errand) distanceLeft(here, goal geom.Vector) float64 {
 }
 
 // plan finds the way, or makes headway with it. It reports false when there is none.
-func (e *errand) plan(here, goal geom.Vector) bool {
+func (e *moveToRequest) plan(here, goal geom.Vector) bool {
 	s, c, now := e.space, e.character, e.space.world.Time()
 	s.settle()
 	body, p := solid.Solid{Center: here}, profile{channel: s.channels.find(defaultChannel), blocks: allChannels}
 	if c.body != nil {
 		body, p = c.body.wholeSolid(), c.body.profile
 	}
-	t := s.terrainFor(buildOf(body, c.gait.stepHeight, p))
+	t := s.terrainFor(buildOf(body, c.params.stepHeight, p))
 	// The serial spreads a crowd that was sent off together over the frames.
 	e.terrain, e.planAt = t, now+replanInterval*(0.75+float64(e.controller.Serial()*7%16)/32)
 	if t.isClear(here, goal, t.radius) {
@@ -205,9 +205,9 @@ func (e *errand) plan(here, goal geom.Vector) bool {
 	return true
 }
 
-func (e *errand) steer(here, goal geom.Vector, left, dt float64) {
+func (e *moveToRequest) steer(here, goal geom.Vector, left, dt float64) {
 	c, t := e.character, e.terrain
-	stride := c.gait.speed * dt
+	stride := c.params.speed * dt
 	if len(e.way) > 0 && flat(here).Distance(e.way[0].Place()) <= max(stride, nav.Spacing/4) {
 		if e.way = t.shortcut(here, e.way[1:]); len(e.way) == 1 && t.isClear(here, goal, t.radius) {
 			e.way = nil
@@ -222,6 +222,6 @@ func (e *errand) steer(here, goal geom.Vector, left, dt float64) {
 		direction = direction.Add(direction.Cross(up)).Normalized()
 	}
 	// It slows so that it could stop at the goal with half its brakes.
-	speed := min(left/dt, math.Sqrt(c.gait.acceleration*left))
-	c.AddMovementInput(direction.Scale(min(1, speed/c.gait.speed)))
+	speed := min(left/dt, math.Sqrt(c.params.acceleration*left))
+	c.AddMovementInput(direction.Scale(min(1, speed/c.params.speed)))
 }

@@ -20,6 +20,8 @@ type wire struct {
 	now           float64
 	inFlight      []delivery
 	peer          *CharacterMovement
+	// riders share the packet of the next call.
+	riders []func()
 }
 
 type delivery struct {
@@ -40,7 +42,14 @@ func (w *wire) deliver() {
 }
 
 func (w *wire) SendRPC(_ *engine.Object, rpc *schema.RPC, args []schema.Value) {
-	w.send(func() { w.peer.RunRPC(rpc, args) })
+	riders := w.riders
+	w.riders = nil
+	w.send(func() {
+		for _, arrive := range riders {
+			arrive()
+		}
+		w.peer.RunRPC(rpc, args)
+	})
 }
 
 func (*wire) Receive(float64)                     {}
@@ -129,8 +138,8 @@ func (m *match) hold(direction geom.Vector, frames int) { m.play(direction, fram
 
 func (m *match) expectAgreement() {
 	m.server.Helper()
-	if m.hold(geom.Vector{}, 60); m.proxy.stance() != m.real.stance() {
-		m.server.Errorf("the client has %+v, the server %+v", m.proxy.stance(), m.real.stance())
+	if m.hold(geom.Vector{}, 60); m.proxy.state() != m.real.state() {
+		m.server.Errorf("the client has %+v, the server %+v", m.proxy.state(), m.real.state())
 	}
 }
 
@@ -206,7 +215,7 @@ func TestAClientCannotSaveUpTime(t *testing.T) {
 		m.play(geom.Vector{}, silence, 0, 0)
 		from := m.real.Owner().Location()
 		m.play(vec(1, 0, 0), 1, 60, frame)
-		if went := m.real.Owner().Location().Distance(from); went > 6*(min(maxWait+frame, float64(silence)*frame)+frame)+1e-9 {
+		if went := m.real.Owner().Location().Distance(from); went > 6*(min(0.25+frame, float64(silence)*frame)+frame)+1e-9 {
 			t.Errorf("after %d silent frames it went %v m in one", silence, went)
 		}
 	}

@@ -22,8 +22,8 @@ type Space struct {
 
 	terrains []*terrain
 	planner  planner
-	errands  map[*gameplay.Controller]*errand
-	walking  roster[errand]
+	moveTos  map[*gameplay.Controller]*moveToRequest
+	walking  roster[moveToRequest]
 
 	// nearby is reused by each query, none of which runs game code.
 	nearby []*piece
@@ -36,7 +36,7 @@ type Space struct {
 // SpaceOf returns the space of a world.
 func SpaceOf(w *engine.World) *Space {
 	return engine.Service(w, func(w *engine.World) *Space {
-		s := &Space{world: w, errands: map[*gameplay.Controller]*errand{}}
+		s := &Space{world: w, moveTos: map[*gameplay.Controller]*moveToRequest{}}
 		s.planner.searches = map[destination]*sharedSearch{}
 		s.overlaps.between = map[[2]*engine.Actor]int{}
 		w.EachFrame(engine.MovementPhase, s.move)
@@ -49,7 +49,7 @@ func SpaceOf(w *engine.World) *Space {
 func (s *Space) move(dt float64) {
 	s.stale.compact()
 	s.startPlanning()
-	s.walking.each(func(e *errand) { e.run(dt) })
+	s.walking.each(func(e *moveToRequest) { e.run(dt) })
 	s.characters.each(func(c *CharacterMovement) { c.run(dt) })
 	s.projectiles.each(func(p *ProjectileMovement) { p.fly(dt) })
 }
@@ -57,7 +57,7 @@ func (s *Space) move(dt float64) {
 // record keeps what a server is about to send: for the owners' prediction, and for rewound queries.
 func (s *Space) record(dt float64) {
 	if s.isServer() {
-		s.characters.each((*CharacterMovement).acknowledge)
+		s.characters.each(func(c *CharacterMovement) { c.timeline.Acknowledge() })
 		s.extendTrails(dt)
 	}
 }

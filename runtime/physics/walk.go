@@ -9,8 +9,8 @@ import (
 
 // This file is the one step function: the authority, a predicting client and its replays all run walker.step.
 
-// stance is all that a step carries over to the next. Whether it stands on something is found afresh each time.
-type stance struct {
+// moveState is all that a step carries over to the next. Whether it stands on something is found afresh each time.
+type moveState struct {
 	location, velocity geom.Vector
 	rotation           geom.Rotator
 }
@@ -24,15 +24,15 @@ type intent struct {
 	aims, jump bool
 }
 
-// gait holds the properties that a step depends on.
-type gait struct {
+// moveParams holds the properties that a step depends on.
+type moveParams struct {
 	speed, acceleration, airControl, gravity, jumpSpeed, stepHeight, floor float64
 	faceMovement                                                           bool
 }
 
 // walker is a character for the length of one step.
 type walker struct {
-	*gait
+	*moveParams
 	// body's Center is its offset from the location.
 	body     solid.Solid
 	blockers []*piece
@@ -49,7 +49,7 @@ const (
 	leastSupport = 0.05
 )
 
-func (w *walker) step(s stance, in intent) stance {
+func (w *walker) step(s moveState, in intent) moveState {
 	s.location.Z = max(s.location.Z, w.floor)
 	s.location = w.freed(s.location)
 	grounded := w.isGrounded(s, 3*skin)
@@ -85,7 +85,7 @@ func (w *walker) step(s stance, in intent) stance {
 func yawOf(v geom.Vector) float64 { return math.Atan2(v.Y, v.X) * 180 / math.Pi }
 
 // reach bounds how far a step can take the character.
-func (g *gait) reach(s stance, in intent) float64 {
+func (g *moveParams) reach(s moveState, in intent) float64 {
 	speed := s.velocity.Length() + min(g.acceleration*in.seconds, g.speed) + g.gravity*in.seconds
 	if in.jump {
 		speed += g.jumpSpeed
@@ -131,7 +131,7 @@ func (w *walker) supports(c contact, location geom.Vector) bool {
 	return c.piece != nil && c.Normal.Z > leastSupport && w.isLow(c, location)
 }
 
-func (w *walker) isGrounded(s stance, depth float64) bool {
+func (w *walker) isGrounded(s moveState, depth float64) bool {
 	if s.velocity.Z > 0 {
 		return false
 	}
@@ -159,7 +159,7 @@ func (w *walker) descend(from geom.Vector, depth float64) (geom.Vector, bool) {
 }
 
 // walk moves sideways, up steps and along walls.
-func (w *walker) walk(s stance, seconds float64, grounded bool) stance {
+func (w *walker) walk(s moveState, seconds float64, grounded bool) moveState {
 	delta := flat(s.velocity).Scale(seconds)
 	var last geom.Vector
 	for slide := 0; slide < maxSlides && delta != (geom.Vector{}); slide++ {
@@ -199,7 +199,7 @@ func (w *walker) stepUp(from, delta geom.Vector) (geom.Vector, bool) {
 }
 
 // fall moves up or down, and slides off what it cannot stand on.
-func (w *walker) fall(s stance, seconds float64) stance {
+func (w *walker) fall(s moveState, seconds float64) moveState {
 	delta := up.Scale((s.velocity.Z - w.gravity*seconds/2) * seconds)
 	s.velocity.Z -= w.gravity * seconds
 	for range maxSlides {

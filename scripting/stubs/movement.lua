@@ -67,14 +67,22 @@ ProjectileMovement = {}
 ---@field JumpAction string
 ---The input action, a point or a direction, that it faces. Replicated: `OwnerOnly`.
 ---@field AimAction string
+---For prediction: the server's `Velocity` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedVelocity Vector
+---How often its player's client has predicted wrongly. The server hears of it within about a second. Read-only.
+---@field Corrections integer
+---The name of the property that differed in the latest correction. Read-only.
+---@field LastCorrected string
 ---For prediction: the number of the last move of its client that the server has run. Replicated: `AutonomousOnly`. Read-only.
 ---@field AckedMove integer
 ---For prediction: the server's `Location` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
 ---@field AckedLocation Vector
----For prediction: the server's `Velocity` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
----@field AckedVelocity Vector
 ---For prediction: the server's `Rotation` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
 ---@field AckedRotation Rotator
+---For prediction: whether moves do nothing on the server, as while the actor is attached. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedHeld boolean
+---For prediction: the rest of the server's state after `AckedMove`, packed. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedState string
 ---Event. On the authority, something has stopped it sideways: once a step, for as long as it pushes. Listeners get `(owner, hit)`.
 ---@field OnHit Event
 ---Event. On the authority, it has come down. Listeners get `(owner, speed)`.

@@ -40,6 +40,17 @@ func declareProjectileMovement(t *bind.Topic) {
 	projectile.Event("OnHit", "It has bounced or stopped.", physicsHitKind.Named("hit"))
 }
 
+// predictionProperties are those of every movement component that is predicted.
+var predictionProperties = []struct{ name, doc string }{
+	{"Corrections", "How often its player's client has predicted wrongly. The server hears of it within about a second."},
+	{"LastCorrected", "The name of the property that differed in the latest correction."},
+	{"AckedMove", "For prediction: the number of the last move of its client that the server has run."},
+	{"AckedLocation", "For prediction: the server's `Location` after `AckedMove`."},
+	{"AckedRotation", "For prediction: the server's `Rotation` after `AckedMove`."},
+	{"AckedHeld", "For prediction: whether moves do nothing on the server, as while the actor is attached."},
+	{"AckedState", "For prediction: the rest of the server's state after `AckedMove`, packed."},
+}
+
 func declareCharacterMovement(t *bind.Topic) {
 	character := bind.Class[*physics.CharacterMovement](t, physics.CharacterMovementClass,
 		"Walks its actor along walls and up steps, and lets it jump and fall. The client that controls the pawn predicts it, "+
@@ -56,10 +67,10 @@ func declareCharacterMovement(t *bind.Topic) {
 	character.Property("MoveAction", "The input action, a direction in the world, that moves it.")
 	character.Property("JumpAction", "The input action, a button, that makes it jump.")
 	character.Property("AimAction", "The input action, a point or a direction, that it faces.")
-	character.Property("AckedMove", "For prediction: the number of the last move of its client that the server has run.")
-	character.Property("AckedLocation", "For prediction: the server's `Location` after `AckedMove`.")
 	character.Property("AckedVelocity", "For prediction: the server's `Velocity` after `AckedMove`.")
-	character.Property("AckedRotation", "For prediction: the server's `Rotation` after `AckedMove`.")
+	for _, p := range predictionProperties {
+		character.Property(p.name, p.doc)
+	}
 	character.Event("OnHit", "On the authority, something has stopped it sideways: once a step, for as long as it pushes.", physicsHitKind.Named("hit"))
 	character.Event("OnLanded", "On the authority, it has come down.", bind.Number.Named("speed"))
 
