@@ -105,6 +105,7 @@ func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
 	page.awaitText("#features", "extra")
 	page.awaitText("#timeline", "LoadingGameFeatures")
 	player.awaitText("#who", "other")
+	expectExactReplay(t, server)
 }
 
 func postToConsole(t *testing.T, link, source string) (status int, body string) {

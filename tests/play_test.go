@@ -144,6 +144,7 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 		tab.eval(`navigator.getGamepads = () => []`)
 	}
 	openTab(t, browser, deskLink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
+	expectExactReplay(t, server)
 }
 
 func TestAStalledPageSkipsToThePresent(t *testing.T) {

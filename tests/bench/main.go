@@ -50,6 +50,8 @@ type run struct {
 	IdleSize float64
 	// Profile is a path for the server's CPU profile.
 	Profile string
+	// Record is a folder for the server's recordings.
+	Record string
 }
 
 func main() {
@@ -68,10 +70,11 @@ func dispatch() error {
 	var r run
 	flag.BoolVar(&r.WebSocket, "ws", false, "connect over WebSocket, and not UDP")
 	flag.StringVar(&r.Profile, "profile", "", "write the CPU profile of the server, or of the last Lua program, to this `file`")
+	flag.StringVar(&r.Record, "record", "", "record each room into this `folder`")
 	actors := flag.Int("actors", 1, "multiply the count of actors, moving and idle")
 	idle := flag.Int("idle", 1, "multiply the count of actors, adding only idle ones")
 	spread := flag.Bool("spread", false, "with -idle: put the idle actors on a larger square, so that a client sees as many as before")
-	rounds := flag.Int("rounds", 3, "with compare or lua: how often each side runs each workload")
+	rounds := flag.Int("rounds", 3, "with compare, recording or lua: how often each side runs each workload")
 	flag.Parse()
 	if flag.Arg(0) == "lua" && *rounds >= 1 {
 		return compareLua(flag.Args()[1:], *rounds, r.Profile)
@@ -84,8 +87,10 @@ func dispatch() error {
 	var known bool
 	r.workload, known = workloads[r.Name]
 	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds) >= 1 && *actors**idle <= 20; {
-	case err != nil || !inRange || !known && r.Name != "compare":
-		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare [SECONDS], or bench [-rounds N] lua [PROGRAM...]")
+	case err != nil || !inRange || !known && r.Name != "compare" && r.Name != "recording":
+		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare|recording [SECONDS], or bench [-rounds N] lua [PROGRAM...]")
+	case r.Name == "recording":
+		return compareRecording(r.Seconds, *rounds)
 	case !known:
 		return compare(r.Seconds, *rounds)
 	}

@@ -57,6 +57,7 @@ func (s *server) start(j job) (any, error) {
 	settings := config.Default()
 	settings.Listen, settings.HTTP, settings.Admin = "127.0.0.1:0", "127.0.0.1:0", ""
 	settings.Production, settings.Seed, settings.MaxPlayers, settings.Log.Level = true, new(int64(1)), s.run.Clients, slog.LevelWarn
+	settings.Record = s.run.Record
 	// Ten times the actors need more than the default budget, and one call spawns them all.
 	settings.Net.BytesPerSecond, settings.Lua.Time, settings.Lua.Memory = 0, time.Minute, 8<<30
 	settings.Options = config.Options{

@@ -65,9 +65,13 @@ func (in *call) Apply(s *Server) {
 		return
 	}
 	rpc := o.Layout().RPC(in.Name)
-	args := make([]schema.Value, min(len(in.Args), len(rpc.Params)))
-	for i := range args {
-		args[i] = s.ValueOf(in.Args[i], rpc.Params[i])
+	args := make([]schema.Value, len(rpc.Params))
+	for i, param := range rpc.Params {
+		if i < len(in.Args) {
+			args[i] = s.ValueOf(in.Args[i], param)
+		} else {
+			args[i] = param.New()
+		}
 	}
 	args, err := rpc.CheckArgs(args)
 	if err != nil {

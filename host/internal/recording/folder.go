@@ -51,6 +51,12 @@ type Folder struct {
 // OpenFolder records into dir, which is made when it is first needed. Unless maxSize is 0, it keeps the
 // recordings there within that many bytes by deleting the oldest.
 func OpenFolder(dir string, maxSize int64, log *slog.Logger) *Folder {
+	f := newFolder(dir, maxSize, log)
+	go f.run()
+	return f
+}
+
+func newFolder(dir string, maxSize int64, log *slog.Logger) *Folder {
 	f := &Folder{
 		log: log.With("category", "recording"), disk: disk{dir: dir, maxSize: maxSize}, chunks: map[generation][]byte{},
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
@@ -58,7 +64,6 @@ func OpenFolder(dir string, maxSize int64, log *slog.Logger) *Folder {
 	// Options that are constants cannot be refused.
 	f.compressor, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
 		zstd.WithWindowSize(batchSize), zstd.WithEncoderCRC(true))
-	go f.run()
 	return f
 }
 

@@ -1,14 +1,18 @@
 package replay_test
 
 import (
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/rig"
@@ -91,3 +95,38 @@ var samples = sync.OnceValue(func() *gamefiles.Files {
 	}
 	return files
 })
+
+// thingGame has one actor, of a class Thing with these methods.
+func thingGame(methods string) *gamefiles.Files {
+	return filesOf(map[string]string{
+		"experiences/main.lua": `return Experience{ Actors = { { Class = "thing" } } }`,
+		"scripts/thing.lua":    `local Thing = Class("Thing", Actor, { Properties = { Count = 0 } }) ` + methods + "\nreturn Thing",
+	})
+}
+
+// evaluate is for an expression that changes nothing.
+func evaluate(t testing.TB, server *machine.Server, expression string) string {
+	t.Helper()
+	values, err := server.Scripts().Console(expression)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values[0]
+}
+
+func newLog() (*slog.Logger, *strings.Builder) {
+	var text strings.Builder
+	return slog.New(slog.NewTextHandler(&text, nil)), &text
+}
+
+func expectMatch(t testing.TB, text, pattern string) {
+	t.Helper()
+	if !regexp.MustCompile(pattern).MatchString(text) {
+		t.Errorf("want a match of %s, got: %s", pattern, text)
+	}
+}
+
+func expectError(t testing.TB, err error, pattern string) {
+	t.Helper()
+	expectMatch(t, fmt.Sprint(err), pattern)
+}

@@ -43,8 +43,17 @@ function Probe:PreReplication() self:Count() end
 function Probe:Poke(target, note)
   local connection, driver = self:GetNetConnection(), World:GetNetDriver()
   local stats = connection:GetStats()
-  self.Heard = table.concat({ note.Text, tostring(note.Spots[1]), target and target.Name or "nobody", connection:GetRoundTrip() }, " ")
-  print(self.Heard, connection.Address, stats and stats.BytesSent, driver:GetStats().BytesReceived, #driver:GetClientConnections())
+  self.Heard = table.concat(
+    { note.Text, tostring(note.Spots[1]), target and target.Name or "nobody", connection:GetRoundTrip() },
+    " "
+  )
+  print(
+    self.Heard,
+    connection.Address,
+    stats and stats.BytesSent,
+    driver:GetStats().BytesReceived,
+    #driver:GetClientConnections()
+  )
   print(collectgarbage("count"), {})
   self:Ring()
   if note.Text == "leave" then
