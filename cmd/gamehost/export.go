@@ -23,7 +23,7 @@ players get those from the server.
 It replaces only the files of an earlier export.`,
 		Example: `  gamehost export site --server wss://play.example.com
   gamehost export site --server ws://192.0.2.7:7780 --production`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: needsArguments(2, "name the folder for the site, as in: gamehost export site"),
 		RunE: runExport,
 	}
 	flags := cmd.Flags()

@@ -24,7 +24,7 @@ Exits with 1 and the reason if it is refused or dropped.`,
 		Example: `  gamehost join 127.0.0.1:7777 --name Ann --identity ann.secret
   gamehost join 127.0.0.1:7777 --count 50 --for 30s
   gamehost join ws://127.0.0.1:7780 --net-latency 75ms --net-loss 5%`,
-		Args:              oneArgument("give the server's address, as in: gamehost join 127.0.0.1:7777"),
+		Args:              needsArguments(1, "give the server's address, as in: gamehost join 127.0.0.1:7777"),
 		RunE:              runJoin,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}

@@ -26,19 +26,19 @@ func newNewCommand() *cobra.Command {
 		Long: `Writes a small multiplayer game into DIR, which it makes if need be. It never
 overwrites: if any of its files exists already, it writes nothing.`,
 		Example:           `  gamehost new mygame && cd mygame && gamehost run`,
-		Args:              oneArgument("name the folder for the game, as in: gamehost new mygame"),
+		Args:              needsArguments(1, "name the folder for the game, as in: gamehost new mygame"),
 		RunE:              runNew,
 		ValidArgsFunction: completeFolders,
 	}
 }
 
-// oneArgument refuses any other count, and says what is wanted if there is none.
-func oneArgument(wanted string) cobra.PositionalArgs {
+// needsArguments takes from one argument up to most, and says what is wanted if there is none.
+func needsArguments(most int, wanted string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return errors.New(wanted)
 		}
-		return cobra.ExactArgs(1)(cmd, args)
+		return cobra.MaximumNArgs(most)(cmd, args)
 	}
 }
 

@@ -22,7 +22,7 @@ recording, and otherwise says at which frame it first differs, and in what.
 In development, recordings are in the game's .gamehost/recordings folder.`,
 		Example: `  gamehost replay bug.rec
   gamehost replay bug.rec --game .`,
-		Args: cobra.ExactArgs(1),
+		Args: needsArguments(1, "name the recording, as in: gamehost replay bug.rec"),
 		RunE: runReplay,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {

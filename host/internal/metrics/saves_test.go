@@ -3,6 +3,7 @@ package metrics
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ func TestTheTroublesOfTheSaveStoreAreCounted(t *testing.T) {
 	expect := func(lines ...string) {
 		t.Helper()
 		page := httptest.NewRecorder()
-		m.Handler(func(context.Context) {}).ServeHTTP(page, httptest.NewRequest("GET", "/metrics", nil))
+		m.Handler(func(context.Context) {}).ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 		for _, line := range lines {
 			if !strings.Contains(page.Body.String(), "\n"+line) {
 				t.Errorf("the metrics lack %q; the queue has %+v", line, queue.Stats())
