@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/glide"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/net/replication/internal/mirror"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -73,7 +74,7 @@ type waypoint struct {
 const (
 	maxWaypoints = 32
 	// No clock, however wrong, keeps a proxy from its last pose for longer than this many seconds.
-	maxGlide = 1
+	maxGlide = glide.MaxDelay
 )
 
 // follow takes an actor's new pose, if it has one.

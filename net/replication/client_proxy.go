@@ -302,6 +302,9 @@ func (c *Client) remove(r mirror.Removal) {
 	if !p.isLive() {
 		return
 	}
+	if r.Why == codec.Destroyed {
+		p.finishGlide()
+	}
 	if r.Why != codec.TornOff {
 		c.end(p, r.Why)
 		return

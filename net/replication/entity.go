@@ -22,6 +22,8 @@ type entity struct {
 	// called is set while a call that is not yet routed is on it, or refers to it.
 	called        bool
 	dead, tornOff bool
+	// hasFinalUpdate is set if it was forced to update as it ended, so its copies are sent its last state.
+	hasFinalUpdate bool
 	// copies counts the views that have been sent. With none, no change is worth recording.
 	copies int32
 	part
@@ -198,7 +200,8 @@ func (s *Server) Notice(a *engine.Actor, notice engine.Notice) {
 // retire ends an entity. One that still has something to say is first frozen as it stands,
 // with the views that it has now, and stays until the frame is sent.
 func (s *Server) retire(e *entity) {
-	lastWords := e.called || e.tornOff
+	e.hasFinalUpdate = e.hasFinalUpdate || e.forced && e.copies > 0 && !e.object.World().IsEnding()
+	lastWords := e.called || e.tornOff || e.hasFinalUpdate
 	if lastWords && !e.object.World().IsEnding() && !s.changes.retiring[e] {
 		s.changes.whileRetiring(e, func() {
 			e.needsReview = true

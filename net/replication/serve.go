@@ -138,7 +138,7 @@ func (c *connection) sendNow(v *view) {
 
 func (c *connection) sendLastWords() {
 	for _, v := range c.dying {
-		if v.entity != nil && v.entity.tornOff {
+		if v.entity != nil && (v.entity.tornOff || v.entity.hasFinalUpdate && v.spawned) {
 			c.sendNow(v)
 		}
 	}

@@ -1,19 +1,15 @@
 package replication
 
 import (
+	"github.com/gamehost/gamehost/internal/glide"
 	"github.com/gamehost/gamehost/net/replication/internal/bitio"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
-const (
-	// A larger step is not shared, since it might not fit a packet.
-	maxStepBits = 2048
-	// A jump is a teleport if it is longer than this many metres, and this many times the move before it.
-	teleportDistance = 2
-	teleportRatio    = 4
-)
+// A larger step is not shared, since it might not fit a packet.
+const maxStepBits = 2048
 
 // step is the record of an entity's changes in this frame that every watcher may see. It is encoded once.
 type step struct {
@@ -86,7 +82,7 @@ func (s *Server) absorbMovement(e *entity, dirty schema.Mask) (moved bool) {
 		}
 		t = &track{stride: stride}
 		e.track = t
-		if stride > teleportDistance || resumes {
+		if glide.IsTeleport(stride, 0) || resumes {
 			t.teleportedAt = s.frame
 		}
 	} else {
@@ -99,7 +95,7 @@ func (s *Server) absorbMovement(e *entity, dirty schema.Mask) (moved bool) {
 		if t.movedAt < s.frame-codec.Window {
 			t.stride = 0
 		}
-		if stride > teleportDistance && stride > teleportRatio*t.stride {
+		if glide.IsTeleport(stride, t.stride) {
 			t.teleportedAt = s.frame
 		}
 	}

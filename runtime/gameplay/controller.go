@@ -30,7 +30,13 @@ func declareController() {
 		},
 		Events: []string{"OnPawnChanged", "OnMoveCompleted"},
 		Always: map[string]engine.Method{
-			"OnRep_Pawn": engine.Notify((*Controller).pawnChanged),
+			"OnRep_Pawn": engine.Func(func(c *Controller, args []any) (any, error) {
+				if old, had := engine.As[*Pawn](engine.ValueOf(arg(args, 0)).Ref()); had {
+					c.releaseInputOf(old)
+				}
+				c.pawnChanged()
+				return nil, nil
+			}),
 			"Destroyed": engine.Notify(func(c *Controller) {
 				if c.HasAuthority() && !c.World().IsEnding() {
 					c.leaveMatch()
@@ -154,6 +160,10 @@ func (c *Controller) release() {
 	pawn := c.Pawn()
 	if pawn == nil {
 		return
+	}
+	c.releaseInputOf(pawn)
+	if pawn.Controller() != c {
+		return // a handler has let go of it already
 	}
 	c.Store(controllerPawn, nil)
 	if c.ViewTarget() == &pawn.Actor {

@@ -20,6 +20,8 @@ type InputReceiver interface {
 // inputState holds the actions that are not at rest, in the order in which they left it.
 type inputState struct {
 	held []heldAction
+	// leaving is the pawn that is being told of their release.
+	leaving *Pawn
 }
 
 type heldAction struct {
@@ -161,26 +163,56 @@ func (c *Controller) setAction(action *InputAction, value geom.Vector) {
 		c.deliver("OnInput_"+action.Name, typed)
 	}
 	if pawn := c.Pawn(); pawn != nil {
-		for _, part := range pawn.Components() {
-			if receiver, ok := part.Self().(InputReceiver); ok && part.IsRegistered() {
-				receiver.ReceiveInput(action.Name, typed)
-			}
+		pawn.receiveInput(action.Name, typed)
+	}
+}
+
+// releaseInputOf tells a pawn that the controller leaves that every held action is over.
+// The controller still holds them, for its next pawn.
+func (c *Controller) releaseInputOf(pawn *Pawn) {
+	if c.input.leaving == pawn {
+		return
+	}
+	c.input.leaving = pawn
+	defer func() { c.input.leaving = nil }()
+	_, isPlayer := c.Self().(engine.Viewer)
+	for _, h := range slices.Clone(c.input.held) {
+		if pawn.IsEnding() {
+			return
+		}
+		atRest := h.action.typed(geom.Vector{})
+		if isPlayer && c.IsLocalController() {
+			deliverTo(&pawn.Actor, "OnLocalInput_"+h.action.Name, atRest)
+		}
+		if c.HasAuthority() && !h.action.Local {
+			deliverTo(&pawn.Actor, "OnInput_"+h.action.Name, atRest)
+		}
+		pawn.receiveInput(h.action.Name, atRest)
+	}
+}
+
+func (p *Pawn) receiveInput(action string, value any) {
+	for _, part := range p.Components() {
+		if receiver, ok := part.Self().(InputReceiver); ok && part.IsRegistered() {
+			receiver.ReceiveInput(action, value)
 		}
 	}
 }
 
 // deliver calls a method on the controller, its components, its pawn and the pawn's components.
 func (c *Controller) deliver(method string, value any) {
-	targets := []*engine.Actor{&c.Actor}
-	if pawn := c.Pawn(); pawn != nil {
-		targets = append(targets, &pawn.Actor)
+	pawn := c.Pawn()
+	deliverTo(&c.Actor, method, value)
+	if pawn != nil {
+		deliverTo(&pawn.Actor, method, value)
 	}
-	for _, a := range targets {
-		a.Call(method, value)
-		for _, part := range a.Components() {
-			if part.IsRegistered() {
-				part.Call(method, value)
-			}
+}
+
+func deliverTo(a *engine.Actor, method string, value any) {
+	a.Call(method, value)
+	for _, part := range a.Components() {
+		if part.IsRegistered() {
+			part.Call(method, value)
 		}
 	}
 }

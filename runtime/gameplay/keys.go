@@ -160,7 +160,7 @@ func (pc *PlayerController) mapKeys() {
 	var values []heldAction
 	taken := map[string]*InputConfig{}
 	for config, action := range pc.ActiveActions() {
-		at := (&inputState{values}).index(action.Name)
+		at := (&inputState{held: values}).index(action.Name)
 		if at < 0 {
 			at, values = len(values), append(values, heldAction{action, pc.keys.direct[action.Name]})
 		}
@@ -172,7 +172,7 @@ func (pc *PlayerController) mapKeys() {
 		}
 	}
 	for _, h := range slices.Clone(pc.input.held) {
-		if (&inputState{values}).index(h.action.Name) < 0 {
+		if (&inputState{held: values}).index(h.action.Name) < 0 {
 			pc.setAction(h.action, geom.Vector{})
 		}
 	}

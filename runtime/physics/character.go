@@ -289,9 +289,14 @@ func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
 		return
 	}
 	w := c.walker(s, c.params.reach(s, in))
+	w.path = c.space.path[:0]
 	s = w.step(s, in)
+	c.space.path = w.path
 	c.setState(s)
 	c.noteBump(w.wall)
+	if pass != prediction.Replayed {
+		c.space.noteCrossings(c.Owner(), w.path)
+	}
 	if pass != prediction.OnServer {
 		return
 	}

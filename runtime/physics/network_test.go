@@ -275,8 +275,10 @@ func TestARewoundRayMeetsAPawnWhereTheShooterSawIt(t *testing.T) {
 	expect("a third of a second ago", seen(0.2, shooter), 10)
 	expect("at the cap", seen(5, shooter), 9)
 	s.must(runner.Owner().SetLocation(vec(10, 50, 0)))
-	s.step(3)
-	expect("in the frame of a teleport", seen(1.5*frame-0.1, shooter), 12)
+	s.step(4)
+	expect("before the news of a teleport", seen(4*frame, shooter), 11)
+	expect("about when it came", seen(1.5*frame, shooter), 12, 50)
+	expect("as soon as it has come", seen(0, shooter), 50)
 	s.step(30)
 	expect("long after", seen(0.25, shooter), 50)
 }

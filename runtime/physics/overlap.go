@@ -83,6 +83,7 @@ type notice struct {
 // overlaps finds what began and ended by looking only at the colliders that changed.
 type overlaps struct {
 	changed roster[Collider]
+	crossed []crossing
 	// between counts the pairs of two actors, which hear only of the first to begin and the last to end.
 	between map[[2]*engine.Actor]int
 	// untold lets a handler destroy either side: the others hear the begin before that end.
@@ -103,6 +104,7 @@ func (s *Space) recheckOverlaps(c *Collider) {
 // updateOverlaps announces the ends and then the begins, each in the order in which the colliders were made.
 func (s *Space) updateOverlaps() {
 	o := &s.overlaps
+	s.beginCrossed()
 	if len(o.changed.seats) == 0 || !s.world.HasBegunPlay() {
 		return
 	}

@@ -77,6 +77,9 @@ func (p *ProjectileMovement) leave() {
 		p.space.projectiles.remove(&p.seat)
 		p.space = nil
 	}
+	if p.Owner().IsEnding() {
+		p.Owner().ForceNetUpdate() // so that each client's copy ends in the same place
+	}
 	pairUp(p.Owner())
 }
 
@@ -129,15 +132,14 @@ func (p *ProjectileMovement) fly(dt float64) {
 		if p.faceVelocity && p.velocity != (geom.Vector{}) {
 			_ = a.SetRotation(p.velocity.Rotation())
 		}
-		if len(p.space.crossed) > 0 {
-			p.cross(share)
-		}
-		if !stopped || p.space == nil {
+		velocity := p.velocity
+		if isDiverted := len(p.space.crossed) > 0 && p.cross(share); isDiverted || !stopped || p.space == nil {
 			return
 		}
 		dt *= 1 - share
 		switch {
 		case stop.piece != nil && !stop.piece.item.IsPlaced(): // a handler has taken it away
+		case p.velocity != velocity && p.velocity.Dot(stop.Normal) >= 0: // or has turned the projectile
 		case p.rollsOn(stop.Normal, frame):
 			pull = p.roll(stop.Normal, pull, dt)
 		default:
@@ -217,17 +219,20 @@ func (p *ProjectileMovement) passes(c *Collider) bool {
 }
 
 // cross begins the overlaps on the way, in order. Those that it has left already end in this frame's overlap phase.
-func (p *ProjectileMovement) cross(share float64) {
-	s, body := p.space, p.body
+// It stops, and reports true, when a handler moves or attaches the projectile, whose old path then no longer counts.
+func (p *ProjectileMovement) cross(share float64) (isDiverted bool) {
+	s, body, a := p.space, p.body, p.Owner()
+	place, parent := a.Location(), a.AttachParent()
 	slices.SortFunc(s.crossed, compareContacts)
 	for _, c := range s.crossed {
-		if c.Time <= share && c.piece.item.IsPlaced() && body.space != nil {
-			s.recheckOverlaps(body)
-			s.begin(pairOf(body, c.piece.collider))
+		if !isDiverted && c.Time <= share && c.piece.item.IsPlaced() && body.space != nil {
+			s.beginInPassing(body, c.piece.collider)
+			isDiverted = a.Location() != place || a.AttachParent() != parent
 		}
 	}
 	clear(s.crossed)
 	s.crossed = s.crossed[:0]
+	return isDiverted
 }
 
 func (p *ProjectileMovement) rollsOn(normal geom.Vector, frame float64) bool {

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/gamehost/gamehost/internal/glide"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -12,6 +13,8 @@ const (
 	velocityLag = 0.04
 	// Below restingSpeed a character that has stopped counts as at rest.
 	restingSpeed = 0.2
+	// What moves faster than this many metres a second has teleported.
+	teleportSpeed = 100
 )
 
 // measureVelocity gives another player's character the Velocity at which it is seen to move. That costs no
@@ -28,6 +31,9 @@ func (c *CharacterMovement) measureVelocity(dt float64) {
 	}
 	if c.Owner().AttachParent() != nil {
 		moved = geom.Vector{} // it is carried, and does not walk
+	}
+	if moved != (geom.Vector{}) && moved.Length() <= glide.TeleportDistance {
+		c.space.noteCrossings(c.Owner(), []geom.Vector{here.Sub(moved), here})
 	}
 	velocity := c.Read(characterVelocity).Vector().Lerp(moved.Scale(1/dt), 1-math.Exp(-dt/velocityLag))
 	if moved == (geom.Vector{}) && velocity.Length() < restingSpeed {

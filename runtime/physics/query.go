@@ -154,9 +154,9 @@ func (q *cast) take(c contact) {
 }
 
 func (s *Space) run(q *cast) {
-	lag := s.lagOf(q.sieve.RewindFor)
+	isRewound := s.isRewound(q.sieve.RewindFor)
 	s.along(&q.moving, q.delta, func(p *piece) float64 {
-		if q.sieve.sees(p.collider) && (lag == 0 || !p.collider.hasPast()) {
+		if q.sieve.sees(p.collider) && (!isRewound || !p.collider.hasPast()) {
 			if touch, met := solid.Sweep(&q.moving, q.delta, &p.solid); met {
 				q.take(contact{touch, p, &p.solid})
 			}
@@ -166,8 +166,8 @@ func (s *Space) run(q *cast) {
 		}
 		return 1
 	})
-	if lag > 0 {
-		s.castIntoPast(q, lag)
+	if isRewound {
+		s.castIntoPast(q)
 	}
 }
 

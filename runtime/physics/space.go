@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 )
 
@@ -29,8 +30,9 @@ type Space struct {
 	nearby []*piece
 	// crossed is reused by each projectile.
 	crossed []contact
-	// blockers is reused by each step of a character.
+	// blockers and path are reused by each step of a character.
 	blockers []*piece
+	path     []geom.Vector
 }
 
 // SpaceOf returns the space of a world.

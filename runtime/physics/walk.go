@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
@@ -41,6 +42,8 @@ type walker struct {
 	wallAt geom.Vector
 	// landing is the speed at which it came down in this step, if it did.
 	landing float64
+	// path has the place where the step began, and each at which it turned or ended.
+	path []geom.Vector
 }
 
 const (
@@ -52,6 +55,7 @@ const (
 func (w *walker) step(s moveState, in intent) moveState {
 	s.location.Z = max(s.location.Z, w.floor)
 	s.location = w.freed(s.location)
+	w.pass(s.location)
 	grounded := w.isGrounded(s, 3*skin)
 
 	change := w.acceleration * in.seconds
@@ -74,12 +78,20 @@ func (w *walker) step(s moveState, in intent) moveState {
 		s = w.fall(s, in.seconds)
 	}
 
+	w.pass(s.location)
+
 	if in.aims {
 		s.rotation.Yaw = in.yaw
 	} else if w.faceMovement && in.direction != (geom.Vector{}) {
 		s.rotation.Yaw = yawOf(in.direction)
 	}
 	return s
+}
+
+func (w *walker) pass(place geom.Vector) {
+	if len(w.path) == 0 || w.path[len(w.path)-1] != place {
+		w.path = append(w.path, place)
+	}
 }
 
 func yawOf(v geom.Vector) float64 { return math.Atan2(v.Y, v.X) * 180 / math.Pi }
@@ -104,9 +116,13 @@ func (w *walker) bodyAt(location geom.Vector) solid.Solid {
 
 // advance goes as far along delta as it can.
 func (w *walker) advance(from, delta geom.Vector) (to geom.Vector, first contact) {
+	return w.advanceAmong(w.blockers, from, delta)
+}
+
+func (w *walker) advanceAmong(blockers []*piece, from, delta geom.Vector) (to geom.Vector, first contact) {
 	body := w.bodyAt(from)
 	area := body.Bounds().Swept(delta)
-	for _, p := range w.blockers {
+	for _, p := range blockers {
 		if bounds := p.item.Bounds(); !bounds.Touches(&area) {
 			continue
 		}
@@ -165,6 +181,7 @@ func (w *walker) walk(s moveState, seconds float64, grounded bool) moveState {
 	for slide := 0; slide < maxSlides && delta != (geom.Vector{}); slide++ {
 		to, c := w.advance(s.location, delta)
 		delta, s.location = delta.Sub(to.Sub(s.location)), to
+		w.pass(to)
 		if c.piece == nil {
 			break
 		}
@@ -243,11 +260,27 @@ func (w *walker) freed(location geom.Vector) geom.Vector {
 			body.Half.Z = maxMagnitude // there is no way out through the floor
 			gap, normal = solid.Gap(&body, &deepest.solid)
 		}
-		if deepest.collider.mover != nil {
-			location, _ = w.advance(location, normal.Scale(skin-gap)) // a crowd must not push it through a wall
+		before := location
+		location = w.pushed(location, normal.Scale(skin-gap), deepest)
+		if deepest.collider.mover != nil || location == before {
 			break
 		}
-		location = location.Add(normal.Scale(skin - gap))
+	}
+	return location
+}
+
+// pushed slides the character out of one piece, and never through another: squeezed between two, it stays in the first.
+// Only the pieces that its centre is buried in let it pass, or it could never leave a wall that is made of many.
+func (w *walker) pushed(location, push geom.Vector, pusher *piece) geom.Vector {
+	centre := solid.Solid{Center: w.bodyAt(location).Center}
+	inTheWay := slices.DeleteFunc(slices.Clone(w.blockers), func(p *piece) bool { return p == pusher || intersect(&centre, &p.solid) })
+	for range maxSlides {
+		to, c := w.advanceAmong(inTheWay, location, push)
+		if c.piece == nil {
+			return to
+		}
+		push = clip(push.Sub(to.Sub(location)), c.Normal)
+		location = to
 	}
 	return location
 }

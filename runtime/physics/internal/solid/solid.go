@@ -35,6 +35,9 @@ func Box(center, size geom.Vector, yaw float64) Solid {
 // IsBox reports whether Box made the solid.
 func (s *Solid) IsBox() bool { return s.sin != 0 || s.cos != 0 }
 
+// Yaw returns how many degrees a box is turned.
+func (s *Solid) Yaw() float64 { return math.Atan2(s.sin, s.cos) * 180 / math.Pi }
+
 func (s *Solid) toLocal(v geom.Vector) geom.Vector {
 	if !s.IsBox() {
 		return v
