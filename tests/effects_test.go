@@ -47,6 +47,7 @@ return Experience {
 }`
 
 func TestThePagePlaysEffectsAndSounds(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{
 		"experiences/main.lua": effectsGame, "assets/bang.png": squarePNG(t, color.RGBA{R: 255, A: 255}),

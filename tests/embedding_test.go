@@ -14,6 +14,7 @@ const embeddingExample = "../host/example"
 
 // The example is built as a module of its own, where the compiler refuses any internal package.
 func TestTheEmbeddingExampleRunsAsAnotherModule(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	repository, err := filepath.Abs("..")
 	if err == nil {

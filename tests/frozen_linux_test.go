@@ -6,6 +6,7 @@ import (
 )
 
 func TestBothPagesSaySoWhileTheServerIsFrozen(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), newScoreGame(t)
 	awaitClient(t, folder)
 	server, _ := serve(t, folder)

@@ -37,6 +37,7 @@ func checkLayoutInSmallWindows(tab *browserTab, name, alsoHolds string) {
 }
 
 func TestTheHUDsOfTheSamplesAreReadable(t *testing.T) {
+	t.Parallel()
 	browser := openBrowser(t)
 
 	arena, _ := serve(t, t.TempDir(), "arena", "--option", "Bots=3", "--option", "WarmupTime=3600")
@@ -82,6 +83,7 @@ end
 return Experience{ Actions = { Action.AddWidgets{ Widgets = { Crowd = Crowd } } } }`
 
 func TestNoWidgetsFreezeThePage(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{
 		"experiences/main.lua": crowdedHUD, "assets/flag.png": stripes(t, "rb"),

@@ -70,24 +70,29 @@ func testClientOnServer(t *testing.T, client, file, settings string) {
 }
 
 func TestTheJavaScriptClientPlaysOnTheRealServer(t *testing.T) {
+	t.Parallel()
 	testOnServer(t, "test/server.test.js", `server_key = "key"`)
 }
 
 func TestTheJavaScriptClientSignsInWithAToken(t *testing.T) {
+	t.Parallel()
 	testOnServer(t, "test/tokens.test.js", `jwt = { key = "key", algorithm = "HS256", audience = "game" }`)
 }
 
 func TestTheJavaScriptClientSurvivesABadServer(t *testing.T) {
+	t.Parallel()
 	needNode(t)
 	t.Log(runNode(t, javaScriptClient, "test/bad-server.test.js"))
 }
 
 func TestTheJavaScriptClientGlides(t *testing.T) {
+	t.Parallel()
 	needNode(t)
 	t.Log(runNode(t, javaScriptClient, "test/motion.test.js"))
 }
 
 func TestThePackedJavaScriptClientRunsTheManualsExample(t *testing.T) {
+	t.Parallel()
 	needNode(t)
 	manual, err := os.ReadFile("../docs/javascript.md")
 	if err != nil {
@@ -116,6 +121,7 @@ func TestThePackedJavaScriptClientRunsTheManualsExample(t *testing.T) {
 }
 
 func TestTheJavaScriptExamplePagePlays(t *testing.T) {
+	t.Parallel()
 	browser := openBrowser(t)
 	server, _ := serve(t, t.TempDir(), "hello", "--bots", "0")
 	site := httptest.NewServer(http.FileServer(http.Dir(javaScriptClient)))

@@ -8,6 +8,7 @@ import (
 )
 
 func TestPlayKeepsItsPlayerThroughReloadsAndRestarts(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), newScoreGame(t)
 	server, _ := serve(t, folder)
 	first, second := openPlayer(t, browser, server, ""), openPlayer(t, browser, server, "")
@@ -53,6 +54,7 @@ func TestPlayKeepsItsPlayerThroughReloadsAndRestarts(t *testing.T) {
 }
 
 func TestPlayShowsWhatIsStillWrong(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	game := strings.Replace(clickerGame["experiences/main.lua"], "return Experience", `function Mode:BeginPlay() print("hello") error("bad start") end return Experience`, 1)
 	save(t, folder, map[string]string{"experiences/main.lua": game})

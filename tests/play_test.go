@@ -24,6 +24,7 @@ func copyOfArena(t testing.TB) string {
 }
 
 func TestTwoTabsPlayTheArena(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), copyOfArena(t)
 	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "TimeLimit=3600", "--option", "WarmupTime=0", "--seed", "1")
 	const markup = `<img src=x onerror=alert(1)><b>hi</b>`
@@ -86,6 +87,7 @@ func TestTwoTabsPlayTheArena(t *testing.T) {
 }
 
 func TestADesignersFirstEditsGoLive(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	start(t, folder, "new", "game").awaitExit(0)
 	folder = filepath.Join(folder, "game")
@@ -125,6 +127,7 @@ return Experience {
 }`}
 
 func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder, "--mode", "listen")
@@ -148,6 +151,7 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 }
 
 func TestAStalledPageSkipsToThePresent(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder)
@@ -167,6 +171,7 @@ func TestAStalledPageSkipsToThePresent(t *testing.T) {
 }
 
 func TestPlayDrawsEvenMotionFromUnevenFrames(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder)

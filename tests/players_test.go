@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -25,9 +26,14 @@ func playersLink(server *process) string {
 	return server.await(`players join at (http://\S+/)`)[1]
 }
 
+// buildingClient keeps tests that run together from each compiling the same client.
+var buildingClient sync.Mutex
+
 // awaitClient waits for the first build of the .wasm, which may take longer than anything else is given.
 func awaitClient(t testing.TB, folder string) {
 	t.Helper()
+	buildingClient.Lock()
+	defer buildingClient.Unlock()
 	export := start(t, folder, "export", t.TempDir())
 	<-export.exited
 	export.awaitExit(0)
@@ -72,8 +78,10 @@ const hunt = `window.hunting = setInterval(() => {
 }, 100)`
 
 func TestChromiumAndFirefoxPlayTheArenaFromAnExportedSite(t *testing.T) {
+	t.Parallel()
 	browser, folder, site := openBrowser(t), copyOfArena(t), t.TempDir()
 	findProgram(t, "firefox-esr")
+	awaitClient(t, folder)
 	server, _ := serve(t, folder, "arena", "--production", "--net-latency", "75ms", "--option", "Bots=0", "--option", "MinPlayers=2",
 		"--option", "WarmupTime=0", "--option", "ScoreLimit=1", "--option", "TimeLimit=3600", "--option", "PostMatchTime=3600")
 	export := start(t, folder, "export", filepath.Join(site, "games", "arena"), "--production", "--server", server.await(`websocket=(ws://\S+)`)[1])
@@ -168,6 +176,7 @@ func restart(t *testing.T, folder string, server *process, whileDown func()) *pr
 }
 
 func TestAPlayerOnThePublicLinkStaysThroughEverything(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), newScoreGame(t)
 	awaitClient(t, folder)
 	server, _ := serve(t, folder)
@@ -213,6 +222,7 @@ func TestAPlayerOnThePublicLinkStaysThroughEverything(t *testing.T) {
 }
 
 func TestThePlayersPageSaysWhyItWasRefused(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), newScoreGame(t)
 	save(t, folder, map[string]string{"gamehost.toml": `
 [[playlist]]
@@ -252,6 +262,7 @@ experience = "main"`})
 }
 
 func TestAPhonePlaysByTouch(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), newScoreGame(t)
 	server, _ := serve(t, folder)
 	tab := openPlayer(t, browser, server, "")
@@ -311,6 +322,7 @@ end
 return Experience { Actions = { Action.AddWidgets { Widgets = { Line = Line } } } }`
 
 func TestNoScriptCrashesThePlayersPage(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{"experiences/main.lua": runawaysGame, "gamehost.toml": "[lua]\nmax_instructions = 2000000\nmax_time = \"unlimited\""})
 	awaitClient(t, folder)

@@ -47,8 +47,13 @@ func TestEachRoomOfAHostThatWasKilledReplays(t *testing.T) {
 	linesOf := func(p *process, room string) []string {
 		return regexp.MustCompile(`(?m)^said\t`+room+`\t.*`).FindAllString(p.text(), -1)
 	}
-	replay := func(room string) *process {
+	// A file is made when its first frames are written, which is up to a second after they ran.
+	written := func(room string) []string {
 		files, _ := filepath.Glob(filepath.Join(folder, ".gamehost", "recordings", "*-main-"+room+".rec"))
+		return files
+	}
+	replay := func(room string) *process {
+		files := written(room)
 		if len(files) != 1 {
 			t.Fatalf("room %s has the recordings %q", room, files)
 		}
@@ -58,7 +63,7 @@ func TestEachRoomOfAHostThatWasKilledReplays(t *testing.T) {
 	}
 	for _, room := range []string{first, second} {
 		server.await(room + `\tnew`)
-		for deadline := time.Now().Add(patience); !strings.Contains(replay(room).text(), "\tnew\t"); time.Sleep(time.Second) {
+		for deadline := time.Now().Add(patience); written(room) == nil || !strings.Contains(replay(room).text(), "\tnew\t"); time.Sleep(time.Second) {
 			if time.Now().After(deadline) {
 				t.Fatal("the reload never reached the file")
 			}

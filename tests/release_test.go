@@ -96,6 +96,7 @@ func TestTheSpecsOfAReleasePass(t *testing.T) {
 
 // The client is kept as an archive, so that no edit or rename of today's source can reach it.
 func TestTheJavaScriptClientOfAReleasePlaysOnTodaysServer(t *testing.T) {
+	t.Parallel()
 	needNode(t)
 	forEachRelease(t, func(t *testing.T, release string) {
 		archive, err := zip.OpenReader(filepath.Join(release, "client.zip"))

@@ -9,6 +9,7 @@ const viewIsInTheMap = `(({left, top, right, bottom}, {Min, Max}) => {
 })(document.querySelector("#view canvas").getBoundingClientRect(), shown().Map)`
 
 func TestTheArenasCameraStaysOverTheMapAndItsHUDHidesNoPawn(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), copyOfArena(t)
 	server, _ := serve(t, folder, "arena", "--option", "Bots=0", "--option", "WarmupTime=0", "--option", "TimeLimit=3600", "--option", "RespawnTime=3600")
 	tab := openPlayer(t, browser, server, "")

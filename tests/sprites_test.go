@@ -78,6 +78,7 @@ return Experience{
 }`
 
 func TestSpritesAreDrawnAsTheirVisualsSay(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{
 		"experiences/main.lua": spriteGallery, "assets/hero.json": asepriteExport,
@@ -122,6 +123,7 @@ func TestSpritesAreDrawnAsTheirVisualsSay(t *testing.T) {
 }
 
 func TestNoVisualBreaksTheRenderer(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{"assets/flag.png": stripes(t, "rb"), "experiences/main.lua": `
 		local sizes = { 0, -3, 1e-300, 1e9, 1e300 }
@@ -148,6 +150,7 @@ func TestNoVisualBreaksTheRenderer(t *testing.T) {
 }
 
 func TestABrokenCollectionKeepsItsSpriteInPieces(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	const experience = `
 		local Crate = Class("Crate", GeometryCollection, {

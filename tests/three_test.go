@@ -33,6 +33,7 @@ func buildThreeExample(t *testing.T) string {
 }
 
 func TestTheThreeExampleDrawsTheArenaFromBothCameras(t *testing.T) {
+	t.Parallel()
 	folder := buildThreeExample(t)
 	browser := openBrowser(t, chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true))
 	server, _ := serve(t, folder, "--option", "Bots=0", "--option", "TimeLimit=3600", "--option", "WarmupTime=0", "--seed", "1")

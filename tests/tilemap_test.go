@@ -133,6 +133,7 @@ func countDifferences(a, b image.Image) (count int, first image.Point) {
 }
 
 func TestAMapLooksAsTiledDrawsIt(t *testing.T) {
+	t.Parallel()
 	findProgram(t, "tmxrasterizer") // it comes with Tiled
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, map[string]string{
@@ -163,6 +164,7 @@ func TestAMapLooksAsTiledDrawsIt(t *testing.T) {
 }
 
 func TestTheViewStaysInAMapWithNoSeams(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	const experience = `
 		local Camera = Class("Camera", "std.camera.top_down", { Offset = Vector(0.37, 0.11, 7.3), FillWindow = %t })

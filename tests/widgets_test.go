@@ -129,6 +129,7 @@ func (tab *browserTab) press(codes ...string) {
 }
 
 func TestPlayersWorkWidgetsInTheBrowser(t *testing.T) {
+	t.Parallel()
 	browser, folder, files := openBrowser(t), t.TempDir(), inventoryGame(t)
 	files["experiences/main.lua"], files["assets/style.css"] = widgetGallery, ".rare { color: rgb(238, 130, 238) }"
 	save(t, folder, files)
