@@ -34,7 +34,7 @@ func typeError(L *lua.LState, n int, expected string) {
 	argError(L, n, expected+" expected, got "+got)
 }
 
-// Arg is L.Get for an argument of the running Go function, counted from 1. The compiler can inline it.
+// Arg is L.Get for an argument of the running Go function, counted from 1. It is quicker.
 func Arg(L *lua.LState, n int) lua.LValue {
 	t := threadOf(L)
 	if at := t.Frame().LocalBase + n - 1; at < t.Top() {

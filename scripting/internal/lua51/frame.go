@@ -242,7 +242,8 @@ func (t *thread) releaseFinishedCalls() {
 func (t *thread) newClosure(frame *peek.Frame, index, pc int) *lua.LFunction {
 	proto, captures := frame.Fn.Proto.FunctionPrototypes[index], frame.Fn.Proto.Code[pc:]
 	t.vm.allocated += functionBytes + upvalueBytes*int64(proto.NumUpvalues)
-	fn := &lua.LFunction{Env: frame.Fn.Env, Proto: proto, Upvalues: make([]*lua.Upvalue, proto.NumUpvalues)}
+	fn := allocateFunction(int(proto.NumUpvalues))
+	fn.Env, fn.Proto = frame.Fn.Env, proto
 	for i := range fn.Upvalues {
 		if capture := instruction(captures[i]); capture.opcode() == lua.OP_MOVE {
 			fn.Upvalues[i] = t.Capture(frame.LocalBase + capture.b())
@@ -251,4 +252,18 @@ func (t *thread) newClosure(frame *peek.Frame, index, pc int) *lua.LFunction {
 		}
 	}
 	return fn
+}
+
+// allocateFunction makes a function and a short list of upvalues in one allocation.
+func allocateFunction(upvalues int) *lua.LFunction {
+	const few = 3
+	if upvalues == 0 || upvalues > few {
+		return &lua.LFunction{Upvalues: make([]*lua.Upvalue, upvalues)}
+	}
+	both := new(struct {
+		fn       lua.LFunction
+		upvalues [few]*lua.Upvalue
+	})
+	both.fn.Upvalues = both.upvalues[:upvalues]
+	return &both.fn
 }

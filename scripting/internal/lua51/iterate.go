@@ -25,7 +25,7 @@ func (vm *VM) tryIterate(loop []lua.LValue, variables int) (more, known bool) {
 	}
 	var key, value lua.LValue
 	switch iterator {
-	case vm.ipairsStep:
+	case vm.builtIns.ipairsStep:
 		last, isNumber := loop[2].(lua.LNumber)
 		if !isNumber || !(last >= 0 && last < arrayKeys) {
 			return false, false
@@ -35,7 +35,7 @@ func (vm *VM) tryIterate(loop []lua.LValue, variables int) (more, known bool) {
 			return false, true
 		}
 		key = vm.Number(float64(index))
-	case vm.pairsStep, vm.next:
+	case vm.builtIns.pairsStep, vm.builtIns.next:
 		if key, value, known = vm.advance(table, loop[2]); !known || isNil(key) {
 			return false, known
 		}

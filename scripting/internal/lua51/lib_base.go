@@ -11,15 +11,16 @@ import (
 
 func (vm *VM) openBaseLibrary() *lua.LTable {
 	globals := vm.Globals()
-	vm.ipairsStep, vm.pairsStep = vm.main.state.NewFunction(ipairsStep), vm.main.state.NewFunction(baseNext)
+	vm.builtIns.ipairsStep = vm.main.state.NewFunction(ipairsStep)
+	vm.builtIns.pairsStep = vm.main.state.NewFunction(baseNext)
 	vm.install(globals, []libraryFunction{
 		{"assert", baseAssert}, {"collectgarbage", baseCollectGarbage}, {"error", baseError},
 		{"gcinfo", func(L *lua.LState) int { return pushNumber(L, vm.count()>>10) }},
 		{"getfenv", baseGetFenv}, {"getmetatable", baseGetMetatable},
-		{"ipairs", startIteration(vm.ipairsStep, lua.LNumber(0))},
+		{"ipairs", startIteration(vm.builtIns.ipairsStep, lua.LNumber(0))},
 		{"load", baseLoad}, {"loadstring", baseLoadString}, {"module", baseModule},
 		{"newproxy", baseNewProxy}, {"next", baseNext},
-		{"pairs", startIteration(vm.pairsStep, lua.LNil)},
+		{"pairs", startIteration(vm.builtIns.pairsStep, lua.LNil)},
 		{"pcall", basePcall}, {"print", basePrint},
 		{"rawequal", baseRawEqual}, {"rawget", baseRawGet}, {"rawset", baseRawSet}, {"require", baseRequire},
 		{"select", baseSelect}, {"setfenv", baseSetFenv}, {"setmetatable", baseSetMetatable},
@@ -27,7 +28,6 @@ func (vm *VM) openBaseLibrary() *lua.LTable {
 		{"unpack", baseUnpack}, {"xpcall", baseXpcall},
 	})
 	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
-	vm.next = globals.RawGetString("next").(*lua.LFunction)
 	vm.pcall = globals.RawGetString("pcall").(*lua.LFunction)
 	vm.xpcall = globals.RawGetString("xpcall").(*lua.LFunction)
 	return globals
@@ -215,12 +215,13 @@ var typeNames = func() (names [lua.LTChannel + 1]lua.LValue) {
 	return names
 }()
 
-func baseType(L *lua.LState) int {
-	value := checkAny(L, 1)
+func baseType(L *lua.LState) int { return push(L, typeOf(checkAny(L, 1))) }
+
+func typeOf(value lua.LValue) lua.LValue {
 	if AsCollection(value) != nil {
-		return push(L, typeNames[lua.LTTable])
+		return typeNames[lua.LTTable]
 	}
-	return push(L, typeNames[value.Type()])
+	return typeNames[value.Type()]
 }
 
 func baseUnpack(L *lua.LState) int {

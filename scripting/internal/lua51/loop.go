@@ -12,9 +12,10 @@ import (
 // control goes back to a Go function or leaves the thread, and when the thread yields.
 //
 // The running function's code, registers and program counter are kept in local variables. A case ends in
-// one of three ways:
+// one of four ways:
 //
 //   - continue: the instruction is done, and nothing in it could raise an error or call a function;
+//   - goto storeNumber: the same, once its result is in its register;
 //   - continue load: it made a call or a return, so the local variables must be loaded again;
 //   - by leaving the switch: its operands were not the usual ones, and slowPath does the instruction.
 //
@@ -38,6 +39,7 @@ load:
 			in := instruction(code[pc])
 			pc++
 
+			var result float64
 			switch in.opcode() {
 			case lua.OP_MOVE:
 				registers[in.a()] = registers[uint8(in.b())]
@@ -129,46 +131,46 @@ load:
 				t.CloseUpvalues(frame.LocalBase + in.a())
 				continue
 
-			case lua.OP_ADD:
+			case lua.OP_ADD, lua.OP_ADD + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(float64(x + y))
-						continue
+						result = float64(x + y)
+						goto storeNumber
 					}
 				}
-			case lua.OP_SUB:
+			case lua.OP_SUB, lua.OP_SUB + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(float64(x - y))
-						continue
+						result = float64(x - y)
+						goto storeNumber
 					}
 				}
-			case lua.OP_MUL:
+			case lua.OP_MUL, lua.OP_MUL + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(float64(x * y))
-						continue
+						result = float64(x * y)
+						goto storeNumber
 					}
 				}
-			case lua.OP_DIV:
+			case lua.OP_DIV, lua.OP_DIV + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(float64(x / y))
-						continue
+						result = float64(x / y)
+						goto storeNumber
 					}
 				}
-			case lua.OP_MOD:
+			case lua.OP_MOD, lua.OP_MOD + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(number.Mod(float64(x), float64(y)))
-						continue
+						result = number.Mod(float64(x), float64(y))
+						goto storeNumber
 					}
 				}
-			case lua.OP_POW:
+			case lua.OP_POW, lua.OP_POW + codegen.Scratch:
 				if x, ok := operand(registers, constants, in.b()).(lua.LNumber); ok {
 					if y, ok := operand(registers, constants, in.c()).(lua.LNumber); ok {
-						registers[in.a()] = vm.Number(number.Pow(float64(x), float64(y)))
-						continue
+						result = number.Pow(float64(x), float64(y))
+						goto storeNumber
 					}
 				}
 			case lua.OP_UNM:
@@ -248,8 +250,11 @@ load:
 
 			// B and C are one more than the number of arguments and of results, or 0 for all that there are.
 			case lua.OP_CALL:
-				frame.NextPC = pc
 				base := frame.LocalBase + in.a()
+				if fn, ok := registers[in.a()].(*lua.LFunction); ok && fn.IsG && t.tryBuiltIn(fn, base, in) {
+					continue
+				}
+				frame.NextPC = pc
 				callee := t.pushCall(base, t.countValues(base, in.b())-1, in.c()-1)
 				if callee.Fn.IsG {
 					t.runGoFunction(callee)
@@ -284,6 +289,15 @@ load:
 			frame.NextPC = pc
 			t.slowPath(frame, in)
 			continue load
+
+		storeNumber:
+			if in.opcode() >= codegen.Scratch {
+				slot := &frame.Scratch[in.a()%peek.ScratchSlots]
+				*slot = result + 0 // which turns -0 into 0, as Number does
+				registers[in.a()] = peek.NumberAt(slot)
+			} else {
+				registers[in.a()] = vm.Number(result)
+			}
 		}
 	}
 }
@@ -318,6 +332,13 @@ func twoNumbers(left, right lua.LValue) (x, y float64, ok bool) {
 func (t *thread) slowPath(frame *peek.Frame, in instruction) {
 	registers, constants := t.windowOf(frame), frame.Fn.Proto.Constants
 	get := func(index int) lua.LValue { return operand(registers, constants, index) }
+	// A number may be in a scratch slot, and a metamethod may keep its arguments.
+	getToKeep := func(index int) lua.LValue {
+		if n, isNumber := get(index).(lua.LNumber); isNumber {
+			return t.vm.numbers.Box(float64(n))
+		}
+		return get(index)
+	}
 	// A metamethod may move the registers, so results go through the thread.
 	set := func(index int, value lua.LValue) { t.AllRegisters()[frame.LocalBase+index] = value }
 	skipJumpUnless := func(taken bool) {
@@ -330,7 +351,7 @@ func (t *thread) slowPath(frame *peek.Frame, in instruction) {
 	case lua.OP_GETGLOBAL:
 		set(a, t.index(frame.Fn.Env, constants[in.bx()]))
 	case lua.OP_GETTABLE, lua.OP_GETTABLEKS:
-		set(a, t.index(get(in.b()), get(in.c())))
+		set(a, t.index(get(in.b()), getToKeep(in.c())))
 	case lua.OP_SELF:
 		object := get(in.b())
 		set(a, t.index(object, get(in.c())))
@@ -339,8 +360,6 @@ func (t *thread) slowPath(frame *peek.Frame, in instruction) {
 		t.setIndex(frame.Fn.Env, constants[in.bx()], get(a))
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
 		t.setIndex(get(a), get(in.b()), get(in.c()))
-	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW:
-		set(a, t.arithmetic(in.opcode(), get(in.b()), get(in.c())))
 	case lua.OP_UNM:
 		set(a, t.negate(get(in.b())))
 	case lua.OP_LEN:
@@ -357,5 +376,7 @@ func (t *thread) slowPath(frame *peek.Frame, in instruction) {
 		skipJumpUnless(t.iterate(frame.LocalBase+a, in.c()))
 	case lua.OP_VARARG:
 		t.copyVarargs(frame, frame.LocalBase+a, in.b()-1)
+	default: // from OP_ADD to OP_POW, with or without Scratch
+		set(a, t.arithmetic(in.opcode()%codegen.Scratch, getToKeep(in.b()), getToKeep(in.c())))
 	}
 }

@@ -77,9 +77,9 @@ type VM struct {
 	preload        *lua.LTable
 	loading        []string
 	pcall, xpcall  *lua.LFunction
-	// The iterators that the loop runs without a call, and the place in a table's Order that one of them last gave.
-	ipairsStep, pairsStep, next *lua.LFunction
-	lastPosition                int
+	builtIns       builtIns
+	// lastPosition is the place in some table's Order that next last gave.
+	lastPosition int
 }
 
 // New returns a VM.
@@ -91,6 +91,7 @@ func New(options Options) *VM {
 	vm.main.status = statusRunning
 	vm.main.state.G.MainThread = vm.main.state
 	vm.openLibraries()
+	vm.findBuiltIns()
 	return vm
 }
 

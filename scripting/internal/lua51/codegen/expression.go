@@ -3,6 +3,7 @@ package codegen
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
 )
 
@@ -111,7 +112,7 @@ func (f *function) compute(e syntax.Expr, target int) int {
 		f.line = e.Line
 		f.emitBx(lua.OP_GETGLOBAL, target, f.constant(lua.LString(e.Name)))
 	case *syntax.Index:
-		object, key := f.inRegister(e.Object), f.operand(e.Key)
+		object, key := f.inRegister(e.Object), f.scratchOperand(e.Key)
 		f.line = e.Line
 		f.emit(f.forKey(key, lua.OP_GETTABLE, lua.OP_GETTABLEKS), target, f.use(object), f.use(key))
 		f.name(0, f.nameOf(e.Object))
@@ -152,6 +153,20 @@ func (f *function) operand(e syntax.Expr) operand {
 	return f.inRegister(e)
 }
 
+// Scratch is added to an arithmetic opcode whose result only one other instruction reads, and does not keep.
+// In "a*b + c" the product is such a result. The loop puts it in a slot of the frame, and allocates nothing for it.
+const Scratch = 32
+
+// scratchOperand is operand for an instruction that does not keep the value.
+func (f *function) scratchOperand(e syntax.Expr) operand {
+	o := f.operand(e)
+	// Register r has slot r % ScratchSlots, so that many temporaries in a row have slots of their own.
+	if binary, ok := simplify(e).(*syntax.Binary); ok && arithmetic[binary.Op] != 0 && o.code-len(f.locals) < peek.ScratchSlots {
+		f.proto.Code[f.pc()-1] += Scratch << 26
+	}
+	return o
+}
+
 func (f *function) inRegister(e syntax.Expr) operand {
 	if v, ok := simplify(e).(*syntax.Variable); ok && f.register(v) >= 0 {
 		return operand{code: f.register(v)}
@@ -187,7 +202,7 @@ func (f *function) unary(e *syntax.Unary, target int) int {
 
 func (f *function) binary(e *syntax.Binary, target int) int {
 	if op, ok := arithmetic[e.Op]; ok {
-		left, right := f.operand(e.Left), f.operand(e.Right)
+		left, right := f.scratchOperand(e.Left), f.scratchOperand(e.Right)
 		f.line = e.Line
 		f.emit(op, target, f.use(left), f.use(right))
 		f.name(0, f.nameOf(e.Left))
@@ -302,7 +317,7 @@ func (f *function) test(register int, when bool) int {
 }
 
 func (f *function) compare(e *syntax.Binary, when bool) int {
-	left, right := f.operand(e.Left), f.operand(e.Right)
+	left, right := f.scratchOperand(e.Left), f.scratchOperand(e.Right)
 	a, b := f.use(left), f.use(right)
 	switch f.line = e.Line; e.Op {
 	case "==":

@@ -31,8 +31,13 @@ func (b *Boxer) Box(n float64) lua.LValue {
 	if b.used%slabSize == 0 {
 		b.slab = new([slabSize]float64)
 	}
-	value := boxed{numberKind, &b.slab[b.used%slabSize]}
+	slot := &b.slab[b.used%slabSize]
 	b.used++
-	*value.number = n
-	return *(*lua.LValue)(unsafe.Pointer(&value))
+	*slot = n
+	return NumberAt(slot)
+}
+
+// NumberAt returns a lua.LNumber that lives at an address. It changes if what is there does.
+func NumberAt(slot *float64) lua.LValue {
+	return *(*lua.LValue)(unsafe.Pointer(&boxed{numberKind, slot}))
 }

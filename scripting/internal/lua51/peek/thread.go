@@ -21,9 +21,14 @@ type Frame struct {
 	Results    int            `is:"NRet"` // how many the caller wants, or lua.MultRet
 	TailCalls  int            `is:"TailCall"`
 
+	// Scratch holds the numbers that are on their way from one instruction to another; see codegen.Scratch.
+	Scratch [ScratchSlots]float64
 	// callee is used again for each call that this frame makes.
 	callee *Frame
 }
+
+// ScratchSlots is the length of Frame.Scratch.
+const ScratchSlots = 8
 
 // Instruction returns the instruction that the frame of a Lua function is running.
 func (f *Frame) Instruction() uint32 { return f.Fn.Proto.Code[f.PC()] }
