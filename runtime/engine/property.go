@@ -170,6 +170,7 @@ func errIfReadOnly(p *schema.Property) error {
 }
 
 // WriteRule is asked about each write of a script. It may refuse one, or let one through to a proxy as a prediction.
+// It is asked about the call of an RPC too, with a nil p.
 type WriteRule func(o *Object, p *schema.Property) (isPredicted bool, err error)
 
 // SetWriteRule is for prediction. The caller puts the previous rule, which may be nil, back when its game code returns.

@@ -14,6 +14,11 @@ func (o *Object) CallRPC(rpc *schema.RPC, args []schema.Value) error {
 	if err != nil {
 		return err
 	}
+	if rule := o.engine.writeRule; rule != nil {
+		if _, err := rule(o, nil); err != nil {
+			return err
+		}
+	}
 	a, driver := o.HostActor(), o.engine.driver
 	viewer := a.OwningViewer()
 	switch {

@@ -3,12 +3,10 @@ package physics
 import (
 	"fmt"
 
-	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
-	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -20,19 +18,14 @@ const (
 // CharacterMovement walks its actor: along walls, up steps, and through the air after a jump.
 // The client that controls the actor predicts it, and the server has the last word.
 type CharacterMovement struct {
-	movement
+	predicted
 	params moveParams
-	// pawn is nil on an actor that is not one.
-	pawn *gameplay.Pawn
 	// asked and jumpAsked come from game code, and jumpPressed from the input action. They last until the next step.
 	asked                  geom.Vector
 	jumpAsked, jumpPressed bool
 	actionsChecked         bool
 	// bumped is the normal of another character that was in the way of the last step.
-	bumped   geom.Vector
-	timeline prediction.Timeline
-	// shownAt is where a simulated proxy was in the last frame, or nil if it was not one then.
-	shownAt *geom.Vector
+	bumped geom.Vector
 }
 
 var characterVelocity, characterMoveAction, characterJumpAction, characterAimAction *schema.Property
@@ -67,19 +60,11 @@ func declareCharacter() {
 		}, prediction.Properties()...),
 		RPCs:   prediction.RPCs(moveType),
 		Events: []string{hitEvent, landedEvent},
-		Always: map[string]engine.Method{
+		Always: predictionMethods(map[string]engine.Method{
 			"OnRegister":   engine.Notify((*CharacterMovement).enter),
 			"BeginPlay":    engine.Notify((*CharacterMovement).enter),
 			"OnUnregister": engine.Notify((*CharacterMovement).leave),
-			"ServerMove": engine.Func(func(c *CharacterMovement, args []any) (any, error) {
-				c.timeline.Receive(args)
-				return nil, nil
-			}),
-			prediction.CorrectedRPC: engine.Func(func(c *CharacterMovement, args []any) (any, error) {
-				c.timeline.ReceiveCorrections(args)
-				return nil, nil
-			}),
-		},
+		}),
 	})
 	slot := CharacterMovementClass.Layout().Property
 	characterVelocity = slot("Velocity")
@@ -95,14 +80,9 @@ func (c *CharacterMovement) enter() {
 	if !c.IsRegistered() {
 		return
 	}
-	c.pawn, _ = engine.As[*gameplay.Pawn](c.Owner())
-	c.timeline.Init(&c.Component, characterSlots, characterMover{c})
 	c.readParams()
-	pairUp(c.Owner())
-	if c.HasBegunPlay() {
-		c.space = SpaceOf(c.World())
+	if c.join(characterSlots, characterMover{c}) {
 		c.space.characters.add(c, &c.seat)
-		c.timeline.Start()
 	}
 }
 
@@ -110,9 +90,7 @@ func (c *CharacterMovement) leave() {
 	if c.space != nil {
 		c.space.characters.remove(&c.seat)
 	}
-	c.space, c.shownAt = nil, nil
-	c.timeline.Stop()
-	pairUp(c.Owner())
+	c.quit()
 }
 
 // PropertyChanged is for the engine.
@@ -121,9 +99,6 @@ func (c *CharacterMovement) PropertyChanged(p *schema.Property) {
 		c.readParams()
 	}
 }
-
-// PredictsMovement tells a client's net driver to leave the actor's Location and Rotation to this component.
-func (c *CharacterMovement) PredictsMovement() bool { return c.timeline.PlacesActor() }
 
 func (c *CharacterMovement) readParams() {
 	number := func(name string) float64 { return c.Get(name).Float() }
@@ -162,7 +137,7 @@ func (c *CharacterMovement) AddImpulse(change geom.Vector) error {
 func (c *CharacterMovement) IsOnGround() bool {
 	// The depth allows for a proxy, whose place has been rounded.
 	s, depth := c.state(), engine.ActorLocation.Type.Precision
-	w := c.walker(s, depth)
+	w := c.walker(&c.params, c.Owner().Transform(), depth)
 	return w.isGrounded(s, depth)
 }
 
@@ -181,37 +156,10 @@ func (c *CharacterMovement) warnOfUnknownActions() {
 	controller := c.controller()
 	for _, p := range []*schema.Property{characterMoveAction, characterJumpAction, characterAimAction} {
 		name := c.Read(p).Text()
-		if controller == nil || name == "" || name == p.Default().Text() || findAction(controller, name) != nil {
-			continue
-		}
-		var names []string
-		for _, config := range controller.InputConfigs() {
-			for _, action := range config.Actions {
-				names = append(names, action.Name)
-			}
-		}
-		class := c.Owner().Class()
-		c.Engine().Warn(class.ID()+"."+p.Name,
-			fmt.Sprintf("the %s of %s is %q, but there is no such input action%s", p.Name, class.Name(), name, suggest.Hint(name, names)))
-	}
-}
-
-func findAction(controller *gameplay.Controller, name string) *gameplay.InputAction {
-	for _, config := range controller.InputConfigs() {
-		for i := range config.Actions {
-			if config.Actions[i].Name == name {
-				return &config.Actions[i]
-			}
+		if controller != nil && name != "" && name != p.Default().Text() && findAction(controller.InputConfigs(), name) == nil {
+			c.warnOfAction(p.Name, name)
 		}
 	}
-	return nil
-}
-
-func (c *CharacterMovement) controller() *gameplay.Controller {
-	if c.pawn == nil {
-		return nil
-	}
-	return c.pawn.Controller()
 }
 
 // takeIntent gathers what this machine's input and game code ask for.
@@ -222,7 +170,7 @@ func (c *CharacterMovement) takeIntent(seconds float64) intent {
 		in.direction = in.direction.Add(flat(controller.InputValue(c.Read(characterMoveAction).Text())))
 		name := c.Read(characterAimAction).Text()
 		if aim := controller.InputValue(name); aim != (geom.Vector{}) {
-			if action := findAction(controller, name); action != nil && action.Kind == gameplay.Point {
+			if action := findAction(controller.InputConfigs(), name); action != nil && action.Kind == gameplay.Point {
 				aim = aim.Sub(c.Owner().Location())
 			}
 			in.yaw, in.aims = yawOf(aim), flat(aim) != geom.Vector{}
@@ -234,14 +182,14 @@ func (c *CharacterMovement) takeIntent(seconds float64) intent {
 
 func (c *CharacterMovement) run(dt float64) {
 	c.timeline.Update(dt)
-	if role := c.Owner().LocalRole(); role == engine.Authority || role == engine.AutonomousProxy {
-		c.shownAt = nil
-	} else {
+	if moved, isSeenToMove := c.watchProxy(dt); isSeenToMove {
+		c.measureVelocity(moved, dt)
+	}
+	if c.isSimulatedProxy() {
 		c.jumpAsked = false
-		c.measureVelocity(dt)
 	}
 	// A remote player's moves bring its own jumps, and a direction lasts for one frame.
-	if c.Owner().RemoteRole() == engine.AutonomousProxy || c.shownAt != nil {
+	if c.Owner().RemoteRole() == engine.AutonomousProxy || c.isSimulatedProxy() {
 		c.asked, c.jumpPressed = geom.Vector{}, false
 	}
 }
@@ -257,28 +205,6 @@ func (c *CharacterMovement) setState(s moveState) {
 	_ = c.Write(characterVelocity, schema.Vector(s.velocity))
 }
 
-// walker gathers what could block the character within reach of a moveState. It is good until the next call.
-func (c *CharacterMovement) walker(s moveState, reach float64) walker {
-	w := walker{moveParams: &c.params}
-	space, body := c.space, c.body
-	if space == nil || !c.collides() || !space.channels.mayBlock(&body.profile) {
-		return w
-	}
-	w.body = body.solidFor(geom.Transform{Rotation: s.rotation})
-	extent := w.body.Extent()
-	// Being pushed out of something may add as much as its own width.
-	reach += min(extent.X, extent.Y)
-	area := solid.Around(s.location.Add(w.body.Center), extent.Add(geom.Vector{X: reach, Y: reach, Z: reach + w.climb()}))
-	space.blockers = space.blockers[:0]
-	for _, p := range space.near(area) {
-		if other := p.collider; body.profile.isBlockedBy(&other.profile) && !other.isProjectile() && !c.carries(other.Owner()) {
-			space.blockers = append(space.blockers, p)
-		}
-	}
-	w.blockers = space.blockers
-	return w
-}
-
 // perform takes a step. On the authority it tells the game what came of it.
 func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
 	s := c.state()
@@ -288,19 +214,19 @@ func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
 		c.bumped = geom.Vector{}
 		return
 	}
-	w := c.walker(s, c.params.reach(s, in))
+	from := s.location
+	w := c.walker(&c.params, c.Owner().Transform(), c.params.reach(s, in))
 	w.path = c.space.path[:0]
 	s = w.step(s, in)
 	c.space.path = w.path
 	c.setState(s)
 	c.noteBump(w.wall)
-	if pass != prediction.Replayed {
-		c.space.noteCrossings(c.Owner(), w.path)
-	}
+	c.finishMove(w.path, s.velocity.Z > 0, pass)
 	if pass != prediction.OnServer {
 		return
 	}
-	if w.wall.piece != nil && c.wantsHits() {
+	c.push(w.pushable, from, in.seconds)
+	if w.wall.piece != nil && c.space != nil && c.wantsHits() {
 		hit := w.wall.hit(w.wallAt, geom.Vector{})
 		hit.Location = s.location
 		c.announceHit(hit)

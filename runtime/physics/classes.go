@@ -18,17 +18,19 @@ var (
 	ColliderClass           *engine.Class
 	ProjectileMovementClass *engine.Class
 	CharacterMovementClass  *engine.Class
+	PredictedMovementClass  *engine.Class
 )
 
 func init() {
 	declareCollider()
 	declareProjectile()
 	declareCharacter()
+	declarePredictedMovement()
 }
 
 // Classes returns the classes of this package that a game may name or extend.
 func Classes() []*engine.Class {
-	return []*engine.Class{ColliderClass, ProjectileMovementClass, CharacterMovementClass}
+	return []*engine.Class{ColliderClass, ProjectileMovementClass, CharacterMovementClass, PredictedMovementClass}
 }
 
 // No size, speed or acceleration is larger, which keeps every sum of them finite.

@@ -44,6 +44,8 @@ type Collider struct {
 	// centred says that the collider stands exactly where its actor does, and needs no turning.
 	centred bool
 	onPawn  bool
+	// carriesRiders follows Carries while the collider is registered.
+	carriesRiders bool
 	// mover is the movement component of its actor, if that has one.
 	mover     mover
 	staleSeat int32
@@ -67,7 +69,7 @@ type boxPiece struct {
 	off bool
 }
 
-var colliderRadius, colliderHeight, colliderSize, colliderChannel, colliderResponse, colliderResponses *schema.Property
+var colliderRadius, colliderHeight, colliderSize, colliderChannel, colliderResponse, colliderResponses, colliderCarries *schema.Property
 
 func declareCollider() {
 	response := &schema.Type{Kind: schema.KindEnum, Values: []string{blockResponse, overlapResponse, ignoreResponse}}
@@ -83,6 +85,7 @@ func declareCollider() {
 			{Name: "Response", Type: response, Replicate: schema.All},
 			{Name: "Responses", Type: &schema.Type{Kind: schema.KindMap, Key: nameType(""), Of: response, MaxLength: maxChannels}, Replicate: schema.All},
 			{Name: "LagCompensated", Type: boolType(false)},
+			{Name: "Carries", Type: boolType(false), Replicate: schema.All},
 		},
 		Events: []string{beginOverlap, endOverlap},
 		Always: map[string]engine.Method{
@@ -92,6 +95,7 @@ func declareCollider() {
 	slot := ColliderClass.Layout().Property
 	colliderRadius, colliderHeight, colliderSize = slot("Radius"), slot("Height"), slot("Size")
 	colliderChannel, colliderResponse, colliderResponses = slot("Channel"), slot("Response"), slot("Responses")
+	colliderCarries = slot("Carries")
 }
 
 const defaultRadius = 0.5
@@ -124,6 +128,7 @@ func (c *Collider) leave() {
 	c.eachPiece(s.takeOut)
 	s.stale.remove(&c.staleSeat)
 	s.keepTrail(c, false)
+	c.setCarries(false)
 	s.channels.count(c.profile, -1)
 	c.space, c.profile = nil, profile{}
 	pairUp(c.Owner())
@@ -140,10 +145,21 @@ func (c *Collider) PropertyChanged(*schema.Property) {
 	s.channels.count(c.profile, -1)
 	c.profile = c.readProfile()
 	s.channels.count(c.profile, +1)
+	c.setCarries(c.Read(colliderCarries).Bool())
 	c.whole.solid = c.shape().at(geom.Vector{})
 	c.centred = c.boxes == nil && !c.whole.solid.IsBox() && c.AttachParent() == nil && c.Get("RelativeLocation").Vector() == geom.Vector{}
 	s.keepTrail(c, c.boxes == nil && (c.onPawn || c.Get("LagCompensated").Bool()))
 	c.PlacementChanged()
+}
+
+func (c *Collider) setCarries(carries bool) {
+	if c.carriesRiders {
+		c.space.carriers--
+	}
+	if carries {
+		c.space.carriers++
+	}
+	c.carriesRiders = carries
 }
 
 func (c *Collider) shape() Shape {

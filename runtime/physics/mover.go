@@ -22,9 +22,10 @@ type movement struct {
 	// space is nil unless the component is registered and has begun play.
 	space *Space
 	// body is the collider that the actor moves with, or nil.
-	body         *Collider
-	seat         int32
-	isProjectile bool
+	body *Collider
+	seat int32
+	// projectile is the whole component, if it is one.
+	projectile *ProjectileMovement
 }
 
 func (m *movement) moverPart() *movement { return m }
@@ -67,7 +68,9 @@ func (m *movement) carries(other *engine.Actor) bool {
 	return false
 }
 
-func (c *Collider) isProjectile() bool { return c.mover != nil && c.mover.moverPart().isProjectile }
+func (c *Collider) isProjectile() bool {
+	return c.mover != nil && c.mover.moverPart().projectile != nil
+}
 
 // shortOf returns the share of delta that a mover may go before a touch.
 func shortOf(touch solid.Touch, delta geom.Vector) float64 {

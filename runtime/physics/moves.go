@@ -95,3 +95,5 @@ func (c characterMover) Run(command prediction.Command, pass prediction.Pass) {
 func (c characterMover) RunAlone(seconds float64) {
 	c.perform(c.takeIntent(seconds), prediction.OnServer)
 }
+
+func (c characterMover) Carry(to geom.Transform) { c.carry(to) }

@@ -20,15 +20,15 @@ const (
 type ProjectileMovement struct {
 	movement
 	// These follow the properties, so that a frame reads none.
-	velocity     geom.Vector
-	gravity      float64
-	bounds       solid.Bounds
-	faceVelocity bool
+	velocity      geom.Vector
+	gravity, mass float64
+	bounds        solid.Bounds
+	faceVelocity  bool
 	// resting keeps gravity from moving a projectile that has stopped, until its Velocity is written.
 	resting bool
 }
 
-var projectileVelocity, projectileGravity, projectileBounce, projectileFriction, projectileIgnoreOwner *schema.Property
+var projectileVelocity, projectileGravity, projectileBounce, projectileFriction, projectileIgnoreOwner, projectileMass *schema.Property
 
 func declareProjectile() {
 	ProjectileMovementClass = engine.MustClass(engine.ClassSpec{
@@ -43,6 +43,7 @@ func declareProjectile() {
 			{Name: "BoundsMax", Type: vectorType},
 			{Name: "FaceVelocity", Type: boolType(false)},
 			{Name: "IgnoreOwner", Type: boolType(true)},
+			{Name: "Mass", Type: amountType(0)},
 		},
 		Events: []string{hitEvent},
 		Always: map[string]engine.Method{
@@ -54,10 +55,11 @@ func declareProjectile() {
 	slot := ProjectileMovementClass.Layout().Property
 	projectileVelocity, projectileGravity, projectileBounce = slot("Velocity"), slot("Gravity"), slot("Bounce")
 	projectileFriction, projectileIgnoreOwner = slot("Friction"), slot("IgnoreOwner")
+	projectileMass = slot("Mass")
 }
 
 func (p *ProjectileMovement) enter() {
-	p.isProjectile = true
+	p.projectile = p
 	pairUp(p.Owner())
 	if p.HasBegunPlay() && p.IsRegistered() {
 		p.space = SpaceOf(p.World())
@@ -91,6 +93,7 @@ func (p *ProjectileMovement) PropertyChanged(changed *schema.Property) {
 	p.velocity = limited(p.Read(projectileVelocity).Vector(), maxMagnitude)
 	if changed.Index != projectileVelocity.Index {
 		p.gravity, p.faceVelocity = p.Read(projectileGravity).Float(), p.Get("FaceVelocity").Bool()
+		p.mass = p.Read(projectileMass).Float()
 		p.bounds = solid.Bounds{Min: p.Get("BoundsMin").Vector(), Max: p.Get("BoundsMax").Vector()}
 	}
 	p.resting = p.resting && p.velocity == geom.Vector{}
@@ -140,6 +143,10 @@ func (p *ProjectileMovement) fly(dt float64) {
 		switch {
 		case stop.piece != nil && !stop.piece.item.IsPlaced(): // a handler has taken it away
 		case p.velocity != velocity && p.velocity.Dot(stop.Normal) >= 0: // or has turned the projectile
+		case p.mass > 0 && stop.piece != nil && stop.piece.collider.massiveBody() != nil:
+			if !p.collide(stop.piece.collider.massiveBody(), stop, from, delta) {
+				return
+			}
 		case p.rollsOn(stop.Normal, frame):
 			pull = p.roll(stop.Normal, pull, dt)
 		default:
@@ -194,14 +201,19 @@ func (p *ProjectileMovement) firstStop(from, delta geom.Vector) (first contact, 
 
 // escapes lets a projectile that bounces leave what it is inside. One that does not has hit it.
 func (p *ProjectileMovement) escapes(touch solid.Touch, delta geom.Vector) bool {
-	return delta.Dot(touch.Normal) >= 0 && p.Read(projectileBounce).Float() > 0
+	return delta.Dot(touch.Normal) >= 0 && p.outlastsHits()
 }
 
-// passes reports whether the projectile goes through a collider that blocks it: one that it carries,
+// outlastsHits is false for a projectile that stops at the first.
+func (p *ProjectileMovement) outlastsHits() bool {
+	return p.mass > 0 || p.Read(projectileBounce).Float() > 0
+}
+
+// passes reports whether the projectile goes through a collider that blocks it: one that it carries or may carry,
 // whoever fired it, or another shot of theirs.
 func (p *ProjectileMovement) passes(c *Collider) bool {
 	other, shooter := c.Owner(), p.Owner().Owner()
-	if p.carries(other) {
+	if p.carries(other) || p.body.carriesRiders && c.mover != nil && !c.isProjectile() {
 		return true
 	}
 	if shooter == nil || !p.Read(projectileIgnoreOwner).Bool() {
@@ -237,7 +249,7 @@ func (p *ProjectileMovement) cross(share float64) (isDiverted bool) {
 
 func (p *ProjectileMovement) rollsOn(normal geom.Vector, frame float64) bool {
 	pressure := p.gravity * normal.Z
-	return pressure > 0 && -p.velocity.Dot(normal) < pressure*max(rollingFall, 2*frame) && p.Read(projectileBounce).Float() > 0
+	return pressure > 0 && -p.velocity.Dot(normal) < pressure*max(rollingFall, 2*frame) && p.outlastsHits()
 }
 
 // roll slows the projectile along a surface, and returns what is left of gravity's pull there.
@@ -263,12 +275,27 @@ func (p *ProjectileMovement) goOnAt(velocity geom.Vector) {
 // strike bounces or stops, and then tells the game, which may choose another Velocity.
 func (p *ProjectileMovement) strike(c contact, from, delta geom.Vector) {
 	var after geom.Vector
-	if bounce := p.Read(projectileBounce).Float(); bounce > 0 {
+	if bounce := p.Read(projectileBounce).Float(); p.outlastsHits() {
 		across := p.velocity.Dot(c.Normal)
 		along := p.velocity.Sub(c.Normal.Scale(across)).Scale(1 - p.Read(projectileFriction).Float())
 		after = along.Add(c.Normal.Scale(max(across, -across*bounce)))
 	}
 	p.goOnAt(after)
+	p.announceContact(c, from, delta)
+}
+
+// collide trades momentum with another body, and tells the game of both. It reports false if nothing was traded.
+func (p *ProjectileMovement) collide(other *ProjectileMovement, c contact, from, delta geom.Vector) bool {
+	if !p.tradeMomentum(other, c.Normal) {
+		return false
+	}
+	body := p.body
+	p.announceContact(c, from, delta)
+	other.announceStruck(body, c.Normal.Scale(-1))
+	return true
+}
+
+func (p *ProjectileMovement) announceContact(c contact, from, delta geom.Vector) {
 	if !p.wantsHits() {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 )
 
@@ -17,6 +18,9 @@ type Space struct {
 	overlaps    overlaps
 	projectiles roster[ProjectileMovement]
 	characters  roster[CharacterMovement]
+	scripted    roster[PredictedMovement]
+	// carriers counts the colliders with Carries.
+	carriers int
 	// trailing colliders have moved lately, and remember where they were.
 	trailing  roster[Collider]
 	frameTime float64
@@ -53,13 +57,28 @@ func (s *Space) move(dt float64) {
 	s.startPlanning()
 	s.walking.each(func(e *moveToRequest) { e.run(dt) })
 	s.characters.each(func(c *CharacterMovement) { c.run(dt) })
+	s.scripted.each(func(m *PredictedMovement) { m.run(dt) })
 	s.projectiles.each(func(p *ProjectileMovement) { p.fly(dt) })
+	s.carryRiders()
+}
+
+func (s *Space) eachTimeline(visit func(*prediction.Timeline)) {
+	s.characters.each(func(c *CharacterMovement) { visit(&c.timeline) })
+	s.scripted.each(func(m *PredictedMovement) { visit(&m.timeline) })
+}
+
+// carryRiders catches up with the platforms that have moved since their riders did.
+func (s *Space) carryRiders() {
+	if s.carriers > 0 {
+		s.eachTimeline((*prediction.Timeline).FollowBase)
+	}
 }
 
 // record keeps what a server is about to send: for the owners' prediction, and for rewound queries.
 func (s *Space) record(dt float64) {
+	s.carryRiders()
 	if s.isServer() {
-		s.characters.each(func(c *CharacterMovement) { c.timeline.Acknowledge() })
+		s.eachTimeline((*prediction.Timeline).Acknowledge)
 		s.extendTrails(dt)
 	}
 }

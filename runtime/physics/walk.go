@@ -29,6 +29,8 @@ type intent struct {
 type moveParams struct {
 	speed, acceleration, airControl, gravity, jumpSpeed, stepHeight, floor float64
 	faceMovement                                                           bool
+	// staysLevel keeps sliding, and being pushed out, from changing its height.
+	staysLevel bool
 }
 
 // walker is a character for the length of one step.
@@ -37,6 +39,8 @@ type walker struct {
 	// body's Center is its offset from the location.
 	body     solid.Solid
 	blockers []*piece
+	// pushable holds the bodies with a Mass that are within reach.
+	pushable []*ProjectileMovement
 	// wall is the first thing that stopped it sideways, and wallAt the body's centre at that moment.
 	wall   contact
 	wallAt geom.Vector
@@ -256,8 +260,8 @@ func (w *walker) freed(location geom.Vector) geom.Vector {
 		if deepest == nil {
 			break
 		}
-		if location.Z+normal.Z*(skin-gap) < w.floor {
-			body.Half.Z = maxMagnitude // there is no way out through the floor
+		if location.Z+normal.Z*(skin-gap) < w.floor || w.staysLevel && deepest.collider.mover != nil && !deepest.collider.carriesRiders {
+			body.Half.Z = maxMagnitude // there is no way out through the floor, nor onto another car
 			gap, normal = solid.Gap(&body, &deepest.solid)
 		}
 		before := location
@@ -274,13 +278,31 @@ func (w *walker) freed(location geom.Vector) geom.Vector {
 func (w *walker) pushed(location, push geom.Vector, pusher *piece) geom.Vector {
 	centre := solid.Solid{Center: w.bodyAt(location).Center}
 	inTheWay := slices.DeleteFunc(slices.Clone(w.blockers), func(p *piece) bool { return p == pusher || intersect(&centre, &p.solid) })
+	unseen := *w // a push is no part of its path, and no hit
+	unseen.path = nil
+	return unseen.slide(inTheWay, location, push)
+}
+
+// slide goes along delta, and along whatever it meets.
+func (w *walker) slide(blockers []*piece, location, delta geom.Vector) geom.Vector {
+	wanted := delta
 	for range maxSlides {
-		to, c := w.advanceAmong(inTheWay, location, push)
+		to, c := w.advanceAmong(blockers, location, delta)
+		w.pass(to)
 		if c.piece == nil {
 			return to
 		}
-		push = clip(push.Sub(to.Sub(location)), c.Normal)
+		if w.wall.piece == nil {
+			w.wall, w.wallAt = c, w.bodyAt(to).Center
+		}
+		if w.staysLevel {
+			c.Normal = flat(c.Normal).Normalized()
+		}
+		delta = clip(delta.Sub(to.Sub(location)), c.Normal)
 		location = to
+		if delta.Dot(wanted) <= 0 { // a corner has turned it back
+			break
+		}
 	}
 	return location
 }

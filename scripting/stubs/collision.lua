@@ -58,6 +58,8 @@
 ---@field Responses table<string, "Block"|"Overlap"|"Ignore">
 ---Whether `RewindFor` rewinds it although its actor is not a pawn.
 ---@field LagCompensated boolean
+---Whether characters, and what a `PredictedMovement` moves, ride along while they stand on it. Replicated.
+---@field Carries boolean
 ---Event. It has begun to overlap a collider of another actor. Listeners get `(owner, other, otherCollider)`.
 ---@field OnBeginOverlap Event
 ---Event. That overlap is over. Both sides can still be used, even if one is being destroyed. Listeners get `(owner, other, otherCollider)`.

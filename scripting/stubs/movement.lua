@@ -36,7 +36,9 @@
 ---@field FaceVelocity boolean
 ---Whether it passes through its actor's `Owner`, the owners of that, and the other projectiles of that owner.
 ---@field IgnoreOwner boolean
----Event. It has bounced or stopped. Listeners get `(owner, hit)`.
+---Above 0 it is a body: characters push it, it trades momentum with other bodies, and it does not stop at a hit.
+---@field Mass number
+---Event. It has bounced or stopped, or has been pushed. Listeners get `(owner, hit)`.
 ---@field OnHit Event
 ProjectileMovement = {}
 
@@ -81,6 +83,12 @@ ProjectileMovement = {}
 ---@field AckedRotation Rotator
 ---For prediction: whether moves do nothing on the server, as while the actor is attached. Replicated: `AutonomousOnly`. Read-only.
 ---@field AckedHeld boolean
+---For prediction: the platform that the actor rode on after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBase Actor?
+---For prediction: where `AckedBase` was. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBaseLocation Vector
+---For prediction: how `AckedBase` was turned. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBaseYaw number
 ---For prediction: the rest of the server's state after `AckedMove`, packed. Replicated: `AutonomousOnly`. Read-only.
 ---@field AckedState string
 ---Event. On the authority, something has stopped it sideways: once a step, for as long as it pushes. Listeners get `(owner, hit)`.
@@ -109,6 +117,47 @@ function CharacterMovement:AddImpulse(velocity) end
 ---Tells whether it stands on a collider, or at its `FloorHeight`.
 ---@return boolean
 function CharacterMovement:IsOnGround() end
+
+---Movement that you write: extend it, and give it `Simulate`. The client that controls the pawn predicts it, and the server has the last word. Its state is the properties that your class declares, with the actor's `Location` and `Rotation`.
+---@class PredictedMovement: Component
+---@operator call(table): ClassWithValues
+---Setting. The input actions that a move carries: up to 8.
+---@field Inputs string[]
+---How often its player's client has predicted wrongly. The server hears of it within about a second. Read-only.
+---@field Corrections integer
+---The name of the property that differed in the latest correction. Read-only.
+---@field LastCorrected string
+---For prediction: the number of the last move of its client that the server has run. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedMove integer
+---For prediction: the server's `Location` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedLocation Vector
+---For prediction: the server's `Rotation` after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedRotation Rotator
+---For prediction: whether moves do nothing on the server, as while the actor is attached. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedHeld boolean
+---For prediction: the platform that the actor rode on after `AckedMove`. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBase Actor?
+---For prediction: where `AckedBase` was. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBaseLocation Vector
+---For prediction: how `AckedBase` was turned. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedBaseYaw number
+---For prediction: the rest of the server's state after `AckedMove`, packed. Replicated: `AutonomousOnly`. Read-only.
+---@field AckedState string
+---Hook. Moves the actor for `dt` seconds: on the server, on its player's machine, and again there after a correction. `input` has the value of each of the `Inputs`. It may change nothing but the state.
+---@field Simulate fun(self: PredictedMovement, dt: number, input: table<string, any>)
+---Event. On the authority, something blocked it in the `Simulate` that has just run. Listeners get `(owner, hit)`.
+---@field OnHit Event
+PredictedMovement = {}
+
+---Inside `Simulate`, moves the actor by an offset, sliding along what blocks its collider. Returns the first hit.
+---@param offset Vector
+---@return Hit?
+function PredictedMovement:MoveAndSlide(offset) end
+
+---Is `MoveAndSlide`, but stops at the first hit.
+---@param offset Vector
+---@return Hit?
+function PredictedMovement:MoveAndStop(offset) end
 
 ---@class Controller
 ---Event. A `MoveTo` is over. It is `Blocked` when there is no way or the pawn is stuck, `Stopped` by `StopMovement` or the loss of the pawn, and `Lost` when the actor that it went after is destroyed. A class may have a method of this name instead. Listeners get `(owner, result)`.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/physics"
 )
 
 // trafficView has totals since the machine started. The page works out the rates.
@@ -21,6 +23,21 @@ type connectionView struct {
 	RoundTrip, Loss          float64
 	BytesSent, BytesReceived uint64
 	Actors                   int
+	// Corrections counts those of the player's pawn, and LastCorrected names the property of the latest.
+	Corrections   int
+	LastCorrected string
+}
+
+func correctionsOf(pawn *gameplay.Pawn) (count int, property string) {
+	if pawn == nil {
+		return 0, ""
+	}
+	for _, class := range []*engine.Class{physics.CharacterMovementClass, physics.PredictedMovementClass} {
+		if c, slot := pawn.ComponentOfClass(class), class.Layout().Property; c != nil {
+			return c.Read(slot("Corrections")).Int(), c.Read(slot("LastCorrected")).Text()
+		}
+	}
+	return 0, ""
 }
 
 func viewTraffic(m *machine.Machine) trafficView {
@@ -28,15 +45,18 @@ func viewTraffic(m *machine.Machine) trafficView {
 	if !counts {
 		return trafficView{}
 	}
-	names := map[engine.Connection]string{}
+	names, pawns := map[engine.Connection]string{}, map[engine.Connection]*gameplay.Pawn{}
 	for _, pc := range m.Director().Game().PlayerControllers() {
 		names[pc.Connection()] = playerName(pc)
+		pawns[pc.Connection()] = pc.Pawn()
 	}
 	stats := counters.Stats()
 	view := trafficView{stats.BytesSent, stats.BytesReceived, nil, stats.Classes, stats.Properties, stats.DroppedCalls, stats.RPCs}
 	for _, c := range stats.Connections {
+		corrections, lastCorrected := correctionsOf(pawns[c.Connection])
 		view.Connections = append(view.Connections, connectionView{
 			names[c.Connection], c.Connection.Address(), c.Connection.RoundTrip(), c.Loss, c.BytesSent, c.BytesReceived, c.Actors,
+			corrections, lastCorrected,
 		})
 	}
 	return view

@@ -128,11 +128,11 @@ func (c *client) noteWrites() {
 	}
 	seen, now := c.recording.seen, c.save()
 	c.recording.seen = now
-	if seen.place.Location != now.place.Location {
-		c.addWrite(&c.actor().Object, engine.ActorLocation, schema.Vector(now.place.Location))
+	if seen.inWorld.Location != now.inWorld.Location {
+		c.addWrite(&c.actor().Object, engine.ActorLocation, schema.Vector(now.inWorld.Location))
 	}
-	if seen.place.Rotation != now.place.Rotation {
-		c.addWrite(&c.actor().Object, engine.ActorRotation, schema.Rotator(now.place.Rotation))
+	if seen.inWorld.Rotation != now.inWorld.Rotation {
+		c.addWrite(&c.actor().Object, engine.ActorRotation, schema.Rotator(now.inWorld.Rotation))
 	}
 	for i, f := range c.fields {
 		if !seen.values[i].Equal(now.values[i]) {

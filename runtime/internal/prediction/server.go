@@ -193,7 +193,7 @@ func (t *Timeline) Acknowledge() {
 	t.followReload()
 	current := t.save()
 	isNews := s.mustAck || fingerprint != t.fingerprint || isHeld != t.component.Read(t.slots.held).Bool() ||
-		len(s.acked.values) != len(current.values) || t.difference(s.acked, current, 0) != ""
+		len(s.acked.values) != len(current.values) || s.acked.inWorld != current.inWorld || t.difference(s.acked, current, 0) != ""
 	if isNews || now-s.ackedAt >= restingAckInterval {
 		s.mustAck = false
 		s.acked, s.ackedAt = current, now

@@ -28,6 +28,9 @@ func Properties() []schema.Property {
 		AckProperty("AckedLocation", schema.KindVector),
 		AckProperty("AckedRotation", schema.KindRotator),
 		AckProperty("AckedHeld", schema.KindBool),
+		AckProperty("AckedBase", schema.KindRef),
+		AckProperty("AckedBaseLocation", schema.KindVector),
+		AckProperty("AckedBaseYaw", schema.KindFloat),
 		packed,
 		{Name: "Corrections", Type: &schema.Type{Kind: schema.KindInt}, ReadOnly: setByEngine},
 		{Name: "LastCorrected", Type: &schema.Type{Kind: schema.KindString}, ReadOnly: setByEngine},
@@ -52,6 +55,7 @@ func RPCs(command *schema.Type) []schema.RPC {
 // Slots is where one class keeps those members.
 type Slots struct {
 	number, location, rotation, held, packed *schema.Property
+	base, baseLocation, baseYaw              *schema.Property
 	corrections, lastCorrected               *schema.Property
 	move, corrected                          *schema.RPC
 }
@@ -63,6 +67,7 @@ func SlotsOf(class *engine.Class) *Slots {
 	return &Slots{
 		number: slot("AckedMove"), location: slot("AckedLocation"), rotation: slot("AckedRotation"),
 		held: slot("AckedHeld"), packed: slot("AckedState"),
+		base: slot("AckedBase"), baseLocation: slot("AckedBaseLocation"), baseYaw: slot("AckedBaseYaw"),
 		corrections: slot("Corrections"), lastCorrected: slot("LastCorrected"),
 		move: layout.RPC("ServerMove"), corrected: layout.RPC(CorrectedRPC),
 	}

@@ -20,7 +20,11 @@ type Field struct {
 
 // state is all that one command hands on to the next.
 type state struct {
+	// base is a Ref to the platform that place is relative to, or else no value at all.
+	base  schema.Value
 	place geom.Transform
+	// inWorld stands in for place once the platform has gone.
+	inWorld geom.Transform
 	// values go with Timeline.fields.
 	values []schema.Value
 }
@@ -38,8 +42,17 @@ func (t *Timeline) followReload() {
 	t.fingerprint = float64(hash.Sum32())
 }
 
+// newState takes the actor's place in the world, and its base with the place that that had.
+func (t *Timeline) newState(inWorld geom.Transform, base schema.Value, basePlace geom.Transform) *state {
+	s := &state{place: inWorld, inWorld: inWorld, values: make([]schema.Value, len(t.fields))}
+	if actorOf(base) != nil {
+		s.base, s.place = base, basePlace.Relative(inWorld)
+	}
+	return s
+}
+
 func (t *Timeline) save() *state {
-	s := &state{place: t.actor().Transform(), values: make([]schema.Value, len(t.fields))}
+	s := t.newState(t.actor().Transform(), t.base.actor, t.base.place)
 	for i, f := range t.fields {
 		s.values[i] = t.component.Read(f.Property).Clone()
 	}
@@ -49,7 +62,12 @@ func (t *Timeline) save() *state {
 // restore cannot fail: the values were read from the same properties.
 func (t *Timeline) restore(s *state) {
 	if t.PlacesActor() {
-		place(t.actor(), s.place)
+		platform, inWorld := actorOf(s.base), s.inWorld
+		if platform != nil {
+			inWorld = LevelPlace(platform).Apply(s.place)
+		}
+		place(t.actor(), inWorld)
+		t.SetBase(platform)
 	}
 	for i, f := range t.fields {
 		// A property that is never written goes on following its default through a reload.
@@ -66,6 +84,9 @@ func (t *Timeline) difference(a, b *state, tolerance float64) string {
 		if !isNear(a.values[i], b.values[i], tolerance) {
 			return t.fields[i].Name
 		}
+	}
+	if actorOf(a.base) != actorOf(b.base) {
+		return engine.ActorLocation.Name
 	}
 	if !isNear(schema.Rotator(a.place.Rotation), schema.Rotator(b.place.Rotation), tolerance) {
 		return engine.ActorRotation.Name
@@ -97,8 +118,11 @@ func turnBetween(from, to geom.Rotator) geom.Rotator {
 func (t *Timeline) publish(number int, s *state) {
 	c := t.component
 	c.Store(t.slots.number, number)
-	c.Store(t.slots.location, s.place.Location)
-	c.Store(t.slots.rotation, s.place.Rotation)
+	c.Store(t.slots.location, s.inWorld.Location)
+	c.Store(t.slots.rotation, s.inWorld.Rotation)
+	c.Store(t.slots.base, t.Base())
+	c.Store(t.slots.baseLocation, t.base.place.Location)
+	c.Store(t.slots.baseYaw, t.base.place.Rotation.Yaw)
 	c.Store(t.slots.held, !t.PlacesActor())
 	packed := packNumber(make([]byte, 0, 128), t.fingerprint)
 	for i, f := range t.fields {
@@ -126,10 +150,9 @@ func (t *Timeline) published() (number int, s *state) {
 	if number == 0 || err != nil || packed.number() != t.fingerprint {
 		return number, nil
 	}
-	s = &state{
-		place:  geom.Transform{Location: c.Read(t.slots.location).Vector(), Rotation: c.Read(t.slots.rotation).Rotator()},
-		values: make([]schema.Value, len(t.fields)),
-	}
+	inWorld := geom.Transform{Location: c.Read(t.slots.location).Vector(), Rotation: c.Read(t.slots.rotation).Rotator()}
+	basePlace := geom.Transform{Location: c.Read(t.slots.baseLocation).Vector(), Rotation: geom.Rotator{Yaw: c.Read(t.slots.baseYaw).Float()}}
+	s = t.newState(inWorld, c.Read(t.slots.base), basePlace)
 	for i, f := range t.fields {
 		if f.Acked != nil {
 			s.values[i] = c.Read(f.Acked)

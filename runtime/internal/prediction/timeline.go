@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -60,6 +61,8 @@ type Mover interface {
 	Run(command Command, pass Pass)
 	// RunAlone moves by the input that the authority knows: for a bot, a local player, or a client that is silent.
 	RunAlone(seconds float64)
+	// Carry moves the actor to where its base has taken it, unless something is in the way.
+	Carry(to geom.Transform)
 	// Merge returns next, with any press of a dropped command that a player would miss.
 	Merge(dropped, next Command) Command
 }
@@ -72,6 +75,7 @@ type Timeline struct {
 	// world is nil while the component does not move.
 	world *timelines
 
+	base   base
 	client *client
 	server *server
 	// lastNumber outlasts a client, so that no number is used twice.
@@ -118,6 +122,7 @@ func (t *Timeline) Stop() {
 		delete(t.world.byActor, t.actor())
 	}
 	t.world = nil
+	t.SetBase(nil)
 	t.stopServing()
 }
 
@@ -136,6 +141,7 @@ func (t *Timeline) Update(dt float64) {
 	if !t.isServing() {
 		t.stopServing()
 	}
+	t.FollowBase()
 	switch {
 	case role == engine.AutonomousProxy:
 		t.predicting().update(dt)

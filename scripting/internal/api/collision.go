@@ -49,6 +49,7 @@ func declareCollider(t *bind.Topic) {
 	collider.Property("Responses", "What it does to particular channels.").
 		Example(`local zone = Collider{ Radius = 3, Response = "Ignore", Responses = { Pawn = "Overlap" } }`)
 	collider.Property("LagCompensated", "Whether `RewindFor` rewinds it although its actor is not a pawn.")
+	collider.Property("Carries", "Whether characters, and what a `PredictedMovement` moves, ride along while they stand on it.")
 	other, theirs := bind.Actor.Named("other"), colliderType.Named("otherCollider")
 	collider.Event("OnBeginOverlap", "It has begun to overlap a collider of another actor.", other, theirs)
 	collider.Event("OnEndOverlap", "That overlap is over. Both sides can still be used, even if one is being destroyed.", other, theirs)

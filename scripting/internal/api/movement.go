@@ -17,6 +17,7 @@ func init() {
 	register(141, "Movement", "Components that move their actor, and stop at what blocks its `Collider`.", func(t *bind.Topic) {
 		declareProjectileMovement(t)
 		declareCharacterMovement(t)
+		declarePredictedMovement(t)
 		declarePaths(t)
 
 		actor := bind.Class[*engine.Actor](t, engine.ActorClass, "")
@@ -37,7 +38,8 @@ func declareProjectileMovement(t *bind.Topic) {
 	projectile.Property("BoundsMax", "See `BoundsMin`.")
 	projectile.Property("FaceVelocity", "Whether it turns its actor the way that it goes.")
 	projectile.Property("IgnoreOwner", "Whether it passes through its actor's `Owner`, the owners of that, and the other projectiles of that owner.")
-	projectile.Event("OnHit", "It has bounced or stopped.", physicsHitKind.Named("hit"))
+	projectile.Property("Mass", "Above 0 it is a body: characters push it, it trades momentum with other bodies, and it does not stop at a hit.")
+	projectile.Event("OnHit", "It has bounced or stopped, or has been pushed.", physicsHitKind.Named("hit"))
 }
 
 // predictionProperties are those of every movement component that is predicted.
@@ -48,6 +50,9 @@ var predictionProperties = []struct{ name, doc string }{
 	{"AckedLocation", "For prediction: the server's `Location` after `AckedMove`."},
 	{"AckedRotation", "For prediction: the server's `Rotation` after `AckedMove`."},
 	{"AckedHeld", "For prediction: whether moves do nothing on the server, as while the actor is attached."},
+	{"AckedBase", "For prediction: the platform that the actor rode on after `AckedMove`."},
+	{"AckedBaseLocation", "For prediction: where `AckedBase` was."},
+	{"AckedBaseYaw", "For prediction: how `AckedBase` was turned."},
 	{"AckedState", "For prediction: the rest of the server's state after `AckedMove`, packed."},
 }
 
@@ -82,6 +87,36 @@ func declareCharacterMovement(t *bind.Topic) {
 		bind.Try1(finiteVector.Named("velocity"), (*physics.CharacterMovement).AddImpulse)).
 		Example(`victim.Movement:AddImpulse(Vector(8, 0, 5))`)
 	character.Method("IsOnGround", "Tells whether it stands on a collider, or at its `FloorHeight`.", bind.Fn0(bind.Bool, (*physics.CharacterMovement).IsOnGround))
+}
+
+func declarePredictedMovement(t *bind.Topic) {
+	movement := bind.Class[*physics.PredictedMovement](t, physics.PredictedMovementClass,
+		"Movement that you write: extend it, and give it `Simulate`. The client that controls the pawn predicts it, and the server has the last word. "+
+			"Its state is the properties that your class declares, with the actor's `Location` and `Rotation`.")
+	movement.Setting("Inputs", "The input actions that a move carries: up to 8.")
+	for _, p := range predictionProperties {
+		movement.Property(p.name, p.doc)
+	}
+	movement.PredictedHook("Simulate", "Moves the actor for `dt` seconds: on the server, on its player's machine, and again there after a correction. "+
+		"`input` has the value of each of the `Inputs`. It may change nothing but the state.",
+		bind.Number.Named("dt"), bind.Any.As("table<string, any>").Named("input")).
+		Example(`function Drive:Simulate(dt, input)
+  self.Speed = self.Speed + input.Move.X * 10 * dt
+  if self:MoveAndSlide(Vector(self.Speed * dt, 0, 0)) then self.Speed = 0 end
+end`)
+	movement.Event("OnHit", "On the authority, something blocked it in the `Simulate` that has just run.", physicsHitKind.Named("hit"))
+
+	move := func(slides bool) bind.Body[*physics.PredictedMovement] {
+		return bind.TryFn1(finiteVector.Named("offset"), bind.Any.As("Hit").Optional(), func(m *physics.PredictedMovement, offset geom.Vector) (any, error) {
+			hit, isBlocked, err := m.Move(offset, slides)
+			if !isBlocked {
+				return nil, err
+			}
+			return hit, nil
+		})
+	}
+	movement.Method("MoveAndSlide", "Inside `Simulate`, moves the actor by an offset, sliding along what blocks its collider. Returns the first hit.", move(true))
+	movement.Method("MoveAndStop", "Is `MoveAndSlide`, but stops at the first hit.", move(false))
 }
 
 var placeOrActor = bind.NewType("Vector|Actor", func(c bind.Call, value lua.LValue) (goal physics.Goal, err error) {

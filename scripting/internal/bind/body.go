@@ -116,6 +116,9 @@ func (b Body[S]) function(entry *Entry, first int, receiver func(Call, lua.LValu
 		if !proceed {
 			return 0
 		}
+		if c.IsPredicting() {
+			return b.runPredicted(c, self, first)
+		}
 		return b.run(c, self, first)
 	}
 }

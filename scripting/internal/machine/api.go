@@ -33,6 +33,8 @@ type Base struct {
 	Members map[string]*Member
 	// Hooks are the methods that the engine calls if a script defines them.
 	Hooks []string
+	// PredictedHook is the one of them, if any, that clients replay.
+	PredictedHook string
 	// TableSettings read the settings whose tables ToGo would spoil, since it loses the order of named keys.
 	TableSettings map[string]func(L *lua.LState, value lua.LValue) (any, error)
 }

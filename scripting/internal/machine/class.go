@@ -109,6 +109,9 @@ func (c *class) raiseNotOnClass(L *lua.LState, name string) int {
 func classNewIndex(L *lua.LState) int {
 	c, name, value := heldBy[class](L.Get(1)), L.CheckString(2), L.Get(3)
 	check(L, c.checkAssignment(name, value))
+	if c.m.IsPredicting() {
+		c.m.RefuseInPrediction(L, "assign "+c.Name()+"."+name)
+	}
 	if value.Type() == lua.LTFunction && len(c.m.modules.running) > 0 {
 		check(L, c.checkMethodName(L, name))
 	}
@@ -207,7 +210,7 @@ func (m *Machine) refreshClasses(changed []*class) {
 		methods := make(map[string]engine.Method, len(c.own))
 		for name, value := range c.own {
 			if fn, isFunction := value.(*lua.LFunction); isFunction {
-				methods[name] = m.Function(fn)
+				methods[name] = m.methodOf(c, name, fn)
 			}
 		}
 		c.SetMethods(methods)

@@ -43,6 +43,8 @@ type Machine struct {
 	vectorsUsed     uint
 	tasks           map[*task]struct{}
 	heldInPlay      map[codeSite]*lua.LFunction
+	// predicting is set while a predicted method runs.
+	predicting *predictedRun
 	// change is set while modules load or reload.
 	change   *change
 	warnings []string

@@ -195,6 +195,8 @@ func objectNewIndex(L *lua.LState) int {
 		}
 		chargeForCopy(L, v)
 		check(L, h.Assign(h.property(L, member), v))
+	case m.IsPredicting() && member.role != roleUnknown:
+		m.RefuseInPrediction(L, "assign "+h.class.Name()+"."+name)
 	case member.role == roleFree, member.role == roleValue && !isCapitalised(name):
 		h.setField(name, value)
 	case member.role == roleSetting:

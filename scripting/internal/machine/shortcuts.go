@@ -79,7 +79,7 @@ func (s *shortcuts) Assign(target *lua.LUserData, name string, value lua.LValue)
 		return false
 	}
 	member := h.class.member(name)
-	if member.role == roleFree {
+	if member.role == roleFree && s.predicting == nil {
 		h.setField(name, value)
 		return true
 	}

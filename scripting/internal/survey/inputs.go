@@ -7,6 +7,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
+	"github.com/gamehost/gamehost/runtime/physics"
 )
 
 const (
@@ -83,10 +84,29 @@ func (s *slips) checkInputs() {
 			}
 		}
 	}
+	for _, class := range s.classes {
+		if class.Module() != "" && class.IsA(physics.PredictedMovementClass) {
+			s.checkPredictedMovement(class)
+		}
+	}
 	for _, binding := range s.bindings {
 		class, isClass := s.valueOf(binding.Class).(*engine.Class)
 		if problem := s.problemWithAction(binding.Input, true); isClass && binding.Input != "" && problem != "" {
 			s.warn(binding.Class.Where, "the ability %s is bound to the input action %q, which %s", class.Name(), binding.Input, problem)
 		}
+	}
+}
+
+func (s *slips) checkPredictedMovement(class *engine.Class) {
+	place := s.m.PlaceOf(class)
+	inherited, _ := class.Parent().SettingValue("Inputs").([]string)
+	names, _ := class.SettingValue("Inputs").([]string)
+	for i, name := range names {
+		if problem := s.problemWithAction(name, false); problem != "" && !slices.Contains(inherited, name) {
+			s.warn(place.In("Inputs", i+1).String(), "%s lists %q under Inputs, but that input action %s", class.Name(), name, problem)
+		}
+	}
+	if !s.anyKindOf(class, func(c *engine.Class) bool { return c.Method("Simulate") != nil }) {
+		s.warn(place.String(), "%s moves nothing, because it has no Simulate; write function %[1]s:Simulate(dt, input)", class.Name())
 	}
 }

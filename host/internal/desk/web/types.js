@@ -19,7 +19,7 @@
  *   Timeline: {State: string, Time: number}[] | null}} Experience
  */
 /** @typedef {{BytesSent: number, BytesReceived: number}} Bytes */
-/** @typedef {Bytes & {Name: string, Address: string, RoundTrip: number, Loss: number, Actors: number}} Connection */
+/** @typedef {Bytes & {Name: string, Address: string, RoundTrip: number, Loss: number, Actors: number, Corrections: number, LastCorrected: string}} Connection */
 /** @typedef {Record<string, number> | null} Counts */
 /**
  * @typedef {Bytes & {Connections: Connection[] | null, Classes: Counts, Properties: Counts, DroppedCalls: Counts,

@@ -63,9 +63,10 @@ export function showNetwork(traffic, network, machine) {
     const then = before.Connections?.find(({ Address }) => Address === now.Address);
     const [out, into] = [rate(now.BytesSent, then?.BytesSent), rate(now.BytesReceived, then?.BytesReceived)];
     const quality = [`${Math.round(now.RoundTrip * 1000)} ms`, `${(now.Loss * 100).toFixed(1)}%`];
-    return { weight: out, cells: [`${now.Name} ${now.Address}`, ...quality, String(now.Actors), bytes(out), bytes(into)] };
+    const corrections = now.Corrections ? `${now.Corrections} (${now.LastCorrected})` : "0";
+    return { weight: out, cells: [`${now.Name} ${now.Address}`, ...quality, String(now.Actors), bytes(out), bytes(into), corrections] };
   });
-  find("div", "connections").replaceChildren(table(["Connection", "Round trip", "Loss", "Actors", "Out/s", "In/s"], heaviest(connections)));
+  find("div", "connections").replaceChildren(table(["Connection", "Round trip", "Loss", "Actors", "Out/s", "In/s", "Corrections"], heaviest(connections)));
 
   /** @type {(what: string, now: Counts, then: Counts) => HTMLElement} */
   const byName = (what, now, then) => {
