@@ -3,7 +3,6 @@
 package machine
 
 import (
-	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/tape"
 )
 
@@ -73,12 +72,5 @@ func (s *Server) take(in Input) {
 func (s *Server) record(in Input) {
 	if s.tape.IsRecording() && s.tape.IsRunning() {
 		s.tape.Write(in.Kind(), in)
-	}
-}
-
-func (s *Server) endFrame(step recording.Step) {
-	if s.tape.IsRecording() {
-		s.settings.Recording.EndFrame(step)
-		s.tape.StartFrame(nil)
 	}
 }

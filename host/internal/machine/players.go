@@ -54,6 +54,13 @@ func (p *remotePlayer) SetConnection(conn engine.Connection) {
 	}
 }
 
+// logInReplay stands in for the net driver, which logs who comes and goes in a match.
+func (p *remotePlayer) logInReplay(message string) {
+	if p.server.tape.IsPlaying() {
+		p.server.config.Log.Info(message, "category", "net", "player", p.Name())
+	}
+}
+
 func (p *remotePlayer) connect(address string, conn engine.Connection) {
 	players := &p.server.players
 	players.lastConnection++
@@ -133,6 +140,7 @@ func (in *join) Apply(s *Server) {
 		s.players.forget(p)
 	} else {
 		in.joined = p
+		p.logInReplay("a player joined")
 	}
 }
 
@@ -150,6 +158,7 @@ func (*drop) Kind() string { return "drop" }
 
 func (in *drop) Apply(s *Server) {
 	if p := s.joined(in.Player); p != nil {
+		p.logInReplay("a player dropped")
 		p.connection = nil
 		p.player.SetConnection(nil)
 	}
@@ -170,6 +179,7 @@ func (in *resume) Apply(s *Server) {
 		s.players.lastConnection++ // so that the later ones keep their numbers
 		return
 	}
+	p.logInReplay("a player resumed")
 	p.connect(in.Address, in.conn)
 	p.player.SetConnection(p.connection)
 }
@@ -180,6 +190,7 @@ func (*leave) Kind() string { return "leave" }
 
 func (in *leave) Apply(s *Server) {
 	if p := s.joined(in.Player); p != nil {
+		p.logInReplay("a player left")
 		s.players.forget(p)
 		p.player.Leave()
 	}

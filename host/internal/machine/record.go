@@ -3,12 +3,10 @@
 package machine
 
 import (
-	"context"
 	"log/slog"
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/recording"
-	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/internal/termtext"
 )
 
@@ -43,7 +41,7 @@ func (s *Server) startRecording() {
 			printLine(line)
 		}
 	}
-	settings.Log = slog.New(errorNotes{settings.Log.Handler(), s.tape})
+	settings.Log = slog.New(s.logged.Handler(settings.Log.Handler()))
 }
 
 func (s *Server) closeRecording() {
@@ -52,30 +50,14 @@ func (s *Server) closeRecording() {
 	}
 }
 
-// errorNotes notes each error that is logged, so that a viewer can list them without running the match.
-type errorNotes struct {
-	slog.Handler
-	tape *tape.Tape
-}
-
-func (h errorNotes) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelError || h.Handler.Enabled(ctx, level)
-}
-
-func (h errorNotes) Handle(ctx context.Context, record slog.Record) error {
-	if record.Level >= slog.LevelError {
-		h.tape.Note(ErrorPlace, NotedLine(record.Message))
+// endFrame notes the errors that were logged, so that a viewer can list them without running the match.
+func (s *Server) endFrame(step recording.Step) {
+	if !s.tape.IsRecording() {
+		return
 	}
-	if !h.Handler.Enabled(ctx, record.Level) {
-		return nil
+	for _, message := range s.logged.Take() {
+		s.settings.Recording.Write(s.tape.Next(ErrorPlace), "", NotedLine(message))
 	}
-	return h.Handler.Handle(ctx, record)
-}
-
-func (h errorNotes) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return errorNotes{h.Handler.WithAttrs(attrs), h.tape}
-}
-
-func (h errorNotes) WithGroup(name string) slog.Handler {
-	return errorNotes{h.Handler.WithGroup(name), h.tape}
+	s.settings.Recording.EndFrame(step)
+	s.tape.StartFrame(nil)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/net/replication"
@@ -66,6 +67,8 @@ type Server struct {
 	wall     wallClock
 	// frames counts the steps, those that were paused too.
 	frames int
+	// logged has the errors of the frame that is being recorded.
+	logged logging.ErrorTap
 	replay replayState
 	// found is what Find last saw.
 	found map[Address]*engine.Object

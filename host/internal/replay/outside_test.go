@@ -112,7 +112,13 @@ func TestAsyncWorkLandsInTheFrameThatItDid(t *testing.T) {
 	finish, finished := make(chan struct{}), make(chan struct{}, 2)
 	var settings machine.ServerConfig
 	settings.Classes = nativeClass(func(a *engine.Actor) {
-		a.Engine().Async(func() { <-finish; finished <- struct{}{} }, func() { _ = a.Set("Value", int(a.Engine().Frame())) })
+		log := a.Engine().Log()
+		work := func() {
+			log.Error("a logger may be used from any goroutine")
+			<-finish
+			finished <- struct{}{}
+		}
+		a.Engine().Async(work, func() { _ = a.Set("Value", int(a.Engine().Frame())) })
 	})
 	path, printed := recordLive(t, settings, usesNative+` function Thing:Tick() print(self.native.Value) end`, func(server *machine.Server) {
 		frames(40)(server)

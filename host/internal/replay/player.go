@@ -65,9 +65,15 @@ func Open(path string, options Options) (*Player, error) {
 }
 
 // Restart goes back to frame 0, on a new server. To seek backwards, restart and step.
-func (p *Player) Restart() (err error) {
+// After an error there is no server, and the player can only be closed.
+func (p *Player) Restart() error {
 	p.discardRuns()
-	p.frame, p.time, p.difference, p.err = 0, 0, nil, nil
+	p.frame, p.time, p.difference = 0, 0, nil
+	p.err = p.start()
+	return p.err
+}
+
+func (p *Player) start() (err error) {
 	if p.reader, err = p.file.newReader(); err != nil {
 		return err
 	}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gamehost/gamehost/host/internal/command"
+	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -17,7 +19,10 @@ type run struct {
 	edit   *gamefiles.Patch
 	// printed and logged are the lines and the errors of the latest frame.
 	printed, logged []string
-	isDiscarded     bool
+	errorTap        logging.ErrorTap
+	// A native class may log from a goroutine of its own, which reads these.
+	frame       atomic.Int64
+	isDiscarded atomic.Bool
 }
 
 func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Options) (*run, error) {
@@ -26,9 +31,9 @@ func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Opt
 	if options.Log != nil {
 		handler = options.Log.Handler()
 	}
-	config := machine.Config{Classes: options.Classes, Log: slog.New(runLog{handler, r}), Print: func(line string) {
+	config := machine.Config{Classes: options.Classes, Log: slog.New(r.errorTap.Handler(runLog{handler, r})), Print: func(line string) {
 		r.printed = append(r.printed, machine.NotedLine(line))
-		if options.Print != nil && !r.isDiscarded {
+		if options.Print != nil && !r.isDiscarded.Load() {
 			options.Print(line)
 		}
 	}}
@@ -40,16 +45,20 @@ func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Opt
 	if err != nil {
 		return nil, err
 	}
+	r.logged = r.errorTap.Take()
 	return r, nil
 }
 
 func (r *run) play(frame recording.Frame) error {
-	r.printed, r.logged = nil, nil
+	r.printed = nil
+	r.frame.Add(1)
 	frame, err := r.edited(frame)
 	if err != nil {
 		return err
 	}
-	return r.server.Play(frame)
+	err = r.server.Play(frame)
+	r.logged = r.errorTap.Take()
+	return err
 }
 
 func (r *run) edited(frame recording.Frame) (_ recording.Frame, err error) {
@@ -68,28 +77,24 @@ func (r *run) edited(frame recording.Frame) (_ recording.Frame, err error) {
 // discard stops the server, and keeps what that prints and logs from the caller. The run may be nil.
 func (r *run) discard() {
 	if r != nil {
-		r.isDiscarded = true
+		r.isDiscarded.Store(true)
 		r.server.Stop("The replay has ended")
 	}
 }
 
-// runLog keeps the errors of a run's frame.
+// runLog adds the frame's number to each record.
 type runLog struct {
 	next slog.Handler
 	run  *run
 }
 
 func (h runLog) Enabled(ctx context.Context, level slog.Level) bool {
-	return !h.run.isDiscarded && (level >= slog.LevelError || h.next.Enabled(ctx, level))
+	return !h.run.isDiscarded.Load() && h.next.Enabled(ctx, level)
 }
 
 func (h runLog) Handle(ctx context.Context, record slog.Record) error {
-	if record.Level >= slog.LevelError {
-		h.run.logged = append(h.run.logged, machine.NotedLine(record.Message))
-	}
-	if !h.next.Enabled(ctx, record.Level) {
-		return nil
-	}
+	record = record.Clone()
+	record.Add("frame", h.run.frame.Load())
 	return h.next.Handle(ctx, record)
 }
 
