@@ -38,18 +38,18 @@ type Tape struct {
 	frame map[Spot][]Entry
 	err   error
 
-	turns map[string]int
+	turns turns
 	// current has no Place while the game is at rest.
 	current   Spot
 	eachFrame []func()
 }
 
 // Recording returns a tape that writes to w.
-func Recording(w Writer) *Tape { return &Tape{writer: w, turns: map[string]int{}} }
+func Recording(w Writer) *Tape { return &Tape{writer: w} }
 
 // Playing returns a tape that gives back what StartFrame is given. Whole goes through all of the recording.
 func Playing(whole iter.Seq[Entry]) *Tape {
-	return &Tape{whole: whole, frame: map[Spot][]Entry{}, turns: map[string]int{}}
+	return &Tape{whole: whole, frame: map[Spot][]Entry{}}
 }
 
 // IsRecording reports whether what comes in is written down.
@@ -64,7 +64,7 @@ func (t *Tape) IsRunning() bool { return t != nil && t.current.Place != "" }
 
 // StartFrame begins to count the turns afresh. Only a replay has entries to give it.
 func (t *Tape) StartFrame(entries []Entry) {
-	clear(t.turns)
+	t.turns.reset()
 	clear(t.frame)
 	for _, e := range entries {
 		t.frame[e.Spot] = append(t.frame[e.Spot], e)
@@ -81,11 +81,7 @@ func (t *Tape) EachFrame(f func()) {
 }
 
 // Next returns the spot of the next turn at a place.
-func (t *Tape) Next(place string) Spot {
-	turn := t.turns[place]
-	t.turns[place] = turn + 1
-	return Spot{place, turn}
-}
+func (t *Tape) Next(place string) Spot { return t.turns.next(place) }
 
 // Enter makes a spot the one at which inputs come in. It returns the one before, for the caller to enter again.
 func (t *Tape) Enter(at Spot) (outer Spot) {

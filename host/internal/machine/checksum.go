@@ -4,40 +4,61 @@ package machine
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
 const (
 	// checksumInterval is in frames.
-	checksumInterval = 30
+	checksumInterval = 60
+	checksumPlace    = "checksum"
 	// A larger world is summed a part at a time, in turn, so that no frame is held up.
 	actorsPerChecksum = 2000
 )
 
-// Checksum sums the properties of a game's objects. How it is worked out is part of the format of recordings.
-type Checksum struct {
+// checksum sums the properties of a game's objects. How it is worked out is part of the format of recordings.
+type checksum struct {
 	// It covers the objects whose Ordinal leaves the remainder Part when it is divided by Parts.
 	Part, Parts int
 	// Classes has a sum for each class by name, so that a replay can tell which departs. A component counts with its actor.
 	Classes map[string]uint32
 }
 
-func (s *Server) noteChecksum() {
-	if s.tape.IsRecording() && s.frames%checksumInterval == 0 {
+// tapeChecksum records a checksum of the game or, in a replay, compares the game with the recorded one.
+func (s *Server) tapeChecksum() {
+	if s.tape.IsRecording() {
 		parts := 1 + s.engine.Counts().Actors/actorsPerChecksum
-		s.tape.Note(ChecksumPlace, s.Checksum(s.frames/checksumInterval%parts, parts))
+		s.tape.Note(checksumPlace, s.checksum(s.frames/checksumInterval%parts, parts))
+	}
+	if !s.tape.IsPlaying() {
+		return
+	}
+	for _, recorded := range tape.Notes[checksum](s.tape, checksumPlace) {
+		found := s.checksum(recorded.Part, max(recorded.Parts, 1))
+		both := maps.Clone(found.Classes)
+		maps.Copy(both, recorded.Classes)
+		for _, class := range slices.Sorted(maps.Keys(both)) {
+			if found.Classes[class] != recorded.Classes[class] {
+				s.replay.departed = append(s.replay.departed, class)
+			}
+		}
 	}
 }
 
-// Checksum sums one part of the game. It leaves out the properties that have their defaults, and the objects that
-// have only such, so that a later release can add either.
-func (s *Server) Checksum(part, parts int) Checksum {
-	sum := Checksum{part, parts, map[string]uint32{}}
+// DepartedClasses names those whose checksums, in the frame that was played last, were not the recorded ones.
+func (s *Server) DepartedClasses() []string { return s.replay.departed }
+
+// checksum sums one part of the game. It leaves out the properties that were never written or have their defaults,
+// and the objects that have only such. That is quicker, and lets a later release add either.
+func (s *Server) checksum(part, parts int) checksum {
+	sum := checksum{part, parts, map[string]uint32{}}
 	var buffer []byte
 	// A sum needs no order, so the objects are taken as they are offered, and none is listed.
 	s.engine.ObjectsWhere(func(o *engine.Object) bool {
@@ -47,8 +68,9 @@ func (s *Server) Checksum(part, parts int) Checksum {
 		}
 		buffer = appendAddress(buffer[:0], address)
 		named, total := len(buffer), uint32(0)
-		for _, p := range o.Layout().Properties {
-			if v := o.Peek(p); !v.Equal(p.Default()) {
+		for index := range o.Written().All() {
+			p := o.Layout().Properties[index]
+			if v := o.Read(p); !v.Equal(p.Default()) {
 				buffer = AppendValue(appendText(buffer[:named], p.Name), v)
 				total += uint32(xxhash.Sum64(buffer))
 			}

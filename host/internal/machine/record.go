@@ -10,11 +10,10 @@ import (
 	"github.com/gamehost/gamehost/internal/termtext"
 )
 
-// The places at which a recording notes what the game put out. A replay checks itself against the first two.
+// The places at which a recording notes what the game put out. A replay checks itself against the first.
 const (
-	ChecksumPlace = "checksum"
-	PrintPlace    = "print"
-	ErrorPlace    = "error"
+	PrintPlace = "print"
+	ErrorPlace = "error"
 )
 
 // NotedLine returns as much of a printed line, or of an error, as a recording keeps.

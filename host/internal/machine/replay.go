@@ -31,8 +31,9 @@ type Replay struct {
 
 type replayState struct {
 	inputs map[string]reflect.Type
-	// code is that of the frame being played.
-	code []*gamefiles.Files
+	// These are of the frame being played.
+	code     []*gamefiles.Files
+	departed []string
 }
 
 // StartReplay makes a server of a recording's frame 0. It has no clients and no store.
@@ -64,7 +65,7 @@ func StartReplay(replay Replay, first recording.Frame) (*Server, error) {
 
 // Play runs the next frame of a replay. The error says what is wrong with the frame.
 func (s *Server) Play(frame recording.Frame) error {
-	s.replay.code = frame.Code
+	s.replay.code, s.replay.departed = frame.Code, nil
 	s.tape.StartFrame(frame.Entries)
 	for _, entry := range frame.Entries {
 		if entry.Spot != betweenFrames {

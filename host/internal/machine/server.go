@@ -174,7 +174,9 @@ func (s *Server) step(step recording.Step) {
 		} else {
 			s.engine.Step(step.Seconds)
 		}
-		s.noteChecksum()
+		if s.frames%checksumInterval == 0 || s.tape.IsPlaying() { // a replay checks wherever the recording has one
+			s.tapeChecksum()
+		}
 	})
 	s.endFrame(step)
 }
@@ -196,6 +198,7 @@ type shutdown struct{ Reason string }
 func (*shutdown) Kind() string { return "shutdown" }
 
 func (in *shutdown) Apply(s *Server) {
+	s.Guard(s.tapeChecksum)
 	s.Guard(s.director.Game().LogOutAll)
 	if s.driver != nil {
 		s.Guard(func() { s.fromNetwork("close", func() { s.driver.Close(in.Reason) }) })

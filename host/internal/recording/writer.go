@@ -26,12 +26,16 @@ type Writer struct {
 	// code has the frame's generations, and latest is the last of all.
 	code   []generation
 	latest *gamefiles.Files
-	// Nearly every frame ends as the one before did, so that entry is encoded once.
+
+	// repeats counts the latest frames, which had no input and ended as the one before did.
+	// A quiet room does no more than raise it, and they are queued with the next frame or flush.
+	repeats atomic.Int64
+
+	// The mutex guards these, though the room's goroutine may read step without it.
+	mutex       sync.Mutex
 	step        Step
 	encodedStep []byte
-
-	mutex sync.Mutex
-	queue []batch
+	queue       []batch
 
 	// These belong to the folder's goroutine.
 	file   *os.File
@@ -82,6 +86,13 @@ func (w *Writer) WriteCode(files *gamefiles.Files) int {
 
 // EndFrame queues the frame.
 func (w *Writer) EndFrame(step Step) {
+	if w.frame.Len() == 0 && len(w.code) == 0 && step == w.step {
+		w.repeats.Add(1)
+		return
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.enqueueRepeats()
 	if w.encodedStep == nil || step != w.step {
 		w.step = step
 		w.encodedStep, _ = encoding.Marshal(storedEntry[Step]{Place: placeEnd, Value: step}) // a number and a flag always encode
@@ -92,9 +103,15 @@ func (w *Writer) EndFrame(step Step) {
 	w.code = nil
 }
 
+// enqueueRepeats needs the mutex.
+func (w *Writer) enqueueRepeats() {
+	for range w.repeats.Swap(0) {
+		w.enqueue(w.encodedStep, nil)
+	}
+}
+
+// enqueue needs the mutex.
 func (w *Writer) enqueue(frame []byte, code []generation) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
 	if w.ended.Load() {
 		return
 	}
@@ -116,6 +133,7 @@ func costOf(frames []byte, code []generation) int64 { return int64(len(frames) +
 func (w *Writer) take() (batches []batch, isLast bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	w.enqueueRepeats()
 	batches, w.queue = w.queue, nil
 	return batches, w.ended.Load()
 }
@@ -132,4 +150,9 @@ func (w *Writer) warn(why error) {
 }
 
 // Close ends the recording at its last whole frame. It does not wait for the disk.
-func (w *Writer) Close() { w.ended.Store(true) }
+func (w *Writer) Close() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.enqueueRepeats()
+	w.ended.Store(true)
+}

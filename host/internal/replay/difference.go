@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,15 +45,8 @@ func indented(lines []string) string {
 // departures compares the frame that was just played with what the recording noted of it.
 func (r *run) departures(frame recording.Frame) []string {
 	what := compareLines("printed", notesAt[string](frame, machine.PrintPlace), r.printed, "in the match", "in the replay")
-	for _, recorded := range notesAt[machine.Checksum](frame, machine.ChecksumPlace) {
-		found := r.server.Checksum(recorded.Part, max(recorded.Parts, 1))
-		both := maps.Clone(found.Classes)
-		maps.Copy(both, recorded.Classes)
-		for _, class := range slices.Sorted(maps.Keys(both)) {
-			if found.Classes[class] != recorded.Classes[class] {
-				what = append(what, fmt.Sprintf("the objects of class %.80s have come to differ since their last checksum", class))
-			}
-		}
+	for _, class := range r.server.DepartedClasses() {
+		what = append(what, fmt.Sprintf("the objects of class %.80s have come to differ since their last checksum", class))
 	}
 	return what
 }
