@@ -108,10 +108,13 @@ it("has spheres, upright boxes and upright capsules, which neither fall nor push
   end
 end)
 
-it("moves a character at once, and starts an ability only when the server has answered", function()
+it("moves a character and starts its ability at once, and marks another actor only when the server has answered", function()
   local game = Test.Start{ Net = { Latency = 0.3 }, Files = { ["experiences/test.lua"] = [[
-    local Guard = Class("Guard", Ability, { GrantedTags = { "Guarding" } })
-    function Guard:Activate() Wait(60) end
+    local Guard = Class("Guard", Ability, { Predicted = true, GrantedTags = { "Guarding" } })
+    function Guard:Activate()
+      if self.Owner:HasAuthority() then World:GetActorOfClass(PlayerState).Score = 1 end
+      Wait(60)
+    end
     return Experience{ PawnData = PawnData{
       PawnClass = Class("Runner", Pawn, { Components = { Body = Collider, Movement = CharacterMovement } }),
       InputConfig = InputConfig{ Actions = { Move = Input.Direction{ D = Vector(1, 0, 0) }, Guard = Input.Button{ "G" } } },
@@ -121,14 +124,14 @@ it("moves a character at once, and starts an ability only when the server has an
   game:Step(2)
   local function seen()
     local pawn = World:GetLocalPlayerController().Pawn
-    return { moved = pawn.Location.X > 0.1, guarding = pawn.AbilitySystem:HasTag("Guarding") }
+    return { moved = pawn.Location.X > 0.1, guarding = pawn.AbilitySystem:HasTag("Guarding"), score = pawn.PlayerState.Score }
   end
   ann:Key("D", true)
   ann:Key("G", true)
   game:Step(0.3)
-  assert.same({ moved = true, guarding = false }, ann:Eval(seen))
+  assert.same({ moved = true, guarding = true, score = 0 }, ann:Eval(seen))
   game:Step(1)
-  assert.same({ moved = true, guarding = true }, ann:Eval(seen))
+  assert.same({ moved = true, guarding = true, score = 1 }, ann:Eval(seen))
 end)`
 
 func TestTheReadmesExampleAndLimitsHold(t *testing.T) {

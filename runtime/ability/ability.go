@@ -8,13 +8,15 @@ import (
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
-// Ability is one activation of an ability class. It exists on the authority alone, and its
-// timers, tasks and bindings end with it.
+// Ability is one activation of an ability class. It exists on the authority and, if it is predicted,
+// on its player's client. Its timers, tasks and bindings end with it.
 type Ability struct {
 	engine.Object
 	system  *System
 	granted *granted
 	life    *engine.Handle
+	// cause is nil unless a client predicts this activation.
+	cause *request
 }
 
 // Task is a Method that may finish in a later frame. An ability whose Activate is one lasts until
@@ -33,6 +35,7 @@ func declareAbility() {
 		Settings: append([]engine.Setting{
 			amountsSetting("Cost", 0), engine.NumberSetting("Cooldown", 0), cueSetting,
 			engine.BoolSetting("ActivateOnGrant", false), engine.BoolSetting("RepeatWhileHeld", false), engine.BoolSetting("ClientCanActivate", false),
+			engine.BoolSetting("Predicted", false), argumentsSetting,
 		}, tagSettings...),
 		Properties: []schema.Property{
 			{Name: "Owner", Type: refType, ReadOnly: given},
@@ -70,6 +73,14 @@ func (a *Ability) run(args []any) {
 	a.finish(!ok)
 }
 
+func (a *Ability) setInputHeld(isHeld bool) {
+	wasHeld := a.Read(abilityInputHeld).Bool()
+	a.Store(abilityInputHeld, isHeld)
+	if wasHeld && !isHeld {
+		a.Broadcast("OnInputReleased")
+	}
+}
+
 // Cancel ends the activation early. Its cost and its cooldown stand.
 func (a *Ability) Cancel() { a.finish(true) }
 
@@ -79,6 +90,7 @@ func (a *Ability) finish(cancelled bool) {
 	}
 	s, g := a.system, a.granted
 	g.running = nil
+	s.touch(g.class)
 	s.publish(nil)
 	a.Call("OnEnded", cancelled)
 	s.repeatIfHeld(g)

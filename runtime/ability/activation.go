@@ -1,9 +1,7 @@
 package ability
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -37,16 +35,22 @@ type granted struct {
 	class  *engine.Class
 	inputs []string
 	// held lists the inputs that are down.
-	held     []string
-	running  *Ability
-	checking bool
-	retry    *engine.Handle
+	held []string
+	// isHeldByRequest is what a predicting client last said of those. It keeps its place among that client's moves.
+	isHeldByRequest bool
+	// runsOnServer is set on a predicting client while the ability runs, but not there.
+	runsOnServer bool
+	running      *Ability
+	checking     bool
+	retry        *engine.Handle
 	// toldFrame is one more than the frame in which the owner last heard of a failure.
 	toldFrame uint64
 }
 
 // Sums of frame times fall a hair short of round numbers, and so do sums of costs.
 const tolerance = 2e-6
+
+func isPredicted(class *engine.Class) bool { return class.SettingValue("Predicted") == true }
 
 func (s *System) findAbility(classID string) *granted {
 	if at := slices.IndexFunc(s.abilities, func(g *granted) bool { return g.class.ID() == classID }); at >= 0 {
@@ -56,13 +60,20 @@ func (s *System) findAbility(classID string) *granted {
 }
 
 // TryActivate starts a granted ability, whose Activate gets args, or says why not.
-// On the owning client it only asks the server, and a failure comes back as OnAbilityFailed.
+// The owning client starts a predicted one, and only asks the server for any other. A refusal comes back as OnAbilityFailed.
 func (s *System) TryActivate(class *engine.Class, args ...any) (*Failure, error) {
 	if err := class.Require(AbilityClass); err != nil {
 		return nil, err
 	}
-	if !s.Owner().HasAuthority() {
-		return nil, s.request(class, args)
+	args, err := checkArguments(class, args)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case s.IsPredicting() && (!isPredicted(class) || s.isTakingBack()):
+		return nil, nil // the server runs the same code, and starts it there
+	case !s.Owner().HasAuthority() && !s.IsPredicting():
+		return s.ask(class, args)
 	}
 	g := s.findAbility(class.ID())
 	if g == nil {
@@ -71,29 +82,52 @@ func (s *System) TryActivate(class *engine.Class, args ...any) (*Failure, error)
 	return s.activateOrTell(g, args), nil
 }
 
-func (s *System) request(class *engine.Class, args []any) error {
-	switch viewer := s.Owner().OwningViewer(); {
-	case viewer == nil || !viewer.IsLocal():
-		return fmt.Errorf("this client does not own %s, so it cannot activate its abilities", s.Owner().Name())
+// ask is TryActivate on a client.
+func (s *System) ask(class *engine.Class, args []any) (*Failure, error) {
+	switch {
+	case !s.isOwnedHere():
+		return nil, fmt.Errorf("this client does not own %s, so it cannot activate its abilities", s.Owner().Name())
 	case class.SettingValue("ClientCanActivate") != true:
-		return fmt.Errorf("a client may not ask for %s; bind it to an Input, or set ClientCanActivate = true in its class", class.Name())
-	case len(args) > 0:
-		return errors.New("a client passes an ability no arguments; send them in a Server RPC that checks them and calls TryActivate")
+		return nil, fmt.Errorf("a client may not ask for %s; bind it to an Input, or set ClientCanActivate = true in its class", class.Name())
+	case len(args) > 0 && len(argumentTypes(class)) == 0:
+		return nil, fmt.Errorf("a client passes an ability no arguments unless its class declares them; "+
+			"give %s a list such as Arguments = { Type.Vector }", class.Name())
 	}
-	return s.CallRPC(serverActivateRPC, []schema.Value{schema.String(class.ID())})
+	packed, err := packArguments(class, args)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{kind: callRequest, classID: class.ID(), arguments: packed}
+	if g := s.findAbility(class.ID()); g != nil && s.client != nil {
+		if failure := s.client.predict(r, g, args); failure != nil {
+			return s.fail(class.Name(), failure, false), nil
+		}
+		return nil, nil
+	}
+	if len(args) == 0 {
+		return nil, s.CallRPC(serverActivateRPC, []schema.Value{schema.String(class.ID())})
+	}
+	r.kind = askRequest
+	return nil, s.CallRPC(serverRequestRPC, r.encode())
 }
 
-// takeRequest trusts nothing of what a client asks for.
-func (s *System) takeRequest(classID string) {
+// takeAsk runs what a client asks for and does not predict. It trusts nothing.
+func (s *System) takeAsk(classID string, packed packedArguments) {
 	if g := s.findAbility(classID); g != nil && g.class.SettingValue("ClientCanActivate") == true {
-		s.activateOrTell(g, nil)
+		if args, failure := packed.unpack(g.class); failure != nil {
+			s.fail(g.class.Name(), failure, true)
+		} else {
+			s.activateOrTell(g, args)
+		}
 		return
 	}
 	// The name is the client's own text, so the server's listeners do not hear it.
 	if viewer := s.Owner().OwningViewer(); viewer != nil && !viewer.IsLocal() {
-		s.tellOwner(classID[strings.LastIndexByte(classID, ':')+1:], Failure{Reason: NotGranted})
+		s.tellOwner(nameOf(classID), Failure{Reason: NotGranted})
 	}
 }
+
+func nameOf(classID string) string { return classID[strings.LastIndexByte(classID, ':')+1:] }
 
 func (s *System) activateOrTell(g *granted, args []any) *Failure {
 	failure := s.activate(g, args)
@@ -116,23 +150,20 @@ func (s *System) fail(name string, failure *Failure, tellOwner bool) *Failure {
 }
 
 func (s *System) tellOwner(name string, failure Failure) {
-	args := []schema.Value{schema.String(name), schema.String(string(failure.Reason)), schema.String(failure.Detail)}
-	if err := s.CallRPC(clientFailedRPC, args); err != nil {
-		s.Engine().Report(&s.Object, "OnAbilityFailed", err)
-	}
+	s.send(clientFailedRPC, schema.String(name), schema.String(string(failure.Reason)), schema.String(failure.Detail))
 }
 
 func (s *System) check(g *granted) *Failure {
 	switch {
 	case s.isEnding() || !s.IsRegistered() || !slices.Contains(s.abilities, g):
 		return &Failure{Reason: NotGranted}
-	case g.running != nil || g.checking:
+	case g.running != nil || g.checking || g.runsOnServer:
 		return &Failure{Reason: Active}
 	}
 	if failure := s.checkTags(g.class); failure != nil {
 		return failure
 	}
-	if s.readyAt[g.class]-s.now() > tolerance {
+	if s.cooldownLeft(g.class) > tolerance {
 		return &Failure{Reason: Cooldown}
 	}
 	if attribute := s.lacking(g); attribute != "" {
@@ -156,6 +187,9 @@ func (s *System) activate(g *granted, args []any) *Failure {
 	if failure := s.check(g); failure != nil {
 		return failure
 	}
+	if args == nil {
+		args = defaultArguments(g.class)
+	}
 	a, failure := s.prepare(g, args)
 	if failure == nil {
 		failure = s.check(g) // CanActivate is game code, and may have changed anything
@@ -167,16 +201,11 @@ func (s *System) activate(g *granted, args []any) *Failure {
 		return failure
 	}
 	for _, cost := range amountsIn(g.class.SettingValue("Cost").(schema.Value)) {
-		paidFrom := s.attribute(cost.attribute)
-		paidFrom.setBase(paidFrom.base - cost.value)
+		s.changeBase(cost.attribute, modifier{add: -cost.value})
 	}
-	if cooldown := numberOf(&a.Object, "Cooldown"); cooldown > 0 {
-		if s.readyAt == nil {
-			s.readyAt = map[*engine.Class]float64{}
-		}
-		s.readyAt[g.class] = s.now() + cooldown
-	}
+	s.startCooldown(a)
 	g.running = a
+	s.touch(g.class)
 	s.publish(s.Owner())
 	s.sendCue(&a.Object, s.Owner(), 1)
 	if s.announce(); a.isRunning() {
@@ -197,7 +226,12 @@ func (s *System) prepare(g *granted, args []any) (*Ability, *Failure) {
 	a.system, a.granted, a.life = s, g, life
 	a.Store(abilityOwner, s.Owner())
 	a.Store(abilitySystem, s)
-	a.Store(abilityInputHeld, len(g.held) > 0)
+	isHeld := len(g.held) > 0
+	if s.current != nil && isPredicted(g.class) {
+		a.cause, isHeld = s.current, g.isHeldByRequest
+		s.bindTo(a.cause, &a.Object)
+	}
+	a.Store(abilityInputHeld, isHeld)
 	answer, ok := a.Call("CanActivate", args...)
 	if text, isText := answer.(string); isText || answer == false || !ok {
 		return a, &Failure{Refused, text}
@@ -217,13 +251,14 @@ func (s *System) ReceiveInput(action string, value any) {
 		} else {
 			g.held = without(g.held, action)
 		}
-		if a := g.running; a != nil {
-			a.Store(abilityInputHeld, len(g.held) > 0)
-			if len(g.held) == 0 {
-				a.Broadcast("OnInputReleased")
-			}
+		if s.client != nil {
+			s.client.takeInput(g, down)
+			continue
 		}
-		if down {
+		if a := g.running; a != nil && a.cause == nil {
+			a.setInputHeld(len(g.held) > 0)
+		}
+		if down && !s.isLeftToClient(g) {
 			s.activateOrTell(g, nil)
 		}
 		s.repeatIfHeld(g)
@@ -233,7 +268,7 @@ func (s *System) ReceiveInput(action string, value any) {
 // repeatIfHeld tries again when the cooldown ends, or else in the next frame. Those tries fail in silence.
 func (s *System) repeatIfHeld(g *granted) {
 	g.retry.Cancel()
-	if len(g.held) == 0 || g.running != nil || g.class.SettingValue("RepeatWhileHeld") != true || s.isEnding() {
+	if len(g.held) == 0 || g.running != nil || g.class.SettingValue("RepeatWhileHeld") != true || s.isEnding() || s.isLeftToClient(g) {
 		return
 	}
 	again := engine.Notify(func(s *System) {
@@ -249,7 +284,7 @@ func (s *System) repeatIfHeld(g *granted) {
 
 // CancelAbility ends the running abilities of a class and of its subclasses. AbilityClass means all.
 func (s *System) CancelAbility(class *engine.Class) error {
-	if err := s.checkAuthority("cancel an ability"); err != nil {
+	if err := s.checkMayChange("cancel an ability"); err != nil {
 		return err
 	}
 	for _, g := range s.abilities {
@@ -257,19 +292,6 @@ func (s *System) CancelAbility(class *engine.Class) error {
 			g.running.Cancel()
 		}
 	}
-	return nil
-}
-
-// ResetCooldown makes the abilities of a class and of its subclasses ready now.
-func (s *System) ResetCooldown(class *engine.Class) error {
-	if err := s.checkAuthority("reset a cooldown"); err != nil {
-		return err
-	}
-	maps.DeleteFunc(s.readyAt, func(c *engine.Class, _ float64) bool { return c.IsA(class) })
-	for _, g := range s.abilities {
-		s.repeatIfHeld(g)
-	}
-	s.settle(nil)
 	return nil
 }
 
@@ -297,6 +319,12 @@ func (s *System) Abilities() []State {
 		}
 		if wait := fieldOf(live.At(i), "ReadyAt").Float() - s.now(); wait > tolerance {
 			states[i].Cooldown = wait
+		}
+		if g := s.findAbility(states[i].ClassID); g != nil && s.client != nil {
+			states[i].IsActive, states[i].Lacks, states[i].Cooldown = g.running != nil || g.runsOnServer, s.lacking(g), 0
+			if wait := s.cooldownLeft(g.class); wait > tolerance {
+				states[i].Cooldown = wait
+			}
 		}
 	}
 	return states

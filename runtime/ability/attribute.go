@@ -89,20 +89,27 @@ func (s *System) BaseAttribute(name string) (float64, error) {
 
 // SetBaseAttribute sets an attribute's base, within its bounds.
 func (s *System) SetBaseAttribute(name string, value float64) error {
-	if err := s.checkAuthority("set an attribute"); err != nil {
+	if err := s.checkMayChange("set an attribute"); err != nil {
 		return err
 	}
-	a := s.attribute(name)
-	if a == nil {
+	if s.attribute(name) == nil {
 		_, err := s.Attribute(name)
 		return err
 	}
 	if math.IsNaN(value) {
 		return errors.New("expected a number, got NaN (was something divided by zero?)")
 	}
-	a.setBase(value)
+	s.changeBase(name, modifier{override: value, overridden: true})
 	s.settle(nil)
 	return nil
+}
+
+func (s *System) changeBase(name string, m modifier) {
+	s.change(func() {
+		if a := s.attribute(name); a != nil {
+			a.setBase(m.apply(a.base))
+		}
+	})
 }
 
 func (a *attribute) setBase(value float64) { a.base, a.written = bounded(value), true }
@@ -149,6 +156,9 @@ func (s *System) evaluate(a *attribute) {
 		a.base, a.written = base, a.written || a.settled
 	}
 	var total modifier
+	if s.client != nil {
+		s.client.addServerEffects(&total, a.Name)
+	}
 	for _, e := range s.effects {
 		if e.period == 0 {
 			e.addTo(&total, a.Name)
@@ -157,13 +167,19 @@ func (s *System) evaluate(a *attribute) {
 	a.current, a.settled, a.upToDate = max(low, min(high, total.apply(a.base))), true, true
 }
 
-func (s *System) publishAttributes(source engine.Instance) {
+func (s *System) evaluateAll() {
 	for _, a := range s.attributes {
 		a.upToDate = false
 	}
+	for _, a := range s.attributes {
+		s.evaluate(a)
+	}
+}
+
+func (s *System) publishAttributes(source engine.Instance) {
+	s.evaluateAll()
 	values, bases := make([]schema.Entry, len(s.attributes)), []schema.Entry(nil)
 	for i, a := range s.attributes {
-		s.evaluate(a)
 		values[i] = schema.Entry{Key: schema.String(a.Name), Value: schema.Float(a.current)}
 		if a.base != a.current {
 			bases = append(bases, schema.Entry{Key: values[i].Key, Value: schema.Float(a.base)})

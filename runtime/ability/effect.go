@@ -9,7 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
-// Effect is one application of an effect class to one system. It exists on the authority alone.
+// Effect is one application of an effect class to one system. It exists on the authority, and on a client that predicts it.
 // An instant or a periodic one changes bases; any other changes current values while it lasts.
 type Effect struct {
 	engine.Object
@@ -20,6 +20,8 @@ type Effect struct {
 	started        float64
 	period         float64
 	ticker, expiry *engine.Handle
+	// cause is nil unless the latest application was by predicted code.
+	cause *request
 }
 
 const maxEffects = 256
@@ -54,7 +56,7 @@ func declareEffect() {
 // ApplyEffect applies an effect class, with values for its properties and settings, such as Source,
 // Magnitude and Duration. Applied is false if tags keep it off. The effect is nil unless it lasts.
 func (s *System) ApplyEffect(class *engine.Class, values engine.Values) (effect *Effect, applied bool, err error) {
-	if err := s.checkAuthority("change the effects"); err != nil {
+	if err := s.checkMayChange("change the effects"); err != nil {
 		return nil, false, err
 	}
 	if err := class.Require(EffectClass); err != nil {
@@ -64,7 +66,7 @@ func (s *System) ApplyEffect(class *engine.Class, values engine.Values) (effect 
 	if err != nil {
 		return nil, false, err
 	}
-	if s.isEnding() || s.checkTags(class) != nil {
+	if s.isEnding() || s.checkTags(class) != nil || s.isTakingBack() {
 		e.life.Cancel()
 		return nil, false, nil
 	}
@@ -79,11 +81,16 @@ func (s *System) ApplyEffect(class *engine.Class, values engine.Values) (effect 
 		e.stack(values)
 	} else if len(s.effects) < maxEffects {
 		s.effects = append(s.effects, e)
+		if s.client != nil {
+			e.Store(effectStacks, s.client.serverStacks(class)+1)
+		}
 	} else {
 		e.life.Cancel()
 		return nil, false, fmt.Errorf("%s has %d effects, which is the most it may have", s.Owner().Name(), maxEffects)
 	}
-	e.started = s.now()
+	e.started, e.cause = s.now(), s.current
+	s.bindTo(e.cause, &e.Object)
+	s.touch(class)
 	e.schedule()
 	s.publish(e.source())
 	e.tell("OnApplied")
@@ -189,7 +196,7 @@ func (e *Effect) execute(hook string) {
 	for _, a := range e.system.attributes {
 		var m modifier
 		if e.addTo(&m, a.Name); m != (modifier{}) {
-			a.setBase(m.apply(a.base))
+			e.system.changeBase(a.Name, m)
 		}
 	}
 	e.system.publish(e.source())
@@ -225,6 +232,7 @@ func (s *System) detachEffects(goes func(*Effect) bool) (gone []*Effect) {
 	for _, e := range slices.Backward(s.effects) {
 		if goes(e) {
 			gone, s.effects = append(gone, e), without(s.effects, e)
+			s.touch(e.Class())
 		}
 	}
 	return gone
@@ -239,7 +247,7 @@ func endEffects(gone []*Effect) {
 
 // RemoveEffect removes the effects of a class and of its subclasses, and reports whether there were any.
 func (s *System) RemoveEffect(class *engine.Class) (bool, error) {
-	if err := s.checkAuthority("change the effects"); err != nil {
+	if err := s.checkMayChange("change the effects"); err != nil {
 		return false, err
 	}
 	return s.removeEffects(func(e *Effect) bool { return e.IsA(class) }), nil
@@ -247,7 +255,7 @@ func (s *System) RemoveEffect(class *engine.Class) (bool, error) {
 
 // RemoveEffectsWithTag removes the effects that grant tag or one below it, and reports whether there were any.
 func (s *System) RemoveEffectsWithTag(tag string) (bool, error) {
-	if err := s.checkAuthority("change the effects"); err != nil {
+	if err := s.checkMayChange("change the effects"); err != nil {
 		return false, err
 	}
 	return s.removeEffects(func(e *Effect) bool {
@@ -276,6 +284,9 @@ func (s *System) Effects() []EffectState {
 		if endsAt := fieldOf(record, "EndsAt").Float(); endsAt != noEnd {
 			states[i].Remaining = max(0, endsAt-s.now())
 		}
+	}
+	if s.client != nil {
+		return s.client.predictEffects(states)
 	}
 	return states
 }

@@ -188,6 +188,9 @@ func (s *System) matchAbilities() (lost []*granted) {
 		s.repeatIfHeld(g)
 	}
 	s.publishAbilityNames()
+	if s.Engine().NetMode() != engine.Client && slices.ContainsFunc(s.abilities, func(g *granted) bool { return isPredicted(g.class) }) {
+		s.sendsSnapshots = true
+	}
 	return lost
 }
 

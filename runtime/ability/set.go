@@ -131,7 +131,7 @@ func (set *Set) resolve(r *experience.Resolver) (*resolvedSet, error) {
 		}
 		if class != nil {
 			resolved.abilities = append(resolved.abilities, resolvedBinding{class, binding.Input})
-			resolved.key += fmt.Sprintf(" %s %q %v", class.ID(), binding.Input, class.SettingValue("ActivateOnGrant"))
+			resolved.key += fmt.Sprintf(" %s %q %v %v", class.ID(), binding.Input, class.SettingValue("ActivateOnGrant"), isPredicted(class))
 		}
 	}
 	return resolved, nil

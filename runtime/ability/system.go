@@ -1,6 +1,6 @@
 // Package ability gives an actor attributes, tags, effects that change them, and abilities.
 // The authority decides everything; clients see the results. Nothing here runs in a frame
-// unless a timer is due.
+// unless a timer is due or a client predicts. "Predicted abilities" in docs/architecture.md has the outline of that.
 package ability
 
 import (
@@ -26,7 +26,8 @@ func init() {
 func Classes() []*engine.Class { return []*engine.Class{SystemClass, AbilityClass, EffectClass} }
 
 // System is the component that holds an actor's attributes, tags, effects and abilities.
-// What it shows is in its properties, so reading works alike on every machine; its fields are the authority's.
+// What it shows is in its properties, so reading works alike on every machine; its fields are the authority's,
+// and a predicting client's.
 type System struct {
 	engine.Component
 	// These slices are copied when they shrink, so that game code may change them while they are walked.
@@ -38,6 +39,7 @@ type System struct {
 	// readyAt outlives a grant, so that losing and regaining an ability does not end its cooldown.
 	readyAt map[*engine.Class]float64
 	parked  parking
+	predictionState
 
 	notices    []notice
 	announcing bool
@@ -46,9 +48,11 @@ type System struct {
 }
 
 var (
-	systemAttributes, systemBases, systemTags           *schema.Property
-	systemEffects, systemAbilities, systemAbilityStates *schema.Property
-	serverActivateRPC, clientFailedRPC                  *schema.RPC
+	systemAttributes, systemBases, systemTags                             *schema.Property
+	systemEffects, systemAbilities, systemAbilityStates                   *schema.Property
+	systemSnapshot                                                        *schema.Property
+	serverActivateRPC, clientFailedRPC                                    *schema.RPC
+	serverRequestRPC, serverRepeatRPC, clientRefusedRPC, clientSpawnedRPC *schema.RPC
 )
 
 const (
@@ -77,24 +81,32 @@ func declareSystem() {
 			{Name: "AbilityStates", Replicate: schema.OwnerOnly, ReadOnly: "call TryActivate or CancelAbility",
 				Type: record(schema.Field{Name: "IsActive", Type: &schema.Type{Kind: schema.KindBool}},
 					schema.Field{Name: "Lacks", Type: textType}, schema.Field{Name: "ReadyAt", Type: floatType})},
+			{Name: "AckedState", Type: snapshotType, Replicate: schema.OwnerOnly, ReadOnly: "the engine sets it"},
 		},
 		RPCs: []schema.RPC{
 			{Name: "ServerActivate", Kind: schema.ServerRPC, Rate: maxRequestsPerSecond, Params: []*schema.Type{{Kind: schema.KindString, MaxLength: maxClassID}}},
 			{Name: "ClientAbilityFailed", Kind: schema.ClientRPC, Params: []*schema.Type{textType, textType, textType}},
+			// A client's request goes once reliably, and again with each of the next few moves.
+			{Name: "ServerRequest", Kind: schema.ServerRPC, Rate: 4 * maxRequestsPerSecond, Params: requestParams},
+			{Name: "ServerRepeatRequest", Kind: schema.ServerRPC, Rate: 8 * maxRequestsPerSecond, Unreliable: true, Params: requestParams},
+			// It is queued so that the client has taken everything back by the time that it hears why.
+			{Name: "ClientRefused", Kind: schema.ClientRPC, Send: schema.ForceQueue, Params: []*schema.Type{keyType, textType, textType, textType}},
+			{Name: "ClientSpawned", Kind: schema.ClientRPC, Params: []*schema.Type{keyType, refType}},
 		},
 		Events: []string{"OnAttributeChanged", "OnTagChanged", "OnAbilityFailed"},
 		Always: map[string]engine.Method{
-			"OnRep_Attributes": onRep(func(s *System, old schema.Value) { s.noteAttributes(old, nil) }),
-			"OnRep_Tags":       onRep(func(s *System, old schema.Value) { s.noteTags(texts(old)) }),
-			"OnUnregister":     engine.Notify((*System).stopIfEnding),
-			"ServerActivate": engine.Func(func(s *System, args []any) (any, error) {
-				s.takeRequest(engine.ValueOf(args[0]).Text())
-				return nil, nil
-			}),
-			"ClientAbilityFailed": engine.Func(func(s *System, args []any) (any, error) {
-				s.note("OnAbilityFailed", engine.ValueOf(args[0]).Text(), engine.ValueOf(args[1]).Text(), engine.ValueOf(args[2]).Text())
+			"OnRep_Attributes":    onRep(func(s *System, old schema.Value) { s.noteAttributes(old, nil) }),
+			"OnRep_Tags":          onRep(func(s *System, old schema.Value) { s.noteTags(texts(old)) }),
+			"OnRep_AckedState":    engine.Notify((*System).takeSnapshot),
+			"ServerRequest":       onCall(func(s *System, args []schema.Value) { s.takeRequest(decodeRequest(args), true) }),
+			"ServerRepeatRequest": onCall(func(s *System, args []schema.Value) { s.takeRequest(decodeRequest(args), false) }),
+			"ClientRefused":       onCall((*System).takeRefusal),
+			"ClientSpawned":       onCall((*System).takeSpawn),
+			"OnUnregister":        engine.Notify((*System).stopIfEnding),
+			"ServerActivate":      onCall(func(s *System, args []schema.Value) { s.takeAsk(args[0].Text(), packedArguments{}) }),
+			"ClientAbilityFailed": onCall(func(s *System, args []schema.Value) {
+				s.note("OnAbilityFailed", args[0].Text(), args[1].Text(), args[2].Text())
 				s.announce()
-				return nil, nil
 			}),
 		},
 	})
@@ -102,10 +114,34 @@ func declareSystem() {
 	systemAttributes, systemBases, systemTags = slot(c, "Attributes"), slot(c, "ModifiedBases"), slot(c, "Tags")
 	systemEffects, systemAbilities, systemAbilityStates = slot(c, "EffectStates"), slot(c, "GrantedAbilities"), slot(c, "AbilityStates")
 	serverActivateRPC, clientFailedRPC = c.Layout().RPC("ServerActivate"), c.Layout().RPC("ClientAbilityFailed")
+	systemSnapshot = slot(c, "AckedState")
+	serverRequestRPC, serverRepeatRPC = c.Layout().RPC("ServerRequest"), c.Layout().RPC("ServerRepeatRequest")
+	clientRefusedRPC, clientSpawnedRPC = c.Layout().RPC("ClientRefused"), c.Layout().RPC("ClientSpawned")
+}
+
+func onCall(run func(s *System, args []schema.Value)) engine.Method {
+	return engine.Func(func(s *System, args []any) (any, error) {
+		values := make([]schema.Value, len(args))
+		for i, arg := range args {
+			values[i] = engine.ValueOf(arg)
+		}
+		run(s, values)
+		return nil, nil
+	})
+}
+
+func (s *System) send(rpc *schema.RPC, args ...schema.Value) {
+	if err := s.CallRPC(rpc, args); err != nil {
+		s.Engine().Report(&s.Object, rpc.Name, err)
+	}
 }
 
 func onRep(note func(s *System, old schema.Value)) engine.Method {
 	return engine.Func(func(s *System, args []any) (any, error) {
+		if s.client != nil && s.isOwnedHere() {
+			s.client.reconcile()
+			return nil, nil
+		}
 		note(s, engine.ValueOf(args[0]))
 		s.announce()
 		return nil, nil
@@ -121,10 +157,27 @@ func Of(a *engine.Actor) *System {
 func (s *System) isEnding() bool { return s.IsEnding() || s.Owner().IsEnding() }
 
 func (s *System) stopIfEnding() {
-	if s.isEnding() {
+	switch {
+	case !s.isEnding():
+	case s.client != nil:
+		s.client.stop()
+	default:
 		_ = s.CancelAbility(AbilityClass) // a proxy runs none
 		s.removeEffects(func(*Effect) bool { return true })
 	}
+}
+
+func (s *System) isOwnedHere() bool {
+	viewer := s.Owner().OwningViewer()
+	return viewer != nil && viewer.IsLocal()
+}
+
+// checkMayChange is checkAuthority for what predicted code may do too.
+func (s *System) checkMayChange(what string) error {
+	if s.IsPredicting() {
+		return nil
+	}
+	return s.checkAuthority(what)
 }
 
 func (s *System) checkAuthority(what string) error {
@@ -145,11 +198,16 @@ func (s *System) now() float64 {
 // publish brings the properties up to date with a change that source, which may be nil, caused.
 // It runs no game code: announce does, once the whole change is in place.
 func (s *System) publish(source engine.Instance) {
-	if s.IsValid() {
+	switch {
+	case !s.IsValid():
+	case s.client != nil:
+		s.client.show()
+	default:
 		s.publishAttributes(source)
 		s.publishTags()
 		s.publishEffects()
 		s.publishAbilities()
+		s.publishSnapshot()
 	}
 }
 

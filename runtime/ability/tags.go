@@ -28,28 +28,34 @@ func (s *System) RemoveTag(tag string) error { return s.countTag(tag, -1) }
 const maxLooseTags = 1024
 
 func (s *System) countTag(tag string, change int) error {
-	if err := s.checkAuthority("change the tags"); err != nil {
+	if err := s.checkMayChange("change the tags"); err != nil {
 		return err
 	}
 	if err := tags.Check(tag); err != nil {
 		return err
 	}
-	switch count := s.looseTags[tag] + change; {
-	case count <= 0:
-		delete(s.looseTags, tag)
-	case s.looseTags == nil:
-		s.looseTags = map[string]int{tag: count}
-	case count == 1 && change > 0 && len(s.looseTags) == maxLooseTags:
+	if change > 0 && s.looseTags[tag] == 0 && len(s.looseTags) >= maxLooseTags {
 		return fmt.Errorf("%s has %d added tags, which is the most it may have", s.Owner().Name(), maxLooseTags)
-	default:
-		s.looseTags[tag] = count
 	}
+	s.change(func() {
+		switch count := s.looseTags[tag] + change; {
+		case count <= 0:
+			delete(s.looseTags, tag)
+		case s.looseTags == nil:
+			s.looseTags = map[string]int{tag: count}
+		default:
+			s.looseTags[tag] = count
+		}
+	})
 	s.settle(nil)
 	return nil
 }
 
 func (s *System) publishTags() {
 	var held []string
+	if s.client != nil {
+		held = s.client.serverTags()
+	}
 	for tag := range s.looseTags {
 		held = append(held, tag)
 	}

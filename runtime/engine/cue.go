@@ -66,6 +66,11 @@ func receiveCue(o *Object, args []any) (any, error) {
 	if len(v) == len(dataCueRPC.Params) {
 		cue.Data = v[5].Text()
 	}
+	for _, observer := range w.observers {
+		if observer.SkipsCue != nil && observer.SkipsCue(cue) {
+			return nil, nil
+		}
+	}
 	kept := w.RecentCues()
 	w.cues.recent = append(kept[max(0, len(kept)-maxRecentCues+1):], cue)
 	w.cues.heard.Broadcast(cue)

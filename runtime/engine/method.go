@@ -87,6 +87,13 @@ func (o *Object) HasMethod(name string) bool { return len(o.shape.chains[name]) 
 
 // Invoke runs m for this object. An error is reported under the label, and ok is false.
 func (o *Object) Invoke(label string, m Method, args ...any) (result any, ok bool) {
+	if o.isPredicted {
+		return o.invokeWrapped(label, m, args)
+	}
+	return o.invoke(label, m, args)
+}
+
+func (o *Object) invoke(label string, m Method, args []any) (result any, ok bool) {
 	var err error
 	if profile := o.engine.profile; profile == nil {
 		result, err = m.Call(o.self, args)

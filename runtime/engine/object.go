@@ -47,6 +47,8 @@ type Object struct {
 	essential bool
 	// networked is set while the net driver knows the object.
 	networked bool
+	// isPredicted is set while extras has a clock and a wrapper.
+	isPredicted bool
 }
 
 type lifeState uint8
@@ -74,6 +76,9 @@ type extras struct {
 	awaitingNotice schema.Mask
 	muted          schema.Mask
 	endWithClass   func()
+	// clock and wrapCall are those of SetPrediction.
+	clock    *Clock
+	wrapCall func(call func())
 }
 
 // weak refers to an object until it ends. A pool reuses the memory of an ended actor.

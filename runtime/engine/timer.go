@@ -36,15 +36,20 @@ func (o *Object) Every(seconds float64, m Method) *Handle {
 // NextTick calls m once, in the next frame.
 func (o *Object) NextTick(m Method) *Handle {
 	t := o.startTimer(0, m)
-	t.firstFrame = o.engine.frame + 1
+	if !o.isPredicted { // a Clock may take two steps in a frame, and any timer waits for the next of those
+		t.firstFrame = o.engine.frame + 1
+	}
 	return &t.Handle
 }
 
 func (o *Object) startTimer(seconds float64, m Method) *timer {
 	e := o.engine
-	q := &e.timers
+	q, now := &e.timers, e.time
+	if o.isPredicted {
+		q, now = &o.extras.clock.timers, o.extras.clock.time
+	}
 	q.created++
-	t := &timer{queue: q, start: e.time, due: microseconds(e.time + max(seconds, 0)), order: q.created}
+	t := &timer{queue: q, start: now, due: microseconds(now + max(seconds, 0)), order: q.created}
 	t.actingPlayer = e.actingPlayer
 	q.counts = &e.counts
 	q.counts.Timers++
@@ -67,16 +72,22 @@ func (t *timer) release() {
 	}
 }
 
-func (e *Engine) runTimers() {
-	q := &e.timers
-	now, newest := microseconds(e.time+timeTolerance), q.created
+func (e *Engine) runTimers() { e.timers.run(e.time, nil) }
+
+// run fires the timers that are due at a time. BeforeEach, unless nil, is told when each was due.
+func (q *timerQueue) run(time float64, beforeEach func(due float64)) {
+	now, newest := microseconds(time+timeTolerance), q.created
 	var waiting []*timer
 	for len(q.heap) > 0 && q.heap[0].due <= now {
 		t := q.heap[0]
+		e := t.owner.engine
 		// A timer that another one set waits for the next frame, or After(0) could loop for ever.
 		if t.order > newest || t.firstFrame > e.frame {
 			waiting = append(waiting, heap.Pop(q).(*timer))
 			continue
+		}
+		if beforeEach != nil {
+			beforeEach(float64(t.due) / 1e6)
 		}
 		owner, callback := t.owner, t.callback
 		if t.interval > 0 {

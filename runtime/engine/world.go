@@ -33,6 +33,8 @@ type Observer struct {
 	ActorInitializing func(*Actor)
 	// Begun runs after the BeginPlay of an actor or a component, and the Initialize of a subsystem.
 	Begun func(*Object)
+	// SkipsCue reports whether a cue is to be kept from this machine's player.
+	SkipsCue func(Cue) bool
 }
 
 // Phase is a place in the frame for work that is not a tick.

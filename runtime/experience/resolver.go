@@ -49,6 +49,9 @@ func (r *Resolver) Class(ref Ref, base *engine.Class) (*engine.Class, error) {
 	return class, nil
 }
 
+// ClassByID returns the class that engine.Class.ID names.
+func (r *Resolver) ClassByID(id string) (*engine.Class, error) { return r.source.Class(id) }
+
 func describe(value any) string {
 	switch v := value.(type) {
 	case nil, bool:

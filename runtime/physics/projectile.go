@@ -5,6 +5,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -111,7 +112,7 @@ func (p *ProjectileMovement) setVelocity(v geom.Vector) {
 // fly moves along the chord of the frame's parabola, so where it lands does not depend on the tick rate.
 func (p *ProjectileMovement) fly(dt float64) {
 	a := p.Owner()
-	if !a.HasAuthority() {
+	if !a.HasAuthority() && !prediction.IsFlownHere(a) {
 		return
 	}
 	if p.gravity == 0 && !p.faceVelocity && !p.mayMeetColliders() {
@@ -143,7 +144,7 @@ func (p *ProjectileMovement) fly(dt float64) {
 		switch {
 		case stop.piece != nil && !stop.piece.item.IsPlaced(): // a handler has taken it away
 		case p.velocity != velocity && p.velocity.Dot(stop.Normal) >= 0: // or has turned the projectile
-		case p.mass > 0 && stop.piece != nil && stop.piece.collider.massiveBody() != nil:
+		case p.mass > 0 && stop.piece != nil && stop.piece.collider.massiveBody() != nil && a.HasAuthority():
 			if !p.collide(stop.piece.collider.massiveBody(), stop, from, delta) {
 				return
 			}
@@ -296,7 +297,7 @@ func (p *ProjectileMovement) collide(other *ProjectileMovement, c contact, from,
 }
 
 func (p *ProjectileMovement) announceContact(c contact, from, delta geom.Vector) {
-	if !p.wantsHits() {
+	if !p.wantsHits() || !p.Owner().HasAuthority() {
 		return
 	}
 	hit := Hit{Piece: -1, ImpactPoint: p.Owner().Location(), Normal: c.Normal, Distance: delta.Length() * c.Time}

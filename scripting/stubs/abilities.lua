@@ -51,7 +51,7 @@
 ---The sets.
 ---@field AbilitySets (AbilitySet|string)[]
 
----Holds an actor's attributes, tags, effects and abilities. Each of its events is called as a method of the actor too. What changes it works on the server alone.
+---Holds an actor's attributes, tags, effects and abilities. Each of its events is called as a method of the actor too. What changes it works on the server, and in a predicted ability of its actor.
 ---@class AbilitySystem: Component
 ---@operator call(table): ClassWithValues
 ---The current value of each attribute. Replicated. Read-only.
@@ -131,7 +131,7 @@ function AbilitySystem:GetEffects() end
 ---@return EffectState?
 function AbilitySystem:GetEffect(class) end
 
----Starts a granted ability, whose `Activate` gets the further arguments, or returns `false` and why not. The owning client may ask, without arguments, for one with `ClientCanActivate`; a failure then comes as `OnAbilityFailed`.
+---Starts a granted ability, whose `Activate` gets the further arguments, or returns `false` and why not. The owning client may ask for one with `ClientCanActivate`, and pass its `Arguments`; the server's refusal comes as `OnAbilityFailed`.
 ---```lua
 ---local activated, reason = boss.AbilitySystem:TryActivate("arena.slam", target)
 ---```
@@ -141,6 +141,10 @@ function AbilitySystem:GetEffect(class) end
 ---@return ("NotGranted"|"Active"|"Blocked"|"MissingTag"|"Cooldown"|"Cost"|"Refused")? reason
 ---@return string? detail
 function AbilitySystem:TryActivate(class, ...) end
+
+---Tells whether this is a client, in the middle of a predicted ability's or effect's code.
+---@return boolean
+function AbilitySystem:IsPredicting() end
 
 ---Ends the running abilities of a class and of its subclasses; with no class, all.
 ---@param class? Ability|string
@@ -195,7 +199,7 @@ local ActionMembers = {}
 ---@return GameAction
 function ActionMembers.AddAbilities(declaration) end
 
----Something that an actor can do. Each activation is a new object on the server, whose timers and bindings end with it.
+---Something that an actor can do. Each activation is a new object, whose timers and bindings end with it.
 ---@class Ability: Object
 ---@operator call(table): ClassWithValues
 ---The actor that has it. Read-only.
@@ -224,6 +228,10 @@ function ActionMembers.AddAbilities(declaration) end
 ---@field ActivateOnGrant boolean
 ---Setting. Whether the owning client may call `TryActivate`. Input needs no such leave. Default: `false`.
 ---@field ClientCanActivate boolean
+---Setting. Whether it also runs on its player's machine, at once, and is taken back there if the server refuses. Default: `false`.
+---@field Predicted boolean
+---Setting. The types of what `TryActivate` passes to `CanActivate` and `Activate`, as for an RPC.
+---@field Arguments (PropertyType|function|number|string|boolean|Vector|Rotator)[]
 ---Event. Its input was let go. Listeners get `(owner)`.
 ---@field OnInputReleased Event
 ---Hook. Runs after the other checks, and before the cost is paid. `false` or a text refuses.
@@ -237,7 +245,7 @@ Ability = {}
 ---Ends it early. Its cost and its cooldown stand.
 function Ability:Cancel() end
 
----Changes attributes, and grants tags. An instant or a periodic one changes bases; any other changes current values while it lasts. Its instances are on the server.
+---Changes attributes, and grants tags. An instant or a periodic one changes bases; any other changes current values while it lasts. Its instances are on the server, and on a client that predicts them.
 ---@class Effect: Object
 ---@operator call(table): ClassWithValues
 ---The actor that has it. Read-only.

@@ -98,6 +98,34 @@ describe("arena", function()
     assert.equal("Throw\tready", ann:Eval(widgets).Abilities.Items[2])
   end)
 
+  it("dashes and shoots in the frame of the key, at a round trip of 150 ms", function()
+    local game, ann = duel(Vector(3, 2, 0), Vector(3, 22, 0))
+    game:SetNet { Latency = 0.075 }
+    local function seen()
+      local controller = World:GetLocalPlayerController()
+      return {
+        speed = controller.Pawn.Movement.Velocity:Length(),
+        bullets = #World:GetActorsOfClass("arena.bullet"),
+        cues = #controller:GetScreen().Cues,
+        corrections = controller.Pawn.Movement.Corrections,
+      }
+    end
+    ann:Key("Cursor", Vector(30, 2, 0))
+    ann:Key("D", true)
+    game:Step(2)
+    local before = ann:Eval(seen)
+    ann:Key("Space", true)
+    ann:Key("MouseLeft", true)
+    ann:Key("MouseLeft", false)
+    game:Step(1 / 30)
+    assert.is_true(ann:Eval(seen).speed > 15)
+    for _ = 1, 10 do
+      local now = ann:Eval(seen)
+      assert.same({ 1, before.cues + 2, before.corrections }, { now.bullets, now.cues, now.corrections })
+      game:Step(1 / 30)
+    end
+  end)
+
   it("walks to the right on D, and farther with a dash", function()
     local game, ann, bob = duel(Vector(3, 2, 0), Vector(3, 22, 0))
     ann:Key("D", true)

@@ -17,17 +17,17 @@ end
 ---@field Owner arena.Hero
 
 ---@class arena.Shoot: arena.Ability
-local Shoot = Class("Shoot", Ability, { Cooldown = 0.3, RepeatWhileHeld = true, Cue = "Hero.Shoot" })
+local Shoot = Class("Shoot", Ability, { Predicted = true, Cooldown = 0.3, RepeatWhileHeld = true, Cue = "Hero.Shoot" })
 
 function Shoot:Activate() launch(self.Owner, Bullet) end
 
 ---@class arena.Throw: arena.Ability
-local Throw = Class("Throw", Ability, { Cooldown = 2, Cost = { Grenades = 1 }, Cue = "Hero.Throw" })
+local Throw = Class("Throw", Ability, { Predicted = true, Cooldown = 2, Cost = { Grenades = 1 }, Cue = "Hero.Throw" })
 
 function Throw:Activate() launch(self.Owner, Grenade) end
 
 ---@class arena.Dash: arena.Ability
-local Dash = Class("Dash", Ability, { Cooldown = 3, Cue = "Hero.Dash" })
+local Dash = Class("Dash", Ability, { Predicted = true, Cooldown = 3, Cue = "Hero.Dash" })
 
 function Dash:Activate()
   local movement = self.Owner.Movement

@@ -59,6 +59,9 @@ func (c *client) update(dt float64) {
 	wanted := max(0, dt+c.unspent)
 	command := c.mover.TakeCommand(int(min(MaxTicks, math.Round(wanted*TicksPerSecond))))
 	c.unspent = min(dt+c.unspent-command.Seconds(), 1.0/TicksPerSecond)
+	if c.tellFollower(command.Seconds()); c.client != c {
+		return // game code has taken the component away
+	}
 	command.Number, c.lastNumber = c.next, c.next
 	c.next++
 	if !c.isHeld() {

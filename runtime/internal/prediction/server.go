@@ -138,7 +138,9 @@ func (s *server) update(dt float64) {
 		if seconds <= 1e-9 {
 			break
 		}
-		s.mover.RunAlone(seconds)
+		if s.tellFollower(seconds); s.isCurrent() {
+			s.mover.RunAlone(seconds)
+		}
 	}
 }
 
@@ -150,7 +152,8 @@ func (s *server) runQueued() {
 		s.credit -= command.Seconds()
 		s.done = command.Number
 		s.mustAck = s.mustAck || !command.IsIdle
-		if s.runActions(command.Number); s.isCurrent() {
+		s.runActions(command.Number)
+		if s.tellFollower(command.Seconds()); s.isCurrent() {
 			s.mover.Run(command, OnServer)
 		}
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,13 +11,14 @@ import (
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/ability"
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
 )
 
 func init() {
 	register(145, "Abilities", "Attributes, tags, effects and abilities. The server decides everything, and clients see the results.", func(t *bind.Topic) {
 		system := bind.Class[*ability.System](t, ability.SystemClass, "Holds an actor's attributes, tags, effects and abilities. "+
-			"Each of its events is called as a method of the actor too. What changes it works on the server alone.")
+			"Each of its events is called as a method of the actor too. What changes it works on the server, and in a predicted ability of its actor.")
 		declareSystemAttributes(system)
 		declareSystemTags(system)
 		declareSystemEffects(system)
@@ -113,14 +115,11 @@ func declareSystemAbilities(system *bind.Base[*ability.System]) {
 	class := bind.Subclass(ability.AbilityClass)
 	results := bind.Results(bind.Bool.Named("activated"), failureReason.Optional().Named("reason"), bind.String.Optional().Named("detail"))
 	system.Method("TryActivate", "Starts a granted ability, whose `Activate` gets the further arguments, or returns `false` and why not. "+
-		"The owning client may ask, without arguments, for one with `ClientCanActivate`; a failure then comes as `OnAbilityFailed`.",
-		bind.TryFn2(class.Named("class"), bind.Rest(bind.Passed), results, func(s *ability.System, class *engine.Class, args []any) ([]any, error) {
-			failure, err := s.TryActivate(class, args...)
-			if failure != nil {
-				return []any{false, string(failure.Reason), failure.Detail}, err
-			}
-			return []any{true}, err
-		})).Example(`local activated, reason = boss.AbilitySystem:TryActivate("arena.slam", target)`)
+		"The owning client may ask for one with `ClientCanActivate`, and pass its `Arguments`; the server's refusal comes as `OnAbilityFailed`.",
+		bind.TryFn3(bind.Context, class.Named("class"), bind.Rest(bind.Passed), results, tryActivate)).
+		Example(`local activated, reason = boss.AbilitySystem:TryActivate("arena.slam", target)`)
+	system.Method("IsPredicting", "Tells whether this is a client, in the middle of a predicted ability's or effect's code.",
+		bind.Fn0(bind.Bool, (*ability.System).IsPredicting))
 	orAll := class.Or(ability.AbilityClass).Named("class")
 	system.Method("CancelAbility", "Ends the running abilities of a class and of its subclasses; with no class, all.", bind.Try1(orAll, (*ability.System).CancelAbility))
 	system.Method("ResetCooldown", "Makes the abilities of a class and of its subclasses ready now; with no class, all.", bind.Try1(orAll, (*ability.System).ResetCooldown))
@@ -150,6 +149,23 @@ func declareSystemAbilities(system *bind.Base[*ability.System]) {
 		bind.String.Named("name"), failureReason.Named("reason"), bind.String.Named("detail"))
 }
 
+func tryActivate(s *ability.System, c bind.Call, class *engine.Class, args []any) ([]any, error) {
+	if types, _ := class.SettingValue("Arguments").([]*schema.Type); len(types) > 0 {
+		for i, arg := range args {
+			value, err := c.ToSchema(c.ToLua(arg))
+			if err != nil {
+				return nil, fmt.Errorf("argument %d of %s: %w", i+1, class.Name(), err)
+			}
+			args[i] = value
+		}
+	}
+	failure, err := s.TryActivate(class, args...)
+	if failure != nil {
+		return []any{false, string(failure.Reason), failure.Detail}, err
+	}
+	return []any{true}, err
+}
+
 func declareSharedByAbilityAndEffect[S any](class *bind.Base[S]) {
 	class.Property("Owner", "The actor that has it.", bind.Actor)
 	class.Property("AbilitySystem", "That actor's system.", bind.Object[*ability.System](ability.SystemClass))
@@ -160,7 +176,7 @@ func declareSharedByAbilityAndEffect[S any](class *bind.Base[S]) {
 }
 
 func declareAbility(t *bind.Topic) {
-	a := bind.Class[*ability.Ability](t, ability.AbilityClass, "Something that an actor can do. Each activation is a new object on the server, "+
+	a := bind.Class[*ability.Ability](t, ability.AbilityClass, "Something that an actor can do. Each activation is a new object, "+
 		"whose timers and bindings end with it.")
 	declareSharedByAbilityAndEffect(a)
 	a.Property("IsInputHeld", "Whether an input that it is bound to is down.")
@@ -170,6 +186,9 @@ func declareAbility(t *bind.Topic) {
 	a.Setting("RepeatWhileHeld", "Whether it activates again as soon as it can, while its input is down.")
 	a.Setting("ActivateOnGrant", "Whether it activates by itself in the frame after it is given.")
 	a.Setting("ClientCanActivate", "Whether the owning client may call `TryActivate`. Input needs no such leave.")
+	a.Setting("Predicted", "Whether it also runs on its player's machine, at once, and is taken back there if the server refuses.")
+	bind.TableSetting(a, "Arguments", "The types of what `TryActivate` passes to `CanActivate` and `Activate`, as for an RPC.", bind.List(elementType)).
+		Example(`local Blink = Class("Blink", Ability, { Predicted = true, ClientCanActivate = true, Arguments = { Type.Vector } })`)
 	a.Method("Cancel", "Ends it early. Its cost and its cooldown stand.", bind.Do0((*ability.Ability).Cancel)).IgnoredWhenDestroyed()
 	a.Event("OnInputReleased", "Its input was let go.")
 	a.Hook("CanActivate", "Runs after the other checks, and before the cost is paid. `false` or a text refuses.", bind.Lua.Named("...")).
@@ -186,7 +205,7 @@ function Shield:OnEnded() self.Owner.CollisionEnabled = true end`)
 
 func declareEffect(t *bind.Topic) {
 	e := bind.Class[*ability.Effect](t, ability.EffectClass, "Changes attributes, and grants tags. An instant or a periodic one changes bases; "+
-		"any other changes current values while it lasts. Its instances are on the server.")
+		"any other changes current values while it lasts. Its instances are on the server, and on a client that predicts them.")
 	declareSharedByAbilityAndEffect(e)
 	e.Property("Source", "Who caused it.")
 	e.Property("Magnitude", "What `Add` is multiplied by.")

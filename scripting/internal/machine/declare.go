@@ -141,6 +141,10 @@ func (m *Machine) checkPrivacy(c *class) error {
 		return fmt.Errorf("class %s replicates, so clients need its file, and nothing under server/ is sent to them; "+
 			"move it out, and keep its private methods in a ServerScript", c.Name())
 	}
+	if m.isPrivate(c) && c.SettingValue("Predicted") == true {
+		return fmt.Errorf("class %s is Predicted, so clients need its file, and nothing under server/ is sent to them; "+
+			"move it out, and keep its private methods in a ServerScript", c.Name())
+	}
 	if !m.isPrivate(c) && m.isPrivate(c.parent()) {
 		return fmt.Errorf("class %s is sent to clients, but its parent %s is under server/ and is not; move one of them", c.Name(), c.Parent().Name())
 	}
