@@ -113,7 +113,8 @@ func (s *System) ask(class *engine.Class, args []any) (*Failure, error) {
 
 // takeAsk runs what a client asks for and does not predict. It trusts nothing.
 func (s *System) takeAsk(classID string, packed packedArguments) {
-	if g := s.findAbility(classID); g != nil && g.class.SettingValue("ClientCanActivate") == true {
+	// A client that predicts may not ask this way too, or it could pick whichever clock ends a cooldown sooner.
+	if g := s.findAbility(classID); g != nil && g.class.SettingValue("ClientCanActivate") == true && !s.isLeftToClient(g) {
 		if args, failure := packed.unpack(g.class); failure != nil {
 			s.fail(g.class.Name(), failure, true)
 		} else {

@@ -77,6 +77,9 @@ func (s *System) startClient(lastKey int) {
 
 // takeInput follows a change in g.held.
 func (c *client) takeInput(g *granted, isPress bool) {
+	if !c.isOwnedHere() {
+		return // the player has just lost the actor, and the server lets go of its input
+	}
 	if isPress {
 		failure := c.predict(&request{kind: pressRequest, classID: g.class.ID()}, g, nil)
 		if failure == nil {

@@ -22,6 +22,8 @@ type Effect struct {
 	ticker, expiry *engine.Handle
 	// cause is nil unless the latest application was by predicted code.
 	cause *request
+	// startedByClock is started by the player's clock, which such an effect's timers go by.
+	startedByClock float64
 }
 
 const maxEffects = 256
@@ -89,6 +91,9 @@ func (s *System) ApplyEffect(class *engine.Class, values engine.Values) (effect 
 		return nil, false, fmt.Errorf("%s has %d effects, which is the most it may have", s.Owner().Name(), maxEffects)
 	}
 	e.started, e.cause = s.now(), s.current
+	if e.cause != nil {
+		e.startedByClock = s.clock.Time()
+	}
 	s.bindTo(e.cause, &e.Object)
 	s.touch(class)
 	e.schedule()
@@ -159,12 +164,19 @@ func (e *Effect) schedule() {
 	}
 	// Made after the ticker, so a period that ends with the effect still counts.
 	e.expiry.Cancel()
-	if remaining := e.endsAt() - e.system.now(); !math.IsInf(remaining, 1) {
+	if remaining := e.remaining(); !math.IsInf(remaining, 1) {
 		e.expiry = e.After(remaining, engine.Notify((*Effect).Remove))
 	}
 }
 
 func (e *Effect) endsAt() float64 { return e.started + e.duration() }
+
+func (e *Effect) remaining() float64 {
+	if e.cause != nil {
+		return e.startedByClock + e.duration() - e.system.clock.Time()
+	}
+	return e.endsAt() - e.system.now()
+}
 
 func (e *Effect) followChange() {
 	if s := e.system; s != nil && slices.Contains(s.effects, e) {

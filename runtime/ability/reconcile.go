@@ -256,7 +256,7 @@ func (c *client) predictEffects(fromServer []EffectState) []EffectState {
 		}
 	}
 	for _, e := range c.effects {
-		states = append(states, EffectState{e.Class().ID(), e.Class().Name(), e.Read(effectStacks).Int(), max(0, e.endsAt()-c.now())})
+		states = append(states, EffectState{e.Class().ID(), e.Class().Name(), e.Read(effectStacks).Int(), max(0, e.remaining())})
 	}
 	return states
 }

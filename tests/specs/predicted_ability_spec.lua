@@ -255,6 +255,16 @@ describe("a predicted ability", function()
     assert.same({ 1, 2 }, on(ann, "return { hero.runs, hero.cues.Dash }"))
   end)
 
+  it("runs once for a bot", function()
+    local game, ann = start(SLOW)
+    on(game, "local bot = World:SpawnActor(AIController); bot:Possess(hero); hero.bot = bot")
+    game:Step(0.5)
+    on(game, "hero.bot:Input('Dash', true)")
+    assert.same({ 90, 1 }, on(game, "return { system.Attributes.Mana, hero.runs }"))
+    game:Step(0.5)
+    assert.same({ 90, 0, 1 }, on(ann, "return { system.Attributes.Mana, hero.runs, hero.cues.Dash }"))
+  end)
+
   for _, mode in ipairs { "ListenServer", "Standalone" } do
     it("runs once for the player at a " .. mode, function()
       local game = start(nil, { Mode = mode })
@@ -304,6 +314,7 @@ describe("a predicted ability", function()
     tap(ann, "Dash")
     game:Step(FRAME)
     assert.equal(90, on(ann, "return system.Attributes.Mana"))
+    assert.same({}, ann:Warnings())
     game:Step(1.5)
     assertAgree(game, ann)
   end)
@@ -460,7 +471,7 @@ describe("a client that lies", function()
   it("gets nothing that it was not given, may not ask for, or cannot pay for", function()
     local game, ann = start(SLOW)
     on(game, "system:SetBaseAttribute('Mana', 5)")
-    lie(ann, { { "Press", "Stun" }, { "Call", "Fire" }, { "Ask", "Fire" }, { "Press", "Aim" }, { "Press", "Dash" } })
+    lie(ann, { { "Press", "Stun" }, { "Call", "Fire" }, { "Ask", "Aim" }, { "Press", "Aim" }, { "Press", "Dash" } })
     game:Step(1)
     assert.same({ "Dash Cost Mana" }, game:Output())
     assert.equal(5, #ann:Output())
@@ -473,7 +484,7 @@ describe("a client that lies", function()
       { "Call", "Aim", { 4, 0 }, { "Low" } },
       { "Call", "Aim", { 1, 0 }, { "Sideways" } },
       { "Call", "Aim", { 1, 1e15 }, { "Low" } },
-      { "Ask", "Aim", { 1, 0, 7 }, { "Low" } },
+      { "Call", "Aim", { 1, 0, 7 }, { "Low" } },
     })
     game:Step(1)
     local lines = game:Output()
