@@ -64,6 +64,9 @@ type path struct {
 	predicted bool
 	// heardAt is the server's time of the last pose, and gap how long after the one before it that was.
 	heardAt, gap float64
+	// velocity is that between the last two poses. isGuessing says that the last points follow from it.
+	velocity   geom.Vector
+	isGuessing bool
 }
 
 type waypoint struct {
@@ -75,6 +78,8 @@ const (
 	maxWaypoints = 32
 	// No clock, however wrong, keeps a proxy from its last pose for longer than this many seconds.
 	maxGlide = glide.MaxDelay
+	// A proxy goes on for at most this many seconds past its last pose, while later ones wait for a lost packet.
+	maxGuess = 0.6
 )
 
 // follow takes an actor's new pose, if it has one.
@@ -82,7 +87,7 @@ func (c *Client) follow(p *proxy, source *mirror.Actor, wasAttached bool) {
 	a, moved, teleported := p.object.AsActor(), source.Moved, source.Teleported
 	source.Moved, source.Teleported = false, false
 	if moved {
-		p.path.latest = source.Pose.Transform()
+		p.path.hear(source.Pose.Transform(), source.Stamp.Time, teleported)
 	}
 	wasPredicted := p.path.predicted
 	p.path.predicted = source.Autonomous && predictsMovement(a)
@@ -96,13 +101,44 @@ func (c *Client) follow(p *proxy, source *mirror.Actor, wasAttached bool) {
 		c.moveProxy(p, p.path.latest)
 	case wasAttached && !moved:
 		p.land()
+	case !moved && !source.Autonomous:
+		c.guessPath(p, source.MovingAt)
 	case !moved:
 	case teleported || source.Autonomous:
 		p.path.points = p.path.points[:0]
 		c.moveProxy(p, p.path.latest)
 	default:
 		c.extendPath(p, source.Stamp.Time, source.Leapt)
+		c.guessPath(p, source.MovingAt)
 	}
+}
+
+func (p *path) hear(pose geom.Transform, time float64, teleported bool) {
+	p.velocity = geom.Vector{}
+	if gap := time - p.heardAt; !teleported && gap > 0 && gap <= maxGuess {
+		p.velocity = pose.Location.Sub(p.latest.Location).Scale(1 / gap)
+	}
+	p.latest = pose
+	if p.isGuessing {
+		p.isGuessing, p.points = false, p.points[:0]
+	}
+}
+
+// guessPath keeps a proxy going that is known to have moved at some time, though not yet where to.
+// Otherwise it would stand still until a lost packet is made up for, which takes more than a round trip.
+func (c *Client) guessPath(p *proxy, movingAt float64) {
+	path := &p.path
+	ahead := movingAt - path.heardAt
+	if ahead <= 0 || ahead > maxGuess || path.velocity == (geom.Vector{}) {
+		return
+	}
+	c.startGlide(p)
+	if last := len(path.points) - 1; last+1 == maxWaypoints || path.points[last].time >= movingAt {
+		return
+	}
+	guess := path.latest
+	guess.Location = guess.Location.Add(path.velocity.Scale(ahead))
+	path.points, path.isGuessing = append(path.points, waypoint{movingAt, guess}), true
 }
 
 func predictsMovement(a *engine.Actor) bool {
@@ -112,11 +148,19 @@ func predictsMovement(a *engine.Actor) bool {
 	})
 }
 
-func (c *Client) extendPath(p *proxy, time float64, leapt bool) {
-	a, path, shown := p.object.AsActor(), &p.path, c.shown()
-	if len(path.points) == 0 {
-		path.points = append(path.points, waypoint{shown - c.dt, a.Transform()})
+// startGlide has a proxy that stands still set off from where it is.
+func (c *Client) startGlide(p *proxy) {
+	if len(p.path.points) == 0 {
+		p.path.points = append(p.path.points, waypoint{c.shown() - c.dt, p.object.AsActor().Transform()})
 	}
+	if !p.path.listed {
+		p.path.listed, c.gliding = true, append(c.gliding, p)
+	}
+}
+
+func (c *Client) extendPath(p *proxy, time float64, leapt bool) {
+	path, shown := &p.path, c.shown()
+	c.startGlide(p)
 	// An actor that is sent seldom is shown further behind, so that it does not stop between updates.
 	// It takes two long gaps in a row, since one may be a pause or a loss.
 	gap, gapBefore := time-path.heardAt, path.gap
@@ -127,9 +171,7 @@ func (c *Client) extendPath(p *proxy, time float64, leapt bool) {
 		path.points = slices.Delete(path.points, 1, 2)
 	}
 	time = max(math.Min(time, shown+maxGlide), path.points[len(path.points)-1].time)
-	if path.points = append(path.points, waypoint{time, path.latest}); !path.listed {
-		path.listed, c.gliding = true, append(c.gliding, p)
-	}
+	path.points = append(path.points, waypoint{time, path.latest})
 }
 
 // glide moves every simulated proxy that has somewhere to go.

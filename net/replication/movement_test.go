@@ -40,6 +40,27 @@ func TestASimulatedProxyGlidesAndEndsAtTheServersPlace(t *testing.T) {
 	}
 }
 
+func TestAProxyKeepsMovingWhileALostChangeIsMadeUpFor(t *testing.T) {
+	g := start(t, ServerConfig{}, only(crate))
+	g.sim.SetConditions(transport.Conditions{Latency: 75 * time.Millisecond, Loss: 0.05})
+	a := g.spawn("Crate", engine.Values{"AlwaysRelevant": true})
+	twin := g.join().first("Crate")
+	const stride = 0.15
+	stalls := 0
+	for n := range 900 {
+		before := twin.Location().X
+		g.must(a.SetLocation(at(stride * float64(n+1))))
+		g.set(a, "Public", n/4)
+		g.step()
+		if moved := twin.Location().X - before; n > 30 && (moved < stride/2 || moved > stride*1.5) {
+			stalls++
+		}
+	}
+	want(t, "the frames in which it stalled or leapt", stalls, 0)
+	g.run(1.5)
+	want(t, "its place", twin.Location(), at(135))
+}
+
 func TestATeleportDoesNotGlide(t *testing.T) {
 	g := start(t, ServerConfig{}, only(crate))
 	a := g.spawn("Crate", nil)

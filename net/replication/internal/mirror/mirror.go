@@ -53,6 +53,8 @@ type Actor struct {
 	Moved, Teleported bool
 	// Leapt says that the last pose came whole, as it does when the server has skipped some.
 	Leapt bool
+	// MovingAt is the time of the latest move that came early, and so could not be applied.
+	MovingAt float64
 	// Replaces is, in the frame of its spawn, the copy of the same actor that came before, if that leaves in this frame too.
 	Replaces  *Object
 	IsRemoved bool

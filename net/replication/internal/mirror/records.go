@@ -42,6 +42,9 @@ func (m *Mirror) ReadState(stamp codec.Stamp, r *bitio.Reader) error {
 			m.applyEarly(r, index)
 		case !m.early.add(index, rec):
 			m.early, m.NeedsResync = earlyRecords{}, true
+		case s.actor != nil && rec.Motion == codec.Near:
+			s.actor.MovingAt = max(s.actor.MovingAt, stamp.Time)
+			m.Touch(s.actor)
 		}
 	}
 	return r.Err()
