@@ -1,3 +1,5 @@
+-- luacheck: globals Hero Door Gun Duck Shot duck ends endedAt hero seat
+
 local HERO = [[
   Hero = Class("Hero", Pawn, {
     Components = { Body = Collider{ Radius = 0.4, Height = 1.8 }, Movement = CharacterMovement },

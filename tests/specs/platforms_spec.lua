@@ -1,3 +1,5 @@
+-- luacheck: globals Hero Ferry Barge Ball ferry ball a b
+
 local GAME = [[
   Hero = Class("Hero", Pawn, { Components = { Body = Collider{ Radius = 0.4, Height = 1.8 }, Movement = CharacterMovement } })
   Ferry = Class("Ferry", Actor, {

@@ -1,3 +1,5 @@
+-- luacheck: globals bot count
+
 local DRIVE = [[
   local outside, list = 0, {}
   local Drive = Class("Drive", PredictedMovement, {
