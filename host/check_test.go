@@ -18,6 +18,9 @@ local State = Class("State", PlayerState, { KeepOnTravel = {
   "Scroe", -- ! : State lists "Scroe" under KeepOnTravel, but has no such property; did you mean "Score"?
 } })
 local Dash = Class("Dash", Ability)
+local Drive = Class("Drive", PredictedMovement, { Inputs = { "Dsah" } }) -- ! warning: Drive lists "Dsah" under Inputs
+function Drive:Simulate(dt) self:MoveAndSlide(Vector(dt, 0, 0)) end
+Class("Parked", PredictedMovement) -- ! warning: Parked moves nothing, because it has no Simulate
 local Ball = Class("Ball", Actor, { Components = { Body = Collider { Radius = 1 } } })
 local Ramp = Class("Ramp", Actor, { Components = {
   Body = Collider { Size = Vector(1, 1, 1), RelativeRotation = Rotator(0, 0, 5) }, -- ! warning: Body has a pitch or a roll
