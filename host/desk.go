@@ -20,7 +20,7 @@ func (h *Host) setUpDesk() {
 	journal := &desk.Journal{}
 	h.desk = desk.New(desk.Config{
 		Rooms: h.deskRooms, Dial: h.dialSelf, PlayersLink: h.playersLink, Client: h.server.Config, TickRate: h.settings.TickRate,
-		Conditioner: &h.ports.conditioner, Journal: journal, Snapshots: h.site.offered,
+		Conditioner: &h.ports.conditioner, Journal: journal, Debugger: h.debugger, Snapshots: h.site.offered,
 	})
 	h.server.Config = journal.Tap(h.server.Config, "")
 	h.log = h.server.Log

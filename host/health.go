@@ -17,7 +17,7 @@ func (h *Host) health() error {
 		return fmt.Errorf("the players' port has failed: %w", players.Err())
 	}
 	silence := time.Since(h.started) - time.Duration(h.lastFrame.Load())
-	if silence > stallTime && (!h.isReady() || !h.lobby.HasRunningRoom()) {
+	if silence > stallTime && !h.debugger.IsHolding() && (!h.isReady() || !h.lobby.HasRunningRoom()) {
 		return fmt.Errorf("no room has ended a frame for %s", silence.Truncate(time.Second))
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/debugger"
 	"github.com/gamehost/gamehost/host/internal/desk"
 	"github.com/gamehost/gamehost/host/internal/identity"
 	"github.com/gamehost/gamehost/host/internal/lobby"
@@ -48,6 +49,10 @@ type Options struct {
 	// AfterFrame runs on each room's goroutine after each of its frames, with the time that the frame
 	// and its sends took. Rooms call it at the same time, each with its own engine.
 	AfterFrame func(e *engine.Engine, took time.Duration)
+
+	// An editor that launches a game sets these. logOutput takes the place of standard error.
+	debugger  *debugger.Debugger
+	logOutput io.Writer
 }
 
 // machineConfig fills in what options and settings give to any machine.
@@ -55,7 +60,7 @@ func (o Options) machineConfig(settings config.Config) machine.Config {
 	return machine.Config{
 		Limits: settings.Lua, Production: settings.Production, Classes: o.Classes,
 		Seed:  *cmp.Or(settings.Seed, new(rand.Int64N(1_000_000_000))),
-		Log:   cmp.Or(o.Log, logging.New(os.Stderr, settings.Log)),
+		Log:   cmp.Or(o.Log, logging.New(cmp.Or[io.Writer](o.logOutput, os.Stderr), settings.Log)),
 		Print: o.printer(),
 	}
 }
@@ -71,6 +76,8 @@ type Host struct {
 	desk     *desk.Desk
 	fleet    fleet
 	site     site
+	// debugger is nil in production.
+	debugger *debugger.Debugger
 	// recordings is nil while rooms are not recorded.
 	recordings *recording.Folder
 	// simulated has the Log and the Print of RunFrames, which wait for their readers.
@@ -111,6 +118,9 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
 	h.site.given = options.WebClient
+	if err := h.setUpDebugger(options); err != nil {
+		return nil, err
+	}
 	h.setUpDesk()
 	return h, nil
 }
@@ -166,6 +176,9 @@ func (h *Host) run(ctx context.Context) (err error) {
 	}
 	first := h.openLobby(server)
 	h.serveAdmin()
+	defer h.offerDebugger()()
+	// A room that is stopped would hold up the shutdown.
+	defer context.AfterFunc(h.drained, h.debugger.Close)()
 	select {
 	case <-first.Loaded():
 		if h.game.embedded == nil && !h.settings.Production {
@@ -184,7 +197,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 	case <-ctx.Done():
 	}
 	h.awaitEnd(ctx)
-	h.drain() // for /readyz
+	h.drain() // for /readyz, and the debugger
 	return h.lobby.Close()
 }
 

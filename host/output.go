@@ -16,7 +16,7 @@ import (
 func (o Options) live(settings config.Config) Options {
 	o.Output = stdio.NonBlocking(cmp.Or[io.Writer](o.Output, os.Stdout))
 	if o.Log == nil {
-		o.Log = logging.New(stdio.NonBlocking(os.Stderr), settings.Log)
+		o.Log = logging.New(stdio.NonBlocking(cmp.Or[io.Writer](o.logOutput, os.Stderr)), settings.Log)
 	}
 	return o
 }

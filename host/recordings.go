@@ -61,7 +61,7 @@ type ReplayRequest struct {
 // of the options. The error is nil if the replay stayed true to the recording, and otherwise says where it first differs.
 func Replay(ctx context.Context, request ReplayRequest, options Options) error {
 	output := options.machineConfig(config.Default())
-	playing := replay.Options{Classes: options.Classes, Print: output.Print, Log: output.Log}
+	playing := replay.Options{Classes: options.Classes, Print: output.Print, Log: output.Log, Debugging: options.debugging()}
 	if request.Game != nil {
 		var err error
 		if playing.Game, err = request.Game.read(nil); err != nil {
@@ -86,6 +86,9 @@ func Replay(ctx context.Context, request ReplayRequest, options Options) error {
 	}
 	if err := verdictOf(player); err != nil {
 		return fmt.Errorf("%s: %w", request.File, err)
+	}
+	if notice := player.DebuggerNotice(); notice != "" {
+		log.Warn(notice)
 	}
 	if !player.HasShutdown() {
 		log.Info("the recording ends before its match did: the host was killed, is still running, or could not write the rest")

@@ -51,10 +51,14 @@ func RunSpecs(ctx context.Context, request SpecRequest, options Options) (SpecRe
 		if err != nil {
 			return results, err
 		}
-		results = append(results, scripting.RunSpec(scripting.Spec{
+		games.Debugging = options.debugging()
+		spec := scripting.Spec{
 			Path: path, Source: source, Files: games.Files, Limits: games.Settings.Lua, Filter: request.Filter,
 			Print: options.machineConfig(games.Settings).Print, Rig: games,
-		})...)
+		}
+		stopDebugging := options.debugSpec(&spec)
+		results = append(results, scripting.RunSpec(spec)...)
+		stopDebugging()
 	}
 	if len(results) == 0 && request.Filter != "" {
 		return nil, fmt.Errorf("no test has %q in its name", request.Filter)

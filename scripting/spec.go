@@ -19,12 +19,17 @@ type Spec struct {
 	Filter string
 	Print  func(line string)
 	Rig    Rig
+	// Started, if set, is given the runtime of the file itself, before any of it runs.
+	Started func(*Runtime)
 }
 
 // RunSpec runs a file's tests. The file has the game's API and modules but no world, and the global Test to start games with.
 func RunSpec(s Spec) []SpecResult {
 	r := New(Config{Engine: engine.New(engine.Config{}), Program: Compile(s.Files, s.Limits), Limits: s.Limits, Seed: 1, Print: s.Print})
 	defer r.Close()
+	if s.Started != nil {
+		s.Started(r)
+	}
 	return spec.Run(s.Path, s.Source, spec.Options{
 		VM: r.machine.VM, Filter: s.Filter, Now: time.Now,
 		Setup: func(runner *spec.Runner) {

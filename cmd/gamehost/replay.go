@@ -48,7 +48,7 @@ func runReplay(cmd *cobra.Command, args []string) error {
 	}
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
-	return host.Replay(ctx, request, host.Options{Output: cmd.OutOrStdout()})
+	return host.Replay(ctx, request, hostOptions(cmd))
 }
 
 // gameInFolder is FindGame for a folder alone, so that a mistyped one is never taken for the name of an experience.

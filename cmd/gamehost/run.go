@@ -75,7 +75,8 @@ func runRun(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	options := host.Options{Output: cmd.OutOrStdout(), Conditions: conditions}
+	options := hostOptions(cmd)
+	options.Conditions = conditions
 	console := host.NewConsole(settings, &options)
 	h, err := host.New(game, settings, options)
 	if err != nil {

@@ -48,7 +48,7 @@ func runTest(cmd *cobra.Command, args []string) error {
 func runSpecs(cmd *cobra.Command, args []string) error {
 	request := host.SpecRequest{Paths: args}
 	request.Filter, _ = cmd.Flags().GetString("filter")
-	results, err := host.RunSpecs(cmd.Context(), request, host.Options{Output: cmd.OutOrStdout()})
+	results, err := host.RunSpecs(cmd.Context(), request, hostOptions(cmd))
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,7 @@ type Conn struct {
 	contents      sentPacket    // of the packet being built
 	ackBody       [maxAckBody]byte
 	stats         Stats
+	hold          hold
 	receiving     bool
 	heardCipher   bool // the peer has shown that it has the keys
 }

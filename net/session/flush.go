@@ -53,6 +53,10 @@ func (c *Conn) sendPackets() {
 	if c.received.isDue(c.clock.now) {
 		c.sendPacket(false)
 	}
+	if c.hold.isActive && c.guest != nil {
+		c.packet.AddPauseMark()
+		c.sendPacket(true) // as if more followed, so that no ack is put after the padding
+	}
 	builders.Put(c.packet)
 	c.packet = nil
 }

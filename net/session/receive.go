@@ -23,6 +23,7 @@ func (c *Conn) Receive(now time.Duration, handler Handler) {
 	c.receiving = true
 	defer func() { c.receiving = false }()
 	c.clock.advance(now)
+	c.deliverHeld(handler)
 	c.pacer.refill(c.clock.now, c.unreliableOut.queuedSize())
 	for range maxReads {
 		datagram := c.link.Read(c.clock.now)
@@ -37,7 +38,9 @@ func (c *Conn) Receive(now time.Duration, handler Handler) {
 	}
 	c.detectLosses()
 	c.pacer.review(c.clock.now, &c.sent)
-	c.giveNotices(handler)
+	if !c.hold.isActive {
+		c.giveNotices(handler)
+	}
 	c.checkHealth()
 	c.trim()
 }
@@ -82,6 +85,7 @@ func (c *Conn) readPacket(datagram []byte, handler Handler) (accepted bool) {
 	if err = errors.Join(err, reader.Err()); err != nil {
 		c.end(Violation, fmt.Sprintf("the %s broke the protocol: %v", c.peerName(), err))
 	}
+	c.notePauseMark(reader.HasPauseMark())
 	// Last, so that a handler that closes cannot acknowledge messages that it never saw.
 	c.received.record(c.clock.now, number, urgency)
 	return true
@@ -113,6 +117,7 @@ func (c *Conn) readFrame(frame *wire.Frame, handler Handler) error {
 		if c.noteAccepted(); c.awaitsRoom() {
 			return errBeforeHello
 		}
+		c.hold.peerPausedUntil = 0
 		if frame.Kind == wire.Fragment {
 			return c.fragments.add(frame, handler)
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gamehost/gamehost/host/internal/debugger"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/viewport"
@@ -45,6 +46,7 @@ type Config struct {
 	// Conditioner is the one on the host's ports.
 	Conditioner *transport.Conditioner
 	Journal     *Journal
+	Debugger    *debugger.Debugger
 }
 
 // Desk is the handler of the pages and of all that they ask for.
@@ -82,6 +84,7 @@ func New(config Config) *Desk {
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
 	d.routes.HandleFunc("POST /desk/token", d.serveToken)
 	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))
+	d.routes.Handle("GET "+debugger.Path, d.withToken(http.HandlerFunc(d.serveDebugger)))
 	for name, handler := range d.commands() {
 		d.routes.Handle("POST /desk/"+name, d.withToken(handler))
 	}

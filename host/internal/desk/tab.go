@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -34,7 +35,12 @@ type tab struct {
 	// pictures holds only the newest, so a slow page does not hold the game up.
 	pictures chan viewport.Picture
 	commands chan func(*machine.Machine)
-	leave    context.CancelFunc
+	// refusals answers in place of commands while a debugger holds the client.
+	refusals chan error
+	// heldInputs and lastPicture belong to the goroutine that plays.
+	heldInputs  []viewport.Input
+	lastPicture viewport.Picture
+	leave       context.CancelFunc
 	// ending may be read once done is closed.
 	ending *viewport.Ending
 	done   chan struct{}
@@ -76,7 +82,8 @@ func (t *tab) attach() (ctx context.Context, detach func()) {
 }
 
 func (t *tab) show(picture viewport.Picture) {
-	picture.Status.Token, picture.Status.Room, picture.Status.Paused = t.key, t.room.Name, t.room.IsPaused()
+	picture.Status.Token, picture.Status.Room, picture.Status.Paused = t.key, t.room.Name, picture.Status.Paused || t.room.IsPaused()
+	t.lastPicture = picture
 	select {
 	case <-t.pictures:
 	default:
@@ -91,6 +98,7 @@ func (t *tab) play(ctx context.Context, config Config) *viewport.Ending {
 	}
 	settings := config.Client
 	settings.Seed += int64(t.id)
+	settings.Debugging.Name, settings.Debugging.Hold = "Client of "+t.name, t.hold
 	settings.Log = settings.Log.With("client", t.name)
 	settings.Print = func(line string) { config.Client.Print("[" + termtext.Line(t.name) + "] " + line) }
 	player, err := viewport.Join(config.Journal.Tap(settings, t.name), t.request, config.Dial)
@@ -106,6 +114,7 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 	defer clock.Stop()
 	steps := t.room.SingleSteps()
 	for {
+		t.applyHeldInputs(player)
 		select {
 		case <-ctx.Done():
 			return nil
@@ -155,6 +164,10 @@ func (t *tab) playAtServer(ctx context.Context, tickRate int) *viewport.Ending {
 			if err == nil && (frame != shown || t.room.IsPaused()) {
 				shown = frame
 				err = t.room.Apply(ctx, screen)
+			}
+			if errors.Is(err, room.ErrHeld) {
+				t.showHeld()
+				continue
 			}
 			if err != nil {
 				return nil // the room has ended, and a host that has local players has no other

@@ -60,7 +60,7 @@ func (d *Desk) openTab(ctx context.Context, request replication.Request, secret 
 	t := &tab{
 		id: d.lastTab, name: request.Name, key: rand.Text(), request: request, room: r, seat: d.freeSeat(r, seats),
 		inputs: make(chan viewport.Input), pictures: make(chan viewport.Picture, 1), commands: make(chan func(*machine.Machine)),
-		leave: leave, done: make(chan struct{}),
+		refusals: make(chan error), leave: leave, done: make(chan struct{}),
 	}
 	d.tabs = append(d.tabs, t)
 	d.playing.Add(1)

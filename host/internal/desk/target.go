@@ -15,7 +15,10 @@ type target interface {
 	do(ctx context.Context, f func(*machine.Machine)) error
 }
 
-var errTabClosed = errors.New("that player's tab has closed")
+var (
+	errTabClosed = errors.New("that player's tab has closed")
+	errTabHeld   = errors.New("that player's client is stopped in the debugger")
+)
 
 type serverOf struct{ room *room.Room }
 
@@ -30,8 +33,14 @@ func (t *tab) do(ctx context.Context, f func(*machine.Machine)) error {
 		defer close(ran)
 		f(m)
 	}:
-		<-ran
-		return nil
+		select {
+		case <-ran:
+			return nil
+		case err := <-t.refusals:
+			return err
+		}
+	case err := <-t.refusals:
+		return err
 	case <-t.done:
 		return errTabClosed
 	case <-ctx.Done():

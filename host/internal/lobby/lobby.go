@@ -89,6 +89,7 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 	server.Options[codeOption] = m.Code
 	server.Replication.TokenPrefix = m.Code + tokenSeparator
 	server.Seed += l.opened
+	server.Debugging.Name = "Server of room " + m.Code
 	// A designer's only room needs no label.
 	if l.opened > 0 || server.Production {
 		server.Log = server.Log.With("room", m.Code)
@@ -107,6 +108,7 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 	}
 	m.Room = room.Open(room.Config{
 		Server: server, TickRate: l.config.TickRate, Program: program, BeforeFrame: m.beforeFrame, AfterFrame: m.afterFrame,
+		WhileHeld: m.whileHeld,
 	})
 	l.matches, l.opened = append(l.matches, m), l.opened+1
 	go l.forgetWhenDone(m)

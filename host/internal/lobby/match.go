@@ -90,6 +90,12 @@ func (m *Match) beforeFrame(server *machine.Server) {
 	m.admit(server)
 }
 
+func (m *Match) whileHeld(keepAlive func()) {
+	m.lobby.config.Poll()
+	keepAlive()
+	m.lobby.config.Flush()
+}
+
 func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
 	m.openSaves.Store(int64(server.OpenSaves()))
 	m.observe(server, took)

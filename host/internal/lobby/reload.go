@@ -108,6 +108,8 @@ func (l *Lobby) describe(ballots []*ballot, warnings []string) string {
 	said := map[string]bool{}
 	for _, b := range ballots {
 		switch {
+		case errors.Is(b.err, room.ErrHeld):
+			warnings = append(warnings, fmt.Sprintf("%s is stopped in the debugger, and gets the new code when its frame has ended", b.match))
 		case errors.Is(b.err, room.ErrStuck), b.err == nil && errors.Is(b.report.Err, errOutvoted):
 			warnings = append(warnings, fmt.Sprintf("%s is stuck, and gets the new code if it comes back", b.match))
 		case errors.Is(b.err, room.ErrClosed):

@@ -26,7 +26,7 @@ type ballot struct {
 	ready chan struct{}
 	// done is closed when the room has finished, or has failed to answer. Then err and report may be read.
 	done chan struct{}
-	// err is room.ErrStuck or room.ErrClosed for a room that gave no report.
+	// err is room.ErrStuck, room.ErrHeld or room.ErrClosed for a room that gave no report.
 	err    error
 	report scripting.Report
 }

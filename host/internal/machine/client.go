@@ -37,9 +37,14 @@ func (c *Client) Controller() *gameplay.PlayerController {
 	return nil
 }
 
-// Step runs one frame. A client that fails tells the server why.
+// Step runs one frame, in which no game time passes if the server is paused. A client that fails tells the server why.
 func (c *Client) Step(dt float64) {
-	c.Machine.Step(dt)
+	if c.driver.IsServerPaused() && c.IsLoaded() {
+		c.driver.HoldClock(dt)
+		c.StepPaused(dt)
+	} else {
+		c.Machine.Step(dt)
+	}
 	if c.failure != nil && c.driver.Closed() == nil {
 		c.driver.Close("The client failed: " + c.failure.Error())
 	}

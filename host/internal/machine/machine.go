@@ -24,9 +24,10 @@ type Config struct {
 	// Simulated lands loads on fixed frames, and has os.time and os.clock follow game time.
 	Simulated bool
 	// Classes are the host's own Go classes.
-	Classes []*engine.Class
-	Log     *slog.Logger
-	Print   func(line string)
+	Classes   []*engine.Class
+	Debugging Debugging
+	Log       *slog.Logger
+	Print     func(line string)
 }
 
 // Machine is the part of a server or a client that plays the game.
@@ -36,6 +37,7 @@ type Machine struct {
 	program  *scripting.Program
 	scripts  *scripting.Runtime
 	director *experience.Director
+	follower Follower
 	failure  error
 	stopped  bool
 	// tape is nil unless this is a server that is recorded or replayed.
@@ -66,6 +68,7 @@ func (m *Machine) startScripts(program *scripting.Program, options map[string]an
 	}
 	m.program, m.scripts = program, scripting.New(config)
 	m.director = experience.NewDirector(m.engine, experience.Config{Source: m.scripts.Source(), Options: options, Failed: m.fail})
+	m.startDebugging()
 }
 
 func (m *Machine) fail(err error) {
@@ -97,6 +100,7 @@ func (m *Machine) IsLoaded() bool {
 // Step runs one frame, unless the machine has failed or stopped.
 func (m *Machine) Step(dt float64) {
 	if m.failure == nil && !m.stopped {
+		m.visitDebugger()
 		m.Guard(func() { m.engine.Step(dt) })
 	}
 }
@@ -104,6 +108,7 @@ func (m *Machine) Step(dt float64) {
 // StepPaused keeps the machine's connections going for dt seconds, in which no game time passes.
 func (m *Machine) StepPaused(dt float64) {
 	if m.failure == nil && !m.stopped {
+		m.visitDebugger()
 		m.Guard(func() { m.engine.StepPaused(dt) })
 	}
 }
@@ -157,6 +162,9 @@ func (m *Machine) shutDown() {
 		return
 	}
 	m.stopped = true
+	if m.follower != nil {
+		defer m.follower.Close()
+	}
 	m.Guard(func() {
 		if m.director == nil {
 			m.engine.Shutdown()

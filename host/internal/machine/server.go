@@ -166,6 +166,7 @@ func (s *Server) step(step recording.Step) {
 	if s.failure != nil || s.stopped {
 		return
 	}
+	s.visitDebugger()
 	s.frames++
 	s.run(func() {
 		s.sampleOutside(step.Seconds)

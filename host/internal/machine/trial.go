@@ -110,6 +110,7 @@ func (t Trial) check(mode engine.NetMode, program *scripting.Program, experience
 // onScratch runs f on a new machine that prints and logs nothing.
 func (t Trial) onScratch(mode engine.NetMode, program *scripting.Program, options map[string]any, f func(*Machine) error) (err error) {
 	quiet := t.Config
+	quiet.Debugging = Debugging{}
 	quiet.Log = slog.New(slog.DiscardHandler)
 	quiet.Print = func(string) {}
 	m := &Machine{}

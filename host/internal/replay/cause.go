@@ -13,6 +13,9 @@ func (p *Player) Cause() string {
 	if p.difference == nil || p.difference.IsOfEdit {
 		return ""
 	}
+	if d := p.file.debugged; d != nil && d.Frame <= p.difference.Frame {
+		return p.DebuggerNotice()
+	}
 	header := p.file.header
 	natives := "the native classes (" + strings.Join(header.Classes, ", ") + ")"
 	const advice = "A native class must not read a clock, a file or random numbers of its own, keep state in a global, or depend on the order of a Go map."
@@ -29,6 +32,15 @@ func (p *Player) Cause() string {
 	default:
 		return "The engine may have changed since the recording was made, or an embedder's AfterFrame changed the game. If neither is so, this is a bug in gamehost."
 	}
+}
+
+// DebuggerNotice says where a debugger first ran code that may have changed the match. It is empty if none did.
+func (p *Player) DebuggerNotice() string {
+	d := p.file.debugged
+	if d == nil {
+		return ""
+	}
+	return fmt.Sprintf("A debugger may have changed the match from frame %d (%.1f s) on, where it ran %.200q. A replay does not repeat that.", d.Frame, d.Time, d.Message)
 }
 
 // compareTwoReplays returns the first frame in which they differ, and in what.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
+	"github.com/gamehost/gamehost/internal/debuggee"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -39,6 +40,8 @@ type file struct {
 	lastCode               *gamefiles.Files
 	errors                 []LoggedError
 	damage                 error
+	// debugged is the first code that a debugger ran in the match, and that may have changed it.
+	debugged *LoggedError
 }
 
 func openFile(path string) (*file, error) {
@@ -111,6 +114,9 @@ func (f *file) count(frame recording.Frame) {
 }
 
 func (f *file) noteErrors(frame recording.Frame) {
+	if code := notesAt[string](frame, debuggee.TapePlace); len(code) > 0 && f.debugged == nil {
+		f.debugged = &LoggedError{f.length, f.duration, code[0]}
+	}
 	for _, message := range notesAt[string](frame, machine.ErrorPlace) {
 		if len(f.errors) < maxErrors {
 			f.errors = append(f.errors, LoggedError{f.length, f.duration, message})

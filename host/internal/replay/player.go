@@ -22,8 +22,9 @@ type Options struct {
 	// the match ended with takes that file's place in every generation.
 	Game *gamefiles.Files
 	// Print and Log get what the game puts out.
-	Print func(line string)
-	Log   *slog.Logger
+	Print     func(line string)
+	Log       *slog.Logger
+	Debugging machine.Debugging
 }
 
 // Player plays one recording. It belongs to one goroutine at a time.

@@ -37,6 +37,7 @@ func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Opt
 			options.Print(line)
 		}
 	}}
+	config.Debugging = options.Debugging.Named("Replay")
 	first, err := r.edited(first)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -47,7 +48,9 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	if err := c.dial(); err != nil {
 		return nil, err
 	}
-	c.client = machine.NewClient(c.machineConfig(g.rig, g.seed+int64(number)), c.conn, replication.ClientConfig{Record: !g.rig.Forgetful})
+	settings := c.machineConfig(g.rig, g.seed+int64(number))
+	settings.Debugging = g.rig.Debugging.Named("Client " + cmp.Or(join.Name, c.label))
+	c.client = machine.NewClient(settings, c.conn, replication.ClientConfig{Record: !g.rig.Forgetful})
 	c.machine = &c.client.Machine
 	g.clients = append(g.clients, c)
 	if join.NoWait {

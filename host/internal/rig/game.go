@@ -38,7 +38,8 @@ type Rig struct {
 	// Forgetful keeps nothing for Received, so that a long test can measure memory.
 	Forgetful bool
 	// Folders are where Test.Replay looks for a recording, in order.
-	Folders []string
+	Folders   []string
+	Debugging machine.Debugging
 	// Recording, if set, records the one game that is started.
 	Recording *recording.Writer
 }
@@ -84,6 +85,7 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 
 	settings := machine.ServerSettings(r.Settings)
 	settings.Config = g.probe.machineConfig(r, start.Seed)
+	settings.Debugging = r.Debugging.Named("Server")
 	settings.Mode, settings.Experience, settings.Joined = modes[start.Mode], start.Experience, g.joined
 	settings.Saves, settings.Recording = start.Saves, r.Recording
 	settings.Program = scripting.Compile(files, r.Settings.Lua)

@@ -23,7 +23,7 @@ type Replay struct {
 func (r Rig) Replay(file string, recordedCode bool) (scripting.RigMachine, error) {
 	g := &Replay{}
 	output := g.machineConfig(r, 0)
-	options := replay.Options{Classes: r.Classes, Print: output.Print, Log: output.Log}
+	options := replay.Options{Classes: r.Classes, Print: output.Print, Log: output.Log, Debugging: r.Debugging}
 	if !recordedCode {
 		options.Game = r.Files
 	}

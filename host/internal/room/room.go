@@ -21,6 +21,8 @@ type Config struct {
 	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took,
 	// and with 0 when the server has stopped.
 	AfterFrame func(*machine.Server, time.Duration)
+	// WhileHeld must be set if the server has a debugger. It reads the network, calls keepAlive, and sends.
+	WhileHeld func(keepAlive func())
 }
 
 // Room owns a server. Other goroutines change its game through Post, Apply and Reload, and look at it through Read.
@@ -33,6 +35,7 @@ type Room struct {
 	err      error
 	pause    pause
 	progress progress
+	holding  holding
 }
 
 // Commands past this many wait, or are refused.
@@ -48,6 +51,7 @@ func Open(config Config) *Room {
 		stop: make(chan string, 1), loaded: make(chan struct{}), done: make(chan struct{}),
 	}
 	r.progress.stuck = make(chan struct{})
+	r.holding.set(false)
 	go func() {
 		defer close(r.done)
 		r.err = r.run()
@@ -57,6 +61,7 @@ func Open(config Config) *Room {
 
 func (r *Room) run() error {
 	settings := r.config.Server
+	settings.Debugging.Hold = r.hold
 	r.Idle(func() { settings.Program = r.config.Program() })
 	server, err := machine.NewServer(settings)
 	if err != nil {
@@ -87,11 +92,12 @@ func (r *Room) play(server *machine.Server) string {
 			server.Guard(func() { command(server) })
 		case <-clock.Due():
 			started := time.Now()
+			r.holding.spent = 0
 			if r.config.BeforeFrame != nil {
 				server.Guard(func() { r.config.BeforeFrame(server) })
 			}
 			r.pause.step(server, clock.Advance(started))
-			r.afterFrame(server, max(time.Since(started), 1)) // a coarse clock may give 0
+			r.afterFrame(server, max(time.Since(started)-r.holding.spent, 1)) // a coarse clock may give 0
 			r.progress.steps.Add(1)
 			if announce != nil && server.IsLoaded() {
 				close(announce)
@@ -159,12 +165,15 @@ func (r *Room) Reload(program *scripting.Program, steps ReloadSteps) error {
 // Read runs f between two frames, and waits for it. F must change nothing and run no game code, since a replay will not.
 func (r *Room) Read(ctx context.Context, f func(*machine.Server)) error { return r.do(ctx, f) }
 
-// do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck, f may still run.
+// do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck or is held, f may still run.
 func (r *Room) do(ctx context.Context, f func(*machine.Server)) error {
 	if r.IsStuck() {
 		return ErrStuck
 	}
-	stuck := r.progress.whenStuck()
+	if r.IsHeld() {
+		return ErrHeld
+	}
+	stuck, held := r.progress.whenStuck(), r.holding.whenHeld()
 	ran := make(chan struct{})
 	queue := r.commands
 	for {
@@ -180,6 +189,8 @@ func (r *Room) do(ctx context.Context, f func(*machine.Server)) error {
 			return ErrClosed
 		case <-stuck:
 			return ErrStuck
+		case <-held:
+			return ErrHeld
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -78,11 +78,11 @@ func (p *progress) isSilentFor(limit time.Duration) bool {
 	return p.silence >= limit
 }
 
-// IsLate reports whether the room ended no frame between the last two calls of Watch.
+// IsLate reports whether the room ended no frame between the last two calls of Watch, or a debugger holds it.
 func (r *Room) IsLate() bool {
 	r.progress.mutex.Lock()
 	defer r.progress.mutex.Unlock()
-	return r.progress.isLate
+	return r.progress.isLate || r.IsHeld()
 }
 
 // IsStuck reports whether Watch has found that the room ends no frames.

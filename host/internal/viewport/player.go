@@ -106,6 +106,7 @@ func (p *Player) Picture() (picture Picture) {
 	status := &picture.Status
 	status.Token, status.Ended = p.request.Token, p.ending
 	status.Room, _, _ = strings.Cut(p.request.Token, ".") // a token is the room's code, a dot and a secret
+	status.Paused = p.Driver().IsServerPaused()
 	status.Silent, status.Resuming = p.silence > silenceLimit, p.resuming
 	status.RoundTrip = 10 * int(math.Round(p.conn.Stats().RTT.Seconds()*100))
 	return picture

@@ -26,6 +26,9 @@ const (
 	ToEnd = 0x80
 )
 
+// PauseMark, as the first byte of padding, says that the sender's game stands still. A peer may ignore it.
+const PauseMark = 1
+
 // The codes of a Goodbye.
 const (
 	GoodbyeClosed = iota
@@ -125,6 +128,13 @@ func (b *Builder) Pad() {
 	b.size, b.length = MaxPayload, 0
 }
 
+// AddPauseMark ends the packet with padding that begins with the PauseMark. Two bytes must be free.
+func (b *Builder) AddPauseMark() {
+	b.Add(Frame{Kind: Padding})
+	b.buffer[HeaderSize+b.size] = PauseMark
+	b.size++
+}
+
 // Finish returns the packet for Cipher.Seal, and empties the builder.
 func (b *Builder) Finish() []byte {
 	end := HeaderSize + b.size
@@ -149,6 +159,11 @@ func NewReader(frames []byte) Reader { return Reader{rest: frames} }
 
 // Err is why Next stopped before the end of the packet.
 func (r *Reader) Err() error { return r.err }
+
+// HasPauseMark reports, once Next has returned false, whether the packet's padding begins with the PauseMark.
+func (r *Reader) HasPauseMark() bool {
+	return r.err == nil && len(r.rest) >= 2 && Kind(r.rest[0]) == Padding && r.rest[1] == PauseMark
+}
 
 // Next reads a frame into f. It returns false at the end, or at an error.
 func (r *Reader) Next(f *Frame) bool {

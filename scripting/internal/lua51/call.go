@@ -127,6 +127,7 @@ func (t *thread) try(args int) {
 
 // catch makes the pcall or xpcall of frame fail with value.
 func (t *thread) catch(frame *peek.Frame, value lua.LValue) {
+	t.showCaughtError(value)
 	top := frame.LocalBase
 	if frame.Fn == t.vm.xpcall {
 		value = t.handle(frame, value)

@@ -15,7 +15,7 @@ func compileText(name, text string, module bool) (*Chunk, error) {
 	var program codegen.Program
 	tree, err := syntax.Parse(text)
 	if err == nil {
-		program, err = codegen.Generate(tree, codegen.Options{Name: name, Hoist: module})
+		program, err = codegen.Generate(tree, codegen.Options{Name: name, Text: text, Hoist: module})
 	}
 	if err != nil {
 		return nil, &Error{File: name, Line: err.Line, Message: err.Message, Incomplete: err.Incomplete}

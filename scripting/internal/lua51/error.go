@@ -111,6 +111,7 @@ func (t *thread) report(failure *thrown, startWork int64) *Error {
 		}
 		err.Line, _ = strconv.Atoi(m[2])
 	}
+	t.showError(err.Error(), false)
 	return err
 }
 

@@ -59,6 +59,13 @@ func (t *thread) interrupt(frame *peek.Frame, pc int) {
 }
 
 func (t *thread) callLineHook(fn *lua.LFunction, line int) {
+	if d := t.vm.debugger; d == nil || d.WantsLine(t.state, fn, line) {
+		t.aside(func() { t.vm.lineHook(t.state, fn, line) })
+	}
+}
+
+// aside runs f on the running thread, and then puts back all that the interrupted script could notice.
+func (t *thread) aside(f func()) {
 	vm := t.vm
 	registers, top, used := t.AllRegisters(), t.Top(), t.used
 	valuesEnd, fuel, issued, jitter := t.valuesEnd, vm.fuel, vm.issued, vm.jitter
@@ -79,6 +86,6 @@ func (t *thread) callLineHook(fn *lua.LFunction, line int) {
 			vm.allocated, vm.memory = allocated, memory
 			vm.inLineHook = false
 		}()
-		vm.lineHook(t.state, fn, line)
+		f()
 	})
 }

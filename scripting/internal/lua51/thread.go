@@ -36,6 +36,7 @@ type thread struct {
 	maxDepth   int
 	status     status
 	task       *Task
+	resumer    *thread // the one that resumed it last
 	outerDepth int // calls in progress in the threads that resumed this one
 	handlers   int // xpcall handlers in progress
 }
@@ -77,6 +78,7 @@ func (*thread) Value(any) any { return nil }
 // Afterwards the values that it yielded or returned are on its stack; after a failure, its frames still are.
 func (t *thread) resume(args []lua.LValue) (failure *thrown) {
 	vm, resumer := t.vm, t.vm.running
+	t.resumer = resumer
 	t.outerDepth = resumer.outerDepth + resumer.Depth()
 	if vm.nesting >= maxNesting || t.outerDepth > vm.limits.CallDepth {
 		t.status = statusDead

@@ -29,6 +29,9 @@ func (vm *VM) ReplayTimeStops(counts ...int64) {
 // stopsByTime decides whether there is a stop at the present work count. isOver is what the clock says.
 func (vm *VM) stopsByTime(isOver bool) bool {
 	s, work := &vm.timeStops, vm.work()
+	if vm.inLineHook {
+		return isOver // what a debugger evaluates is no part of the game
+	}
 	if s.replaying {
 		// A replay of edited code may pass a count without landing on it.
 		if isOver = len(s.expected) > 0 && s.expected[0] <= work; isOver {
@@ -42,7 +45,10 @@ func (vm *VM) stopsByTime(isOver bool) bool {
 }
 
 // readsClock reports whether the time limit is on, and is decided by the clock.
-func (vm *VM) readsClock() bool { return vm.limits.Time > 0 && !vm.timeStops.replaying }
+// A debugger slows scripts down and stops them, so the limit then holds only for what it evaluates.
+func (vm *VM) readsClock() bool {
+	return vm.limits.Time > 0 && !vm.timeStops.replaying && (vm.debugger == nil || vm.inLineHook)
+}
 
 // exceededTime returns the message for a call that is out of time, or "".
 func (vm *VM) exceededTime() string {

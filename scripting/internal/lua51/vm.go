@@ -56,6 +56,7 @@ type VM struct {
 	shortcuts  Shortcuts
 	lineHook   LineHook
 	inLineHook bool
+	debugger   Debugger
 	recorder   WriteRecorder
 	making     int // one more than the register in which the last instruction made a table or a function
 

@@ -32,6 +32,8 @@ const (
 // Options configures Generate.
 type Options struct {
 	Name string
+	// Text is the source, which each function keeps for debuggers.
+	Text string
 	// Hoist makes the file-level locals upvalues of the main function.
 	Hoist bool
 }
@@ -91,7 +93,7 @@ type function struct {
 func newFunction(u *unit, source *syntax.Function) *function {
 	return &function{
 		unit: u, source: source, line: max(source.Line, 1), constants: map[any]int{},
-		info:  &info{definedAs: source.Name},
+		info:  &info{definedAs: source.Name, text: u.Text},
 		proto: &lua.FunctionProto{SourceName: u.Name, LineDefined: source.Line, NumParameters: uint8(len(source.Params))},
 	}
 }

@@ -18,6 +18,7 @@ type Name struct {
 // info rides in the last constant of each prototype, which has no other room for it.
 type info struct {
 	definedAs string
+	text      string
 	operands  []operandName // in order
 	locals    []localRange  // in the order of their declarations
 	shapes    []Shape
@@ -36,6 +37,9 @@ func infoOf(proto *lua.FunctionProto) *info {
 	}
 	return &info{}
 }
+
+// TextOf returns the whole source that a function was compiled from.
+func TextOf(proto *lua.FunctionProto) string { return infoOf(proto).text }
 
 // DefinedAs returns the name that a function was written under, or "".
 func DefinedAs(proto *lua.FunctionProto) string { return infoOf(proto).definedAs }
