@@ -6,7 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
+	"time"
 )
 
 // TestAnEditorDebugsMatchesSpecsAndReplays runs testdata/debugger. STOP_SECONDS=60 lengthens its long stop.
@@ -28,5 +31,61 @@ func TestAnEditorDebugsMatchesSpecsAndReplays(t *testing.T) {
 	cmd.Env = append(os.Environ(), "NODE_PATH="+modules, "GAMEHOST="+gamehost, fmt.Sprint("PATIENCE_MILLISECONDS=", patience.Milliseconds()))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
+	browser, folder := openBrowser(t), t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("testdata/debugger/game")); err != nil {
+		t.Fatal(err)
+	}
+	server, _ := serve(t, folder, "main")
+	player, dashboard := openPlayer(t, browser, server, "&name=Ann"), openTab(t, browser, deskLink(server, "/dashboard"))
+	dashboard.enter("#input", `World:GetActorOfClass("crate").isBroken = true`)
+	dashboard.until(`document.querySelector("#log a.place")`)
+	page := openTab(t, browser, dashboard.eval(`document.querySelector("#log a.place").href`))
+	toggle := func(text string) {
+		page.eval(fmt.Sprintf(`[...document.querySelectorAll(".line")].find(l => l.textContent.includes(%q)).firstChild.click()`, text))
+	}
+
+	page.awaitText(".line.marked", "-- failure")
+	toggle("-- no code here")
+	page.awaitText(".line.current", "-- call")
+	player.until(`!document.querySelector("#paused").hidden`)
+	dashboard.awaitText("#clock", "Stopped in the debugger")
+	page.click("#next")
+	page.awaitText(".line.current", "-- after the call")
+	page.enter("#variables [name=price]", `"<b>" .. 6 * 7`)
+	page.until(`document.querySelector("#variables [name=price]").value === '"<b>42"'`)
+	page.enter("#input", "price, self.Loot")
+	page.awaitText("#output", `"<b>42", {"gem", "key"}`)
+	page.screenshot("debugger")
+	page.click(".breakpoint button")
+
+	page.eval(`location.hash = "scripts/hero.lua"`)
+	page.awaitText("#lines", "-- on the client")
+	toggle("-- on the client")
+	page.click("#continue")
+	page.awaitText(".line.current", "-- on the client")
+	page.awaitText("#machines [aria-pressed=true]", "Client of Ann")
+	time.Sleep(3 * time.Second) // longer than the game's net.timeout
+	player.until(`!document.querySelector("#paused").hidden && document.querySelector("#connection").hidden`)
+
+	page.eval(`setTimeout(() => location.replace("about:blank"))`)
+	player.until(`document.querySelector("#paused").hidden`)
+	if text := server.text(); strings.Contains(text, "dropped") || strings.Contains(text, "logout") {
+		t.Errorf("the player did not stay:\n%s", text)
+	}
+}
+
+func TestTheBrowserClientHasNoDebugger(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../host/internal/web/client")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	packages, err := list.Output()
+	if err != nil || !strings.Contains(string(packages), "internal/lua51") {
+		t.Fatalf("%v\n%s", err, packages)
+	}
+	if found := regexp.MustCompile(`.*(debugger|debuggee|tracer|go-dap).*`).FindAll(packages, -1); found != nil {
+		t.Errorf("it links %s", found)
 	}
 }

@@ -93,5 +93,6 @@ func (s *session) followEdits() {
 			s.sendEvent("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: dap.Breakpoint{Id: b.id, Line: b.line, Verified: true}})
 		}
 	}
+	s.sendEvent("reloaded", nil) // for the dashboard, which does not see saves as an editor does
 	s.publish()
 }

@@ -3,6 +3,7 @@ package desk
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"time"
 
@@ -45,6 +46,8 @@ func (s debugSocket) Write(message []byte) error {
 	}
 	return err
 }
+
+func isHeld(err error) bool { return errors.Is(err, room.ErrHeld) || errors.Is(err, errTabHeld) }
 
 // Input past this much, from a page whose client is stopped, is replaced by letting go of every key.
 const maxHeldInputs = 1000

@@ -81,6 +81,7 @@ func New(config Config) *Desk {
 	d.routes.HandleFunc("GET /site.json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, `{"Server": "", "Development": true}`) })
 	d.routes.HandleFunc("GET /assets/", config.Snapshots.ServeAsset)
 	d.routes.Handle("GET /dashboard", page(files, "dashboard.html"))
+	d.routes.Handle("GET /desk/debugger", page(files, "debugger.html"))
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
 	d.routes.HandleFunc("POST /desk/token", d.serveToken)
 	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))

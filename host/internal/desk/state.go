@@ -37,6 +37,8 @@ type state struct {
 	Paused   bool
 	Network  network
 	Log      []entry
+	// Held is set while a debugger has stopped the machine, which then shows no World.
+	Held bool
 	// World is nil while the machine has none.
 	World *worldView
 }
@@ -120,13 +122,14 @@ func (d *Desk) state(ctx context.Context, r stateRequest) (state, error) {
 	s.Log, _ = d.config.Journal.after(r.LogAfter)
 	if t, err := d.target(r.address); err == nil {
 		// A machine that has gone or is between worlds is no error: Machines tells the page which it is.
-		s.World, _ = ask(ctx, t, func(m *machine.Machine) (*worldView, error) {
+		s.World, err = ask(ctx, t, func(m *machine.Machine) (*worldView, error) {
 			view := viewWorld(m, r)
 			if r.Profile {
 				view.Profile = d.profile(t, m.Engine())
 			}
 			return view, nil
 		})
+		s.Held = isHeld(err)
 	}
 	return s, nil
 }

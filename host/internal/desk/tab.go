@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -165,7 +164,7 @@ func (t *tab) playAtServer(ctx context.Context, tickRate int) *viewport.Ending {
 				shown = frame
 				err = t.room.Apply(ctx, screen)
 			}
-			if errors.Is(err, room.ErrHeld) {
+			if isHeld(err) {
 				t.showHeld()
 				continue
 			}

@@ -23,9 +23,16 @@ func (vm *VM) SetDebugger(d Debugger) {
 	}
 }
 
+// Try is Run for a caller that expects an error. To a debugger that is a caught one.
+func (vm *VM) Try(fn lua.LValue) error {
+	vm.expectedErrors++
+	defer func() { vm.expectedErrors-- }()
+	return vm.Run(fn)
+}
+
 func (t *thread) showError(message string, isCaught bool) {
 	if vm := t.vm; vm.debugger != nil && !vm.inLineHook && t.luaFrame() != nil {
-		vm.running.aside(func() { vm.debugger.AtError(t.state, message, isCaught) })
+		vm.running.aside(func() { vm.debugger.AtError(t.state, message, isCaught || vm.expectedErrors > 0) })
 	}
 }
 

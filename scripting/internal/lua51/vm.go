@@ -57,8 +57,10 @@ type VM struct {
 	lineHook   LineHook
 	inLineHook bool
 	debugger   Debugger
-	recorder   WriteRecorder
-	making     int // one more than the register in which the last instruction made a table or a function
+	// expectedErrors counts the calls of Try that are in progress.
+	expectedErrors int
+	recorder       WriteRecorder
+	making         int // one more than the register in which the last instruction made a table or a function
 
 	// Host is the embedder's, for finding its own state from a Go function.
 	Host any

@@ -192,7 +192,7 @@ func raises(L *lua.LState) verdict {
 	if want != lua.LNil {
 		v.wanted = "the error " + show(L, want)
 	}
-	failure, _ := lua51.Of(L).Run(L.Get(1)).(*lua51.Error) //nolint:errorlint // Run never wraps.
+	failure, _ := lua51.Of(L).Try(L.Get(1)).(*lua51.Error) //nolint:errorlint // Try never wraps.
 	if failure == nil {
 		return v
 	}

@@ -50,7 +50,7 @@ test("a launched match is stepped through, looked into and changed", async (t) =
   assert.deepEqual(await editor.values("Locals", "self", "notes", "owner"), { name: '"Ann"' });
   assert.ok("Color" in (await editor.values("Locals", "self", "Look")));
   assert.equal((await editor.values("Locals", "self", "(built in)", "Location")).X, "0");
-  assert.ok("Time" in (await editor.values("Globals", "World")));
+  assert.ok("GameState" in (await editor.values("Globals", "World")));
   assert.equal(await editor.set(["Locals", "self"], "Gold", "7"), "7");
   await assert.rejects(editor.set(["Locals", "self"], "Gold", "'lots'"), /Gold/);
   await assert.rejects(editor.evaluate("self.Tiks"), /^Error: Crate has no property "Tiks"; did you mean "Ticks"/);
@@ -73,7 +73,7 @@ test("a launched match is stepped through, looked into and changed", async (t) =
   await editor.output.wait(/crate.lua:\d+: price 6 of gem/);
   await editor.output.wait(/kept 99/);
   await assert.rejects(editor.evaluate("price"), /must be stopped/);
-  assert.equal((await editor.ask("evaluate", { expression: "World.Time > 0" })).result, "true");
+  assert.equal((await editor.ask("evaluate", { expression: "World:GetTime() > 0" })).result, "true");
   await editor.go("pause");
   await editor.stopped("pause");
 
@@ -92,7 +92,7 @@ test("players stay through a long stop, which leaves the recording true", async 
 
   await editor.breakAt(HERO, "on the server");
   await editor.stopped("breakpoint", "on the server");
-  const time = Number(await editor.evaluate("World.Time"));
+  const time = Number(await editor.evaluate("World:GetTime()"));
   players.push(game.start("join", udp));
   for (const group of [["Locals", "self", "(built in)"], ["Globals", "World"], ["Globals", "(built in)"]]) {
     for (const child of await editor.children(await editor.find(...group))) if (child.variablesReference) await editor.children(child.variablesReference);
@@ -105,7 +105,7 @@ test("players stay through a long stop, which leaves the recording true", async 
   await editor.breakAt(CRATE, "call");
   await editor.go();
   await editor.stopped("breakpoint", "call");
-  assert.ok(Number(await editor.evaluate("World.Time")) - time < 0.1, "game time jumped");
+  assert.ok(Number(await editor.evaluate("World:GetTime()")) - time < 0.1, "game time jumped");
   await assert.rejects((await Editor.open(game)).send("attach", { game: game.folder }), /The test is debugging this game already/);
   await editor.disconnectRequest();
   for (const player of players) await player.waitForNew(/answer/);

@@ -34,7 +34,7 @@
  */
 /** @typedef {{Latency: number, Jitter: number, Loss: number}} Network */
 /**
- * @typedef {{Rooms: {Name: string, Playlist: string}[], Machines: {ID: number, Name: string}[], Paused: boolean,
+ * @typedef {{Rooms: {Name: string, Playlist: string}[], Machines: {ID: number, Name: string}[], Paused: boolean, Held: boolean,
  *   Network: Network, Log: Entry[], World: World | null}} State
  */
 

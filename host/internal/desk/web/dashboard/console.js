@@ -49,7 +49,7 @@ export function showLog(entries) {
   if (hasBacklog && !log.checkVisibility()) entries.filter((entry) => entry.Category === "reload").forEach(notifyOf);
   hasBacklog = true;
   /** @param {string} text */
-  const dim = (text) => make("span", { className: "dim" }, text);
+  const dim = (text) => make("span", { className: "dim" }, ...withPlaces(text));
   append(
     entries.map(({ Time, Level, Source, Category, Message, Details, Traceback }) => {
       const heading = [new Date(Time).toLocaleTimeString("en-GB"), Source && `[${Source}]`, Category].filter(Boolean).join(" ");

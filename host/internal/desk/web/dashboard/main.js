@@ -1,6 +1,7 @@
 /** @import { State } from "../types.js" */
 import { fill, find, make, setText } from "/client/dom.js";
 import { linkTo } from "../link.js";
+import { debuggerLink } from "../places.js";
 import { address, explain, order, post, Refusal } from "./api.js";
 import { showLog } from "./console.js";
 import { showExperience } from "./experience.js";
@@ -27,6 +28,7 @@ viewers.onchange = () => (view.ViewAs = Number(viewers.value));
 filter.oninput = () => (view.Filter = filter.value.trim());
 find("button", "pause").onclick = () => order("pause", { Paused: !paused });
 find("button", "step").onclick = () => order("pause", { Step: true });
+Object.assign(find("a", "debugger"), debuggerLink());
 find("button", "fit").onclick = () => map.fit();
 for (const chosen of TOOLS) {
   find("button", `show-${chosen}`).onclick = () => {
@@ -79,7 +81,7 @@ function show(state, machine) {
   paused = state.Paused;
   find("span", "paused").hidden = !paused;
   setText(find("button", "pause"), paused ? "Resume" : "Pause");
-  if (!world) return setText(find("span", "clock"), "Loading…");
+  if (!world) return setText(find("span", "clock"), state.Held ? "Stopped in the debugger" : "Loading…");
 
   setText(find("span", "clock"), `${world.Experience.Name} · ${world.NetMode} · frame ${world.Frame} · ${world.Time.toFixed(1)} s`);
   if (!world.Players.some(({ ID }) => ID === view.ViewAs)) view.ViewAs = 0;
