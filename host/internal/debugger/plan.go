@@ -35,7 +35,7 @@ type breakpoint struct {
 
 // in returns the breakpoints as they lie in another text of the file.
 func (f fileBreakpoints) in(text string) []breakpoint {
-	edits := lcs.DiffLines(strings.Split(f.source.Text, "\n"), strings.Split(text, "\n"))
+	edits := lcs.DiffLines(trimmedLines(f.source.Text), trimmedLines(text))
 	moved := slices.Clone(f.breakpoints)
 	for i, b := range moved {
 		moved[i].line = lineAfter(edits, b.line)
@@ -44,6 +44,14 @@ func (f fileBreakpoints) in(text string) []breakpoint {
 		}
 	}
 	return moved
+}
+
+// trimmedLines leaves out what an editor changes by itself: indentation, and the kind of line end.
+func trimmedLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
 }
 
 // lineAfter returns where some edits leave a line. One that was rewritten keeps its place among the lines that
