@@ -55,8 +55,9 @@ func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
 	dashboard.awaitText("#clock", "Stopped in the debugger")
 	page.click("#next")
 	page.awaitText(".line.current", "-- after the call")
-	page.enter("#variables [name=price]", `"<b>" .. 6 * 7`)
-	page.until(`document.querySelector("#variables [name=price]").value === '"<b>42"'`)
+	const localPrice = "#variables > details > div > .variable > [name=price]"
+	page.enter(localPrice, `"<b>" .. 6 * 7`)
+	page.until(`document.querySelector(%q).value === '"<b>42"'`, localPrice)
 	page.enter("#input", "price, self.Loot")
 	page.awaitText("#output", `"<b>42", {"gem", "key"}`)
 	page.screenshot("debugger")
