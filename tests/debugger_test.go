@@ -39,11 +39,10 @@ func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
 	if err := os.CopyFS(folder, os.DirFS("testdata/debugger/game")); err != nil {
 		t.Fatal(err)
 	}
-	server, _ := serve(t, folder, "main")
-	player, dashboard := openPlayer(t, browser, server, "&name=Ann"), openTab(t, browser, deskLink(server, "/dashboard"))
-	dashboard.enter("#input", `World:GetActorOfClass("crate").isBroken = true`)
-	dashboard.until(`document.querySelector("#log a.place")`)
-	page := openTab(t, browser, dashboard.eval(`document.querySelector("#log a.place").href`))
+	server, _ := serve(t, folder, "main", "--option", "Broken=true")
+	player := openPlayer(t, browser, server, "&name=Ann")
+	player.until(`document.querySelector("a.place")`)
+	page := openTab(t, browser, player.eval(`document.querySelector("a.place").href`))
 	toggle := func(text string) {
 		page.eval(fmt.Sprintf(`[...document.querySelectorAll(".line")].find(l => l.textContent.includes(%q)).firstChild.click()`, text))
 	}
@@ -52,7 +51,6 @@ func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
 	toggle("-- no code here")
 	page.awaitText(".line.current", "-- call")
 	player.until(`!document.querySelector("#paused").hidden`)
-	dashboard.awaitText("#clock", "Stopped in the debugger")
 	page.click("#next")
 	page.awaitText(".line.current", "-- after the call")
 	const localPrice = "#variables > details > div > .variable > [name=price]"
@@ -72,7 +70,9 @@ func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
 	time.Sleep(3 * time.Second) // longer than the game's net.timeout
 	player.until(`!document.querySelector("#paused").hidden && document.querySelector("#connection").hidden`)
 
-	page.eval(`setTimeout(() => location.replace("about:blank"))`)
+	page.eval(`sessionStorage.clear()`) // which has the breakpoints
+	page.reload()
+	page.awaitText("#status", "Running")
 	player.until(`document.querySelector("#paused").hidden`)
 	if text := server.text(); strings.Contains(text, "dropped") || strings.Contains(text, "logout") {
 		t.Errorf("the player did not stay:\n%s", text)

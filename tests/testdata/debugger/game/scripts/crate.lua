@@ -14,6 +14,7 @@ function Crate:BeginPlay()
   if not self:HasAuthority() then return end
   self.notes = { "first", owner = { name = "Ann" } } -- at the start
   self.Loot = { "gem", "key" }
+  self.isBroken = World.Options.Broken
   self:StartTask("Count")
 end
 
