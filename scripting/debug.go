@@ -12,11 +12,9 @@ func Trace(r *Runtime, debugger debuggee.Debugger) debuggee.Tracer {
 	return tracer.New(r.machine, debugger)
 }
 
-// CheckSource returns why a source does not compile, or nil.
-func CheckSource(source debuggee.Source) error { return tracer.CheckSource(source) }
-
 // CheckExpression returns why a debugger could not evaluate some code anywhere, or nil.
 func CheckExpression(code string) error { return tracer.Check(code) }
 
 // BreakLine returns the line at which a breakpoint on a line of a source takes effect, or why it never would.
+// For a source that does not compile, that is an *Error.
 func BreakLine(source debuggee.Source, line int) (int, error) { return tracer.BreakLine(source, line) }

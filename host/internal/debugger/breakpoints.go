@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -51,7 +52,7 @@ func (s *session) setBreakpoints(args dap.SetBreakpointsArguments) dap.SetBreakp
 			answer.Message = err.Error()
 		}
 		// The code that runs is older than a file that does not compile, and can still be stopped.
-		if err == nil || sourceErr == nil && scripting.CheckSource(source) != nil {
+		if err == nil || sourceErr == nil && !compiles(source) {
 			file.breakpoints = append(file.breakpoints, b)
 		}
 		answers = append(answers, answer)
@@ -79,13 +80,19 @@ func (b *breakpoint) check(source debuggee.Source) error {
 	return nil
 }
 
+func compiles(source debuggee.Source) bool {
+	_, err := scripting.BreakLine(source, 1)
+	_, isBroken := errors.AsType[*scripting.Error](err)
+	return !isBroken
+}
+
 // followEdits runs after a reload. It tells the client where the edits have moved its breakpoints.
 func (s *session) followEdits() {
 	s.serving.Lock()
 	defer s.serving.Unlock()
 	for i, f := range s.plan.files {
 		latest, err := s.latestSource(f.source.Name)
-		if err != nil || f.reference != 0 || latest.Text == f.source.Text || scripting.CheckSource(latest) != nil {
+		if err != nil || f.reference != 0 || latest.Text == f.source.Text || !compiles(latest) {
 			continue
 		}
 		s.plan.files[i] = fileBreakpoints{source: latest, breakpoints: f.in(latest.Text)}

@@ -28,12 +28,6 @@ func BreakLine(source debuggee.Source, line int) (int, error) {
 	return firstLineFrom(holder, line)
 }
 
-// CheckSource returns why a source does not compile, or nil.
-func CheckSource(source debuggee.Source) error {
-	_, err := lua51.CompileModule(source.Name, []byte(source.Text), lua51.Limits{})
-	return err
-}
-
 func firstLineFrom(proto *lua.FunctionProto, line int) (int, error) {
 	later := slices.DeleteFunc(slices.Clone(proto.DbgSourcePositions), func(other int) bool { return other < line })
 	if len(later) == 0 {
