@@ -7,6 +7,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -19,7 +21,7 @@ const (
 // The client that controls the actor predicts it, and the server has the last word.
 type CharacterMovement struct {
 	predicted
-	params moveParams
+	params walk.Params
 	// asked and jumpAsked come from game code, and jumpPressed from the input action. They last until the next step.
 	asked                  geom.Vector
 	jumpAsked, jumpPressed bool
@@ -102,16 +104,16 @@ func (c *CharacterMovement) PropertyChanged(p *schema.Property) {
 
 func (c *CharacterMovement) readParams() {
 	number := func(name string) float64 { return c.Get(name).Float() }
-	c.params = moveParams{
-		speed: number("Speed"), acceleration: number("Acceleration"), airControl: number("AirControl"), gravity: number("Gravity"),
-		jumpSpeed: number("JumpSpeed"), stepHeight: number("StepHeight"), floor: number("FloorHeight"),
-		faceMovement: c.Get("FaceMovement").Bool(),
+	c.params = walk.Params{
+		Speed: number("Speed"), Acceleration: number("Acceleration"), AirControl: number("AirControl"), Gravity: number("Gravity"),
+		JumpSpeed: number("JumpSpeed"), StepHeight: number("StepHeight"), Floor: number("FloorHeight"),
+		FaceMovement: c.Get("FaceMovement").Bool(),
 	}
 }
 
 // AddMovementInput adds a direction to the next step's. A length of 1 is full speed, and more counts as 1.
 func (c *CharacterMovement) AddMovementInput(direction geom.Vector) {
-	if sum := c.asked.Add(flat(direction)); sum.IsFinite() {
+	if sum := c.asked.Add(vectors.Flat(direction)); sum.IsFinite() {
 		c.asked = sum
 	}
 }
@@ -122,7 +124,7 @@ func (c *CharacterMovement) Jump() { c.jumpAsked = true }
 // AddImpulse adds to the velocity, in metres a second. It is for the authority, whose client follows,
 // and for what that client predicts.
 func (c *CharacterMovement) AddImpulse(change geom.Vector) error {
-	push := func() error { return c.Write(characterVelocity, schema.Vector(c.state().velocity.Add(change))) }
+	push := func() error { return c.Write(characterVelocity, schema.Vector(c.state().Velocity.Add(change))) }
 	if c.Owner().HasAuthority() {
 		return push()
 	}
@@ -138,7 +140,7 @@ func (c *CharacterMovement) IsOnGround() bool {
 	// The depth allows for a proxy, whose place has been rounded.
 	s, depth := c.state(), engine.ActorLocation.Type.Precision
 	w := c.walker(&c.params, c.Owner().Transform(), depth)
-	return w.isGrounded(s, depth)
+	return w.IsGrounded(s, depth)
 }
 
 // ReceiveInput is for the pawn's controller. It catches a press that is over within one frame.
@@ -163,20 +165,20 @@ func (c *CharacterMovement) warnOfUnknownActions() {
 }
 
 // takeIntent gathers what this machine's input and game code ask for.
-func (c *CharacterMovement) takeIntent(seconds float64) intent {
-	in := intent{direction: c.asked, seconds: seconds, jump: c.jumpAsked || c.jumpPressed}
+func (c *CharacterMovement) takeIntent(seconds float64) walk.Intent {
+	in := walk.Intent{Direction: c.asked, Seconds: seconds, Jump: c.jumpAsked || c.jumpPressed}
 	c.asked, c.jumpAsked, c.jumpPressed = geom.Vector{}, false, false
 	if controller := c.controller(); controller != nil {
-		in.direction = in.direction.Add(flat(controller.InputValue(c.Read(characterMoveAction).Text())))
+		in.Direction = in.Direction.Add(vectors.Flat(controller.InputValue(c.Read(characterMoveAction).Text())))
 		name := c.Read(characterAimAction).Text()
 		if aim := controller.InputValue(name); aim != (geom.Vector{}) {
 			if action := findAction(controller.InputConfigs(), name); action != nil && action.Kind == gameplay.Point {
 				aim = aim.Sub(c.Owner().Location())
 			}
-			in.yaw, in.aims = yawOf(aim), flat(aim) != geom.Vector{}
+			in.Yaw, in.Aims = vectors.Yaw(aim), vectors.Flat(aim) != geom.Vector{}
 		}
 	}
-	in.direction = limited(in.direction, 1)
+	in.Direction = vectors.Limited(in.Direction, 1)
 	return in
 }
 
@@ -194,19 +196,19 @@ func (c *CharacterMovement) run(dt float64) {
 	}
 }
 
-func (c *CharacterMovement) state() moveState {
-	return moveState{c.Owner().Location(), limited(c.Read(characterVelocity).Vector(), maxMagnitude), c.Owner().Rotation()}
+func (c *CharacterMovement) state() walk.State {
+	return walk.State{Location: c.Owner().Location(), Velocity: vectors.Limited(c.Read(characterVelocity).Vector(), maxMagnitude), Rotation: c.Owner().Rotation()}
 }
 
 // setState cannot fail: a step from finite values gives finite values.
-func (c *CharacterMovement) setState(s moveState) {
-	_ = c.Owner().SetLocation(s.location)
-	_ = c.Owner().SetRotation(s.rotation)
-	_ = c.Write(characterVelocity, schema.Vector(s.velocity))
+func (c *CharacterMovement) setState(s walk.State) {
+	_ = c.Owner().SetLocation(s.Location)
+	_ = c.Owner().SetRotation(s.Rotation)
+	_ = c.Write(characterVelocity, schema.Vector(s.Velocity))
 }
 
 // perform takes a step. On the authority it tells the game what came of it.
-func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
+func (c *CharacterMovement) perform(in walk.Intent, pass prediction.Pass) {
 	s := c.state()
 	if c.Owner().AttachParent() != nil {
 		// It goes with its parent, and starts from rest when it is let go.
@@ -214,32 +216,32 @@ func (c *CharacterMovement) perform(in intent, pass prediction.Pass) {
 		c.bumped = geom.Vector{}
 		return
 	}
-	from := s.location
-	w := c.walker(&c.params, c.Owner().Transform(), c.params.reach(s, in))
-	w.path = c.space.path[:0]
-	s = w.step(s, in)
-	c.space.path = w.path
+	from := s.Location
+	w := c.walker(&c.params, c.Owner().Transform(), c.params.Reach(s, in))
+	w.Path = c.space.path[:0]
+	s = w.Step(s, in)
+	c.space.path = w.Path
 	c.setState(s)
-	c.noteBump(w.wall)
-	c.finishMove(w.path, s.velocity.Z > 0, pass)
+	c.noteBump(w.Wall)
+	c.finishMove(w.Path, s.Velocity.Z > 0, pass)
 	if pass != prediction.OnServer {
 		return
 	}
-	c.push(w.pushable, from, in.seconds)
-	if w.wall.piece != nil && c.space != nil && c.wantsHits() {
-		hit := w.wall.hit(w.wallAt, geom.Vector{})
-		hit.Location = s.location
+	c.push(w.pushable, from, in.Seconds)
+	if w.Wall.Solid != nil && c.space != nil && c.wantsHits() {
+		hit := w.wallHit()
+		hit.Location = s.Location
 		c.announceHit(hit)
 	}
-	if w.landing > 0 && c.space != nil {
-		signal(&c.Object, landedEvent, w.landing)
-		c.Owner().Call(landedEvent, w.landing)
+	if w.Landing > 0 && c.space != nil {
+		signal(&c.Object, landedEvent, w.Landing)
+		c.Owner().Call(landedEvent, w.Landing)
 	}
 }
 
-func (c *CharacterMovement) noteBump(wall contact) {
+func (c *CharacterMovement) noteBump(wall walk.Contact) {
 	c.bumped = geom.Vector{}
-	if wall.piece != nil && !wall.piece.collider.isObstacle() {
-		c.bumped = flat(wall.Normal)
+	if wall.Solid != nil && !wall.Source.(*piece).collider.isObstacle() {
+		c.bumped = vectors.Flat(wall.Normal)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 )
 
 var capsule = values{"Radius": 0.4, "Height": 2}
@@ -110,7 +111,7 @@ func TestNoInputOrImpulseTakesACharacterIntoAWall(t *testing.T) {
 			if frame%20 == 0 {
 				heading = d.place()
 				all[0].Jump()
-				s.must(all[1].AddImpulse(flat(d.place()).Scale(d.between(0, 2))))
+				s.must(all[1].AddImpulse(vectors.Flat(d.place()).Scale(d.between(0, 2))))
 			}
 			all[0].AddMovementInput(heading)
 			s.hold(all[1], heading, 1)

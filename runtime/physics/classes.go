@@ -6,10 +6,7 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -36,10 +33,7 @@ func Classes() []*engine.Class {
 // No size, speed or acceleration is larger, which keeps every sum of them finite.
 const maxMagnitude = 1e6
 
-var (
-	vectorType = &schema.Type{Kind: schema.KindVector}
-	up         = geom.Vector{Z: 1}
-)
+var vectorType = &schema.Type{Kind: schema.KindVector}
 
 func numberType(initial, low, high float64) *schema.Type {
 	return &schema.Type{Kind: schema.KindFloat, Default: schema.Float(initial), Range: &schema.Range{Min: low, Max: high}}
@@ -60,13 +54,3 @@ func signal(o *engine.Object, name string, args ...any) {
 	o.Broadcast(name, args...)
 	o.Call(name, args...)
 }
-
-// limited shortens v to a length, if it is longer.
-func limited(v geom.Vector, length float64) geom.Vector {
-	if squared := v.LengthSquared(); squared > length*length {
-		return v.Scale(length / math.Sqrt(squared))
-	}
-	return v
-}
-
-func flat(v geom.Vector) geom.Vector { return geom.Vector{X: v.X, Y: v.Y} }

@@ -4,6 +4,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/channels"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -37,7 +38,7 @@ type Collider struct {
 	engine.Component
 	// space is nil while the collider is not registered.
 	space   *Space
-	profile profile
+	profile channels.Profile
 	// whole is the only piece until SetBoxes is called.
 	whole piece
 	boxes []boxPiece
@@ -72,7 +73,7 @@ type boxPiece struct {
 var colliderRadius, colliderHeight, colliderSize, colliderChannel, colliderResponse, colliderResponses, colliderCarries *schema.Property
 
 func declareCollider() {
-	response := &schema.Type{Kind: schema.KindEnum, Values: []string{blockResponse, overlapResponse, ignoreResponse}}
+	response := &schema.Type{Kind: schema.KindEnum, Values: []string{channels.Block, channels.Overlap, channels.Ignore}}
 	ColliderClass = engine.MustClass(engine.ClassSpec{
 		Name: "Collider", Parent: engine.ComponentClass, New: func() engine.Instance { return new(Collider) },
 		// Every machine builds a collider from its class. Only one that changes in play needs to replicate.
@@ -81,9 +82,9 @@ func declareCollider() {
 			{Name: "Radius", Type: amountType(defaultRadius), Replicate: schema.All},
 			{Name: "Height", Type: amountType(0), Replicate: schema.All},
 			{Name: "Size", Type: vectorType, Replicate: schema.All},
-			{Name: "Channel", Type: nameType(defaultChannel), Replicate: schema.All},
+			{Name: "Channel", Type: nameType(channels.Default), Replicate: schema.All},
 			{Name: "Response", Type: response, Replicate: schema.All},
-			{Name: "Responses", Type: &schema.Type{Kind: schema.KindMap, Key: nameType(""), Of: response, MaxLength: maxChannels}, Replicate: schema.All},
+			{Name: "Responses", Type: &schema.Type{Kind: schema.KindMap, Key: nameType(""), Of: response, MaxLength: channels.Max}, Replicate: schema.All},
 			{Name: "LagCompensated", Type: boolType(false)},
 			{Name: "Carries", Type: boolType(false), Replicate: schema.All},
 		},
@@ -129,8 +130,8 @@ func (c *Collider) leave() {
 	s.stale.remove(&c.staleSeat)
 	s.keepTrail(c, false)
 	c.setCarries(false)
-	s.channels.count(c.profile, -1)
-	c.space, c.profile = nil, profile{}
+	s.channels.Count(c.profile, -1)
+	c.space, c.profile = nil, channels.Profile{}
 	pairUp(c.Owner())
 	s.endOverlaps(c)
 }
@@ -142,9 +143,9 @@ func (c *Collider) PropertyChanged(*schema.Property) {
 		return
 	}
 	c.eachPiece(s.takeOut)
-	s.channels.count(c.profile, -1)
+	s.channels.Count(c.profile, -1)
 	c.profile = c.readProfile()
-	s.channels.count(c.profile, +1)
+	s.channels.Count(c.profile, +1)
 	c.setCarries(c.Read(colliderCarries).Bool())
 	c.whole.solid = c.shape().at(geom.Vector{})
 	c.centred = c.boxes == nil && !c.whole.solid.IsBox() && c.AttachParent() == nil && c.Get("RelativeLocation").Vector() == geom.Vector{}
@@ -166,19 +167,19 @@ func (c *Collider) shape() Shape {
 	return Shape{Radius: c.Read(colliderRadius).Float(), Height: c.Read(colliderHeight).Float(), Size: c.Read(colliderSize).Vector()}
 }
 
-func (c *Collider) readProfile() profile {
-	declare := func(name schema.Value) channelSet {
-		channel, err := c.space.channels.declare(name.Text())
+func (c *Collider) readProfile() channels.Profile {
+	declare := func(name schema.Value) channels.Set {
+		channel, err := c.space.channels.Declare(name.Text())
 		if err != nil {
 			c.Engine().Report(&c.Object, "Channel", err)
 		}
 		return channel
 	}
-	p := profile{channel: declare(c.Read(colliderChannel))}
-	p.respond(allChannels, c.Read(colliderResponse).Text())
+	p := channels.Profile{Channel: declare(c.Read(colliderChannel))}
+	p.Respond(channels.All, c.Read(colliderResponse).Text())
 	responses := c.Read(colliderResponses).Collection()
 	for i := range responses.Len() {
-		p.respond(declare(responses.KeyAt(i)), responses.At(i).Text())
+		p.Respond(declare(responses.KeyAt(i)), responses.At(i).Text())
 	}
 	return p
 }

@@ -13,12 +13,12 @@ type crossing struct{ mover, trigger *Collider }
 
 // noteCrossings finds the triggers along a path, which ends where the actor now stands.
 func (s *Space) noteCrossings(a *engine.Actor, path []geom.Vector) {
-	if s.channels.triggers == 0 || len(path) < 2 || !a.CollisionEnabled() {
+	if !s.channels.HasTriggers() || len(path) < 2 || !a.CollisionEnabled() {
 		return
 	}
 	for _, part := range a.Components() {
 		c := asCollider(part)
-		if c == nil || c.space == nil || c.boxes != nil || !s.channels.mayOverlap(&c.profile) {
+		if c == nil || c.space == nil || c.boxes != nil || !s.channels.MayOverlap(&c.profile) {
 			continue
 		}
 		moving := c.wholeSolid()
@@ -48,8 +48,8 @@ func (s *Space) crossLeg(c *Collider, moving *solid.Solid, delta geom.Vector) {
 
 // isEntered tells a way into a piece from one that only slides along its face.
 func isEntered(moving solid.Solid, delta geom.Vector, touch solid.Touch, p *piece) bool {
-	moving.Center = moving.Center.Add(delta.Scale(touch.Time)).Add(delta.Normalized().Scale(skin))
-	return intersect(&moving, &p.solid)
+	moving.Center = moving.Center.Add(delta.Scale(touch.Time)).Add(delta.Normalized().Scale(solid.Skin))
+	return solid.Intersect(&moving, &p.solid)
 }
 
 // beginCrossed begins, in the order of the way, the overlaps that a mover has left already. The check that follows
@@ -73,7 +73,7 @@ func (s *Space) beginCrossed() {
 
 func (s *Space) touches(mover, trigger *Collider) bool {
 	return slices.ContainsFunc(s.near(mover.wholeBounds()), func(p *piece) bool {
-		return p.collider == trigger && intersect(&mover.whole.solid, &p.solid)
+		return p.collider == trigger && solid.Intersect(&mover.whole.solid, &p.solid)
 	})
 }
 

@@ -2,12 +2,7 @@ package physics
 
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/geom"
-	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 )
-
-// A mover stops this many metres short of what blocks it, so that it can slide over the seam between two boxes.
-const skin = 0.002
 
 const hitEvent = "OnHit"
 
@@ -39,7 +34,7 @@ func pairUp(a *engine.Actor) {
 		if m, ok := part.Self().(mover); ok && part.IsRegistered() && found == nil {
 			found = m
 		}
-		if c := asCollider(part); c != nil && c.space != nil && c.boxes == nil && (body == nil || body.profile.blocks == 0 && c.profile.blocks != 0) {
+		if c := asCollider(part); c != nil && c.space != nil && c.boxes == nil && (body == nil || body.profile.Blocks == 0 && c.profile.Blocks != 0) {
 			body = c
 		}
 	}
@@ -70,14 +65,6 @@ func (m *movement) carries(other *engine.Actor) bool {
 
 func (c *Collider) isProjectile() bool {
 	return c.mover != nil && c.mover.moverPart().projectile != nil
-}
-
-// shortOf returns the share of delta that a mover may go before a touch.
-func shortOf(touch solid.Touch, delta geom.Vector) float64 {
-	if closing := -delta.Dot(touch.Normal); closing > 0 {
-		return max(0, touch.Time-skin/closing)
-	}
-	return touch.Time
 }
 
 func (m *movement) wantsHits() bool {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -30,14 +32,14 @@ const (
 
 var moveType = &schema.Type{Kind: schema.KindInt, Range: &schema.Range{Max: 1<<moveBits - 1}}
 
-func pack(in intent) move {
+func pack(in walk.Intent) move {
 	axis := func(x float64) move { return move(uint8(int8(math.Round(x * 127)))) }
-	m := move(min(prediction.MaxTicks, math.Round(in.seconds*prediction.TicksPerSecond))) | axis(in.direction.X)<<10 | axis(in.direction.Y)<<18
-	if in.jump {
+	m := move(min(prediction.MaxTicks, math.Round(in.Seconds*prediction.TicksPerSecond))) | axis(in.Direction.X)<<10 | axis(in.Direction.Y)<<18
+	if in.Jump {
 		m |= jumpBit
 	}
-	if in.aims {
-		m |= aimsBit | move(int(math.Round(in.yaw/360*yawSteps))&(yawSteps-1))<<28
+	if in.Aims {
+		m |= aimsBit | move(int(math.Round(in.Yaw/360*yawSteps))&(yawSteps-1))<<28
 	}
 	return m
 }
@@ -49,12 +51,12 @@ func (m move) command() prediction.Command {
 
 func (m move) ticks() int { return int(min(prediction.MaxTicks, m&(1<<10-1))) }
 
-func (m move) intent() intent {
-	return intent{
-		seconds:   float64(m.ticks()) / prediction.TicksPerSecond,
-		direction: limited(geom.Vector{X: float64(int8(m>>10)) / 127, Y: float64(int8(m>>18)) / 127}, 1),
-		jump:      m&jumpBit != 0, aims: m&aimsBit != 0,
-		yaw: geom.Rotator{Yaw: float64(m>>28) * 360 / yawSteps}.Normalized().Yaw,
+func (m move) intent() walk.Intent {
+	return walk.Intent{
+		Seconds:   float64(m.ticks()) / prediction.TicksPerSecond,
+		Direction: vectors.Limited(geom.Vector{X: float64(int8(m>>10)) / 127, Y: float64(int8(m>>18)) / 127}, 1),
+		Jump:      m&jumpBit != 0, Aims: m&aimsBit != 0,
+		Yaw: geom.Rotator{Yaw: float64(m>>28) * 360 / yawSteps}.Normalized().Yaw,
 	}
 }
 
@@ -83,10 +85,10 @@ func (c characterMover) Run(command prediction.Command, pass prediction.Pass) {
 	in := command.Input.(move).intent()
 	if pass == prediction.OnServer {
 		// The server's scripts steer only while the player does not.
-		if in.direction == (geom.Vector{}) {
-			in.direction = limited(c.asked, 1)
+		if in.Direction == (geom.Vector{}) {
+			in.Direction = vectors.Limited(c.asked, 1)
 		}
-		in.jump = in.jump || c.jumpAsked
+		in.Jump = in.Jump || c.jumpAsked
 		c.jumpAsked = false
 	}
 	c.perform(in, pass)

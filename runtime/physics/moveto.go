@@ -8,8 +8,11 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/channels"
 	"github.com/gamehost/gamehost/runtime/physics/internal/nav"
+	"github.com/gamehost/gamehost/runtime/physics/internal/paths"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -51,7 +54,7 @@ type moveToRequest struct {
 	handle     *engine.Handle
 	seat       int32
 
-	terrain *terrain
+	terrain *paths.Terrain
 	// way is what is left of turns. When it is empty the walker heads straight for the goal, unless it has no route.
 	turns, way []nav.Node
 	hasRoute   bool
@@ -134,7 +137,7 @@ func (e *moveToRequest) run(dt float64) {
 		goal = e.Actor.Location()
 	}
 	left := e.distanceLeft(here, goal)
-	if left <= e.AcceptanceRadius || c.params.speed == 0 || here.Distance(e.lastPlace) > min(nav.Spacing, c.params.speed) {
+	if left <= e.AcceptanceRadius || c.params.Speed == 0 || here.Distance(e.lastPlace) > min(nav.Spacing, c.params.Speed) {
 		e.lastPlace, e.movedAt = here, now
 	}
 	switch {
@@ -151,7 +154,7 @@ func (e *moveToRequest) run(dt float64) {
 
 // distanceLeft is level. For an actor it is between the bodies, where they have them.
 func (e *moveToRequest) distanceLeft(here, goal geom.Vector) float64 {
-	left := flat(goal.Sub(here)).Length()
+	left := vectors.Flat(goal.Sub(here)).Length()
 	if e.Actor == nil {
 		return left
 	}
@@ -161,7 +164,7 @@ func (e *moveToRequest) distanceLeft(here, goal geom.Vector) float64 {
 	}
 	mine.Half.Z = maxMagnitude
 	for _, part := range e.Actor.Components() {
-		if c := asCollider(part); c != nil && c.profile.blocks != 0 {
+		if c := asCollider(part); c != nil && c.profile.Blocks != 0 {
 			c.eachPiece(func(p *piece) {
 				gap, _ := solid.Gap(&mine, &p.solid)
 				left = min(left, gap)
@@ -175,53 +178,57 @@ func (e *moveToRequest) distanceLeft(here, goal geom.Vector) float64 {
 func (e *moveToRequest) plan(here, goal geom.Vector) bool {
 	s, c, now := e.space, e.character, e.space.world.Time()
 	s.settle()
-	body, p := solid.Solid{Center: here}, profile{channel: s.channels.find(defaultChannel), blocks: allChannels}
+	body, p := solid.Solid{Center: here}, channels.Profile{Channel: s.channels.Find(channels.Default), Blocks: channels.All}
 	if c.body != nil {
 		body, p = c.body.wholeSolid(), c.body.profile
 	}
-	t := s.terrainFor(buildOf(body, c.params.stepHeight, p))
+	t := s.planner.TerrainFor(body, c.params.StepHeight, p)
 	// The serial spreads a crowd that was sent off together over the frames.
-	e.terrain, e.planAt = t, now+replanInterval*(0.75+float64(e.controller.Serial()*7%16)/32)
-	if t.isClear(here, goal, t.radius) {
+	e.terrain, e.planAt = t, now+paths.ReplanInterval*(0.75+float64(e.controller.Serial()*7%16)/32)
+	if t.IsOpen(here, goal) {
 		e.way, e.hasRoute, e.routedAt = nil, true, now
 		return true
 	}
-	start, fits := t.anchor(here)
-	search := s.searchFor(t, goal, e.Actor)
+	start, fits := t.Anchor(here)
+	var target uint64
+	if e.Actor != nil {
+		target = e.Actor.Serial()
+	}
+	search := s.planner.SearchFor(t, goal, target)
 	if !fits || search == nil {
 		e.hasRoute = false
 		return false
 	}
-	switch s.reach(search, start) {
+	switch s.planner.Reach(search, start) {
 	case nav.Unfinished:
 		e.planAt, e.movedAt = now, now
 	case nav.NoWay:
 		e.hasRoute = false
-		return search.startedAt < e.routedAt // an older search may have missed a door that has opened since
+		return search.StartedAt < e.routedAt // an older search may have missed a door that has opened since
 	case nav.Found:
 		e.turns = search.Turns(e.turns[:0], start)
-		e.way, e.hasRoute, e.routedAt = t.shortcut(here, e.turns), true, now
+		e.way, e.hasRoute, e.routedAt = t.Shortcut(here, e.turns), true, now
 	}
 	return true
 }
 
 func (e *moveToRequest) steer(here, goal geom.Vector, left, dt float64) {
 	c, t := e.character, e.terrain
-	stride := c.params.speed * dt
-	if len(e.way) > 0 && flat(here).Distance(e.way[0].Place()) <= max(stride, nav.Spacing/4) {
-		if e.way = t.shortcut(here, e.way[1:]); len(e.way) == 1 && t.isClear(here, goal, t.radius) {
+	stride := c.params.Speed * dt
+	if len(e.way) > 0 && vectors.Flat(here).Distance(e.way[0].Place()) <= max(stride, nav.Spacing/4) {
+		if e.way = t.Shortcut(here, e.way[1:]); len(e.way) == 1 && t.IsOpen(here, goal) {
 			e.way = nil
 		}
 	}
 	if len(e.way) > 0 {
 		goal = e.way[0].Place()
 	}
-	direction := flat(goal.Sub(here)).Normalized()
+	direction := vectors.Flat(goal.Sub(here)).Normalized()
 	// Two who meet head on each keep to their right.
 	if direction.Dot(c.bumped) < -0.9 {
-		direction = direction.Add(direction.Cross(up)).Normalized()
+		direction = direction.Add(direction.Cross(vectors.Up(1))).Normalized()
 	}
 	// It slows so that it could stop at the goal with half its brakes.
-	speed := min(left/dt, math.Sqrt(c.params.acceleration*left))
-	c.AddMovementInput(direction.Scale(min(1, speed/c.params.speed)))
+	speed := min(left/dt, math.Sqrt(c.params.Acceleration*left))
+	c.AddMovementInput(direction.Scale(min(1, speed/c.params.Speed)))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -153,7 +154,7 @@ func TestAPredictedPawnAnswersAtOnceAndIsNeverCorrectedWithoutCause(t *testing.T
 		twin := alone.character(geom.Vector{}, capsule, nil)
 		m.hold(geom.Vector{}, 15)
 		for turn := range 20 {
-			direction := pack(intent{direction: vec(float64(d.IntN(3)-1), 0, 0)}).intent().direction
+			direction := pack(walk.Intent{Direction: vec(float64(d.IntN(3)-1), 0, 0)}).intent().Direction
 			if turn%2 == 1 {
 				direction.X, direction.Y = 0, direction.X
 				m.proxy.Jump()
@@ -242,7 +243,7 @@ func TestEveryMoveIsHarmless(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 10_000 {
 		m := move(random.Uint64N(1 << moveBits))
-		if in := m.intent(); in.direction.Length() > 1+1e-12 || in.seconds > 0.1 || math.Abs(in.yaw) > 180 {
+		if in := m.intent(); in.Direction.Length() > 1+1e-12 || in.Seconds > 0.1 || math.Abs(in.Yaw) > 180 {
 			t.Fatalf("%x means %+v", m, in)
 		}
 	}

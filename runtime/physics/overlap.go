@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 )
 
 const beginOverlap, endOverlap = "OnBeginOverlap", "OnEndOverlap"
@@ -96,7 +97,7 @@ type overlaps struct {
 }
 
 func (s *Space) recheckOverlaps(c *Collider) {
-	if len(c.contacts.with.seats) > c.contacts.with.empty || s.channels.mayOverlap(&c.profile) {
+	if len(c.contacts.with.seats) > c.contacts.with.empty || s.channels.MayOverlap(&c.profile) {
 		s.overlaps.changed.add(c, &c.contacts.seat)
 	}
 }
@@ -142,7 +143,7 @@ func (s *Space) compareOverlaps(c *Collider) {
 	c.eachPiece(func(mine *piece) {
 		for _, theirs := range s.near(mine.item.Bounds()) {
 			other := theirs.collider
-			if other.contacts.mark != now && c.mayOverlap(other) && intersect(&mine.solid, &theirs.solid) {
+			if other.contacts.mark != now && c.mayOverlap(other) && solid.Intersect(&mine.solid, &theirs.solid) {
 				if other.contacts.mark != before {
 					o.began = append(o.began, pairOf(c, other))
 				}
@@ -158,7 +159,7 @@ func (s *Space) compareOverlaps(c *Collider) {
 }
 
 func (c *Collider) mayOverlap(other *Collider) bool {
-	return c.profile.overlaps(&other.profile) && c.Owner() != other.Owner()
+	return c.profile.Overlaps(&other.profile) && c.Owner() != other.Owner()
 }
 
 func (c *Collider) takesOverlaps() bool {

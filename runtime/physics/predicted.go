@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 )
 
 // predicted is what the movers that a player can steer have in common.
@@ -97,35 +98,51 @@ func (p *predicted) warnOfAction(where, name string) {
 		fmt.Sprintf("the %s of %s names %q, but there is no such input action%s", where, class.Name(), name, suggest.Hint(name, names)))
 }
 
+// walker is a mover for the length of one step.
+type walker struct {
+	walk.Walker
+	// pushable holds the bodies with a Mass that are within reach.
+	pushable []*ProjectileMovement
+}
+
+func (p *piece) blocker() walk.Blocker {
+	return walk.Blocker{Solid: &p.solid, Bounds: p.item.Bounds(), IsMover: p.collider.mover != nil, IsPlatform: p.collider.carriesRiders, Source: p}
+}
+
+// wallHit describes what stopped the walker. The Hit's Location is that of the body's centre.
+func (w *walker) wallHit() Hit {
+	return contact{w.Wall.Touch, w.Wall.Source.(*piece), w.Wall.Solid}.hit(w.WallAt, geom.Vector{})
+}
+
 // walker gathers what could block the actor within reach of a place. It is good until the next call.
-func (p *predicted) walker(params *moveParams, at geom.Transform, reach float64) walker {
-	w := walker{moveParams: params}
+func (p *predicted) walker(params *walk.Params, at geom.Transform, reach float64) walker {
+	w := walker{Walker: walk.Walker{Params: params}}
 	space, body := p.space, p.body
-	if space == nil || !p.collides() || !space.channels.mayBlock(&body.profile) {
+	if space == nil || !p.collides() || !space.channels.MayBlock(&body.profile) {
 		return w
 	}
-	w.body = body.solidFor(geom.Transform{Rotation: at.Rotation})
-	extent, centre := w.body.Extent(), at.Location.Add(w.body.Center)
+	w.Body = body.solidFor(geom.Transform{Rotation: at.Rotation})
+	extent, centre := w.Body.Extent(), at.Location.Add(w.Body.Center)
 	// Being pushed out of something may add as much as its own width.
 	reach += min(extent.X, extent.Y)
-	area := solid.Around(centre, extent.Add(geom.Vector{X: reach, Y: reach, Z: reach + w.climb()}))
+	area := solid.Around(centre, extent.Add(geom.Vector{X: reach, Y: reach, Z: reach + w.Climb()}))
 	space.blockers = space.blockers[:0]
 	for _, piece := range space.near(area) {
 		other := piece.collider
 		switch {
-		case !body.profile.isBlockedBy(&other.profile) || p.carries(other.Owner()):
+		case !body.profile.IsBlockedBy(&other.profile) || p.carries(other.Owner()):
 		case !other.isProjectile() || other.carriesRiders:
-			space.blockers = append(space.blockers, piece)
+			space.blockers = append(space.blockers, piece.blocker())
 		case other.massiveBody() != nil && !other.massiveBody().passes(body):
 			w.pushable = append(w.pushable, other.massiveBody())
 		}
 	}
 	for _, pushable := range w.pushable {
 		if pushable.isWedged(centre) {
-			space.blockers = append(space.blockers, &pushable.body.whole)
+			space.blockers = append(space.blockers, pushable.body.whole.blocker())
 		}
 	}
-	w.blockers = space.blockers
+	w.Blockers = space.blockers
 	return w
 }
 

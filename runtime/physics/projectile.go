@@ -7,6 +7,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -91,7 +92,7 @@ func (p *ProjectileMovement) PropertyChanged(changed *schema.Property) {
 	if p.space == nil {
 		return
 	}
-	p.velocity = limited(p.Read(projectileVelocity).Vector(), maxMagnitude)
+	p.velocity = vectors.Limited(p.Read(projectileVelocity).Vector(), maxMagnitude)
 	if changed.Index != projectileVelocity.Index {
 		p.gravity, p.faceVelocity = p.Read(projectileGravity).Float(), p.Get("FaceVelocity").Bool()
 		p.mass = p.Read(projectileMass).Float()
@@ -121,7 +122,7 @@ func (p *ProjectileMovement) fly(dt float64) {
 			return
 		}
 	}
-	pull, frame := up.Scale(-p.gravity), dt
+	pull, frame := vectors.Up(-p.gravity), dt
 	for range maxBounces {
 		from, delta := a.Location(), p.velocity.Add(pull.Scale(dt/2)).Scale(dt)
 		stop, stopped := p.firstStop(from, delta)
@@ -161,7 +162,7 @@ func (p *ProjectileMovement) fly(dt float64) {
 
 func (p *ProjectileMovement) mayMeetColliders() bool {
 	body, channels := p.body, &p.space.channels
-	return body != nil && (channels.mayBlock(&body.profile) || channels.mayOverlap(&body.profile)) && p.collides()
+	return body != nil && (channels.MayBlock(&body.profile) || channels.MayOverlap(&body.profile)) && p.collides()
 }
 
 // share returns how much of delta lies before the contact. The bounds need no skin.
@@ -169,7 +170,7 @@ func (c contact) share(delta geom.Vector) float64 {
 	if c.piece == nil {
 		return c.Time
 	}
-	return shortOf(c.Touch, delta)
+	return solid.ShortOf(c.Touch, delta)
 }
 
 // firstStop finds what blocks the way, and leaves what overlaps it in Space.crossed.
@@ -181,7 +182,7 @@ func (p *ProjectileMovement) firstStop(from, delta geom.Vector) (first contact, 
 	s, body := p.space, p.body
 	moving := body.wholeSolid()
 	s.along(&moving, delta, func(other *piece) float64 {
-		if other.collider != body && body.profile.meets(&other.collider.profile) {
+		if other.collider != body && body.profile.Meets(&other.collider.profile) {
 			touch, met := solid.Sweep(&moving, delta, &other.solid)
 			switch c := (contact{touch, other, &other.solid}); {
 			case !met:
@@ -255,8 +256,8 @@ func (p *ProjectileMovement) rollsOn(normal geom.Vector, frame float64) bool {
 
 // roll slows the projectile along a surface, and returns what is left of gravity's pull there.
 func (p *ProjectileMovement) roll(normal, pull geom.Vector, dt float64) geom.Vector {
-	along, grip := clip(p.velocity, normal), p.Read(projectileFriction).Float()*p.gravity*normal.Z
-	after, pull := along.Sub(limited(along, grip*dt)), clip(pull, normal)
+	along, grip := vectors.Clip(p.velocity, normal), p.Read(projectileFriction).Float()*p.gravity*normal.Z
+	after, pull := along.Sub(vectors.Limited(along, grip*dt)), vectors.Clip(pull, normal)
 	if after.LengthSquared() < 1e-12 && pull.Length() <= grip {
 		p.goOnAt(geom.Vector{})
 	} else {
@@ -337,6 +338,6 @@ func leaveBounds(b *solid.Bounds, from, delta geom.Vector) (first solid.Touch, f
 	}
 	try(b.Min.X, b.Max.X, from.X, delta.X, geom.Vector{X: 1})
 	try(b.Min.Y, b.Max.Y, from.Y, delta.Y, geom.Vector{Y: 1})
-	try(b.Min.Z, b.Max.Z, from.Z, delta.Z, up)
+	try(b.Min.Z, b.Max.Z, from.Z, delta.Z, vectors.Up(1))
 	return first, found
 }

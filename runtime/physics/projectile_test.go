@@ -8,6 +8,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 )
 
 func (s *scene) shoot(from geom.Vector, body, movement values) (*ProjectileMovement, *[]Hit) {
@@ -74,7 +75,7 @@ func TestAProjectileRollsWithoutHitsUntilFrictionStopsIt(t *testing.T) {
 		for _, bounds := range []geom.Vector{{}, {Z: 100}} {
 			s := newScene(t)
 			if bounds.Z == 0 {
-				s.wall(vec(0, 0, -1-skin), vec(200, 200, 1))
+				s.wall(vec(0, 0, -1-solid.Skin), vec(200, 200, 1))
 			}
 			p, hits := s.shoot(vec(0, 0, 0), values{}, values{"Velocity": vec(4, 0, 0), "Gravity": 10, "Bounce": 0.5, "Friction": friction, "BoundsMax": bounds})
 			s.step(150)

@@ -3,6 +3,8 @@ package physics
 import (
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 )
 
 // A body is wedged if a push of wedgeProbe metres gets it less than wedgedShare of the way.
@@ -23,15 +25,15 @@ func (c *Collider) massiveBody() *ProjectileMovement {
 // shoved returns where a push would slide the body to, along walls and within its bounds. Movers are not in its way.
 func (p *ProjectileMovement) shoved(push geom.Vector) geom.Vector {
 	from := p.Owner().Location()
-	w := walker{moveParams: &freeParams, body: p.body.wholeSolid()}
-	area := w.body.Bounds().Swept(push)
-	w.body.Center = w.body.Center.Sub(from)
+	w := walk.Walker{Params: &freeParams, Body: p.body.wholeSolid()}
+	area := w.Body.Bounds().Swept(push)
+	w.Body.Center = w.Body.Center.Sub(from)
 	for _, other := range p.space.near(area) {
-		if other.collider.mover == nil && p.body.profile.isBlockedBy(&other.collider.profile) && !p.passes(other.collider) {
-			w.blockers = append(w.blockers, other)
+		if other.collider.mover == nil && p.body.profile.IsBlockedBy(&other.collider.profile) && !p.passes(other.collider) {
+			w.Blockers = append(w.Blockers, other.blocker())
 		}
 	}
-	return clampTo(&p.bounds, w.slide(w.blockers, from, push))
+	return clampTo(&p.bounds, w.Slide(from, push))
 }
 
 func clampTo(b *solid.Bounds, place geom.Vector) geom.Vector {
@@ -46,7 +48,7 @@ func clampTo(b *solid.Bounds, place geom.Vector) geom.Vector {
 
 // isWedged reports whether a wall keeps the body from giving way to something centred at a place. It then blocks that.
 func (p *ProjectileMovement) isWedged(pusher geom.Vector) bool {
-	away := flat(p.body.wholeSolid().Center.Sub(pusher)).Normalized()
+	away := vectors.Flat(p.body.wholeSolid().Center.Sub(pusher)).Normalized()
 	progress := p.shoved(away.Scale(wedgeProbe)).Sub(p.Owner().Location()).Dot(away)
 	return away != geom.Vector{} && progress < wedgedShare*wedgeProbe
 }
@@ -63,7 +65,7 @@ func (m *movement) push(bodies []*ProjectileMovement, from geom.Vector, seconds 
 		pusher.Center = pusher.Center.Sub(delta)
 		touch, met := solid.Sweep(&pusher, delta, &pushed)
 		// A push is level, or a game that is seen from above would lose its ball in the air.
-		away := flat(touch.Normal).Normalized().Scale(-1)
+		away := vectors.Flat(touch.Normal).Normalized().Scale(-1)
 		if !met || away == (geom.Vector{}) {
 			continue
 		}
@@ -80,7 +82,7 @@ func (m *movement) push(bodies []*ProjectileMovement, from geom.Vector, seconds 
 func (p *ProjectileMovement) giveWay(pusher *Collider, away geom.Vector, overlap float64, pusherVelocity geom.Vector) {
 	a := p.Owner()
 	from := a.Location()
-	_ = a.SetLocation(p.shoved(away.Scale(overlap + skin))) // a place too far to be finite leaves it where it is
+	_ = a.SetLocation(p.shoved(away.Scale(overlap + solid.Skin))) // a place too far to be finite leaves it where it is
 	p.space.noteCrossings(a, []geom.Vector{from, a.Location()})
 	if closing := pusherVelocity.Sub(p.velocity).Dot(away); closing > 0 {
 		p.goOnAt(p.velocity.Add(away.Scale(closing * (1 + p.Read(projectileBounce).Float()))))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/channels"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 )
@@ -87,26 +88,26 @@ func (c contact) hit(from, delta geom.Vector) Hit {
 // sieve is a Filter with its names looked up.
 type sieve struct {
 	Filter
-	channel, only channelSet
+	channel, only channels.Set
 }
 
 func (s *Space) sieve(f Filter) sieve {
-	v := sieve{Filter: f, channel: s.channels.find(f.Channel), only: allChannels}
+	v := sieve{Filter: f, channel: s.channels.Find(f.Channel), only: channels.All}
 	if len(f.Only) > 0 {
 		v.only = 0
 		for _, name := range f.Only {
-			v.only |= s.channels.find(name)
+			v.only |= s.channels.Find(name)
 		}
 	}
 	return v
 }
 
 func (v *sieve) sees(c *Collider) bool {
-	responds := c.profile.blocks
+	responds := c.profile.Blocks
 	if v.IncludeOverlaps || len(v.Only) > 0 {
-		responds = c.profile.heeds
+		responds = c.profile.Heeds
 	}
-	return responds&v.channel != 0 && v.only&c.profile.channel != 0 && !slices.Contains(v.Ignore, c.Owner())
+	return responds&v.channel != 0 && v.only&c.profile.Channel != 0 && !slices.Contains(v.Ignore, c.Owner())
 }
 
 // Raycast returns the first hit on the way from one point to another. Of two equally near, the older collider counts.
@@ -181,7 +182,7 @@ func (s *Space) along(moving *solid.Solid, delta geom.Vector, visit func(*piece)
 		stretches = 1
 	}
 	extent, stride, limit := moving.Extent(), delta.Scale(1/stretches), 1.0
-	extent = extent.Add(geom.Vector{X: skin, Y: skin, Z: skin})
+	extent = extent.Add(geom.Vector{X: solid.Skin, Y: solid.Skin, Z: solid.Skin})
 	for i := 0.0; i < stretches && i <= limit*stretches; i++ {
 		area := solid.Around(moving.Center.Add(stride.Scale(i)), extent).Swept(stride)
 		if i == 0 {
@@ -201,7 +202,7 @@ func (s *Space) Overlap(shape Shape, center geom.Vector, f Filter) []Hit {
 	v, area, point := s.sieve(f), shape.at(center), solid.Solid{Center: center}
 	var hits []Hit
 	for _, p := range s.near(area.Bounds()) {
-		if v.sees(p.collider) && intersect(&area, &p.solid) {
+		if v.sees(p.collider) && solid.Intersect(&area, &p.solid) {
 			distance, normal := solid.Gap(&point, &p.solid)
 			hit := hitOn(p)
 			hit.Location, hit.Normal, hit.Distance, hit.StartedInside = center, normal, max(0, distance), true
@@ -220,9 +221,4 @@ func (s *Space) near(area solid.Bounds) []*piece {
 	s.settle()
 	s.nearby = s.index.Find(s.nearby[:0], &area)
 	return s.nearby
-}
-
-func intersect(a, b *solid.Solid) bool {
-	gap, _ := solid.Gap(a, b)
-	return gap < 0
 }

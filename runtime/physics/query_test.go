@@ -7,6 +7,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 )
 
 // figure is the oracle's idea of a shape. It shares no geometry with the package.
@@ -28,7 +29,7 @@ func (f figure) project(p geom.Vector) geom.Vector {
 // outline returns the corners of the figure seen from above, its radius left out.
 func (f figure) outline() (corners [4]geom.Vector) {
 	for i, sign := range [][2]float64{{1, 1}, {1, -1}, {-1, -1}, {-1, 1}} {
-		corners[i] = flat(f.center).Add(geom.Rotator{Yaw: f.Yaw}.Rotate(vec(sign[0]*f.Size.X/2, sign[1]*f.Size.Y/2, 0)))
+		corners[i] = vectors.Flat(f.center).Add(geom.Rotator{Yaw: f.Yaw}.Rotate(vec(sign[0]*f.Size.X/2, sign[1]*f.Size.Y/2, 0)))
 	}
 	return corners
 }
@@ -44,7 +45,7 @@ func (f figure) distance(g figure) float64 {
 	across, fs, gs := math.Inf(1), f.outline(), g.outline()
 	side := func(a, b, p geom.Vector) bool { return b.Sub(a).Cross(p.Sub(a)).Z > 0 }
 	for i := range 4 {
-		across = min(across, flat(g.project(fs[i])).Distance(fs[i]), flat(f.project(gs[i])).Distance(gs[i]))
+		across = min(across, vectors.Flat(g.project(fs[i])).Distance(fs[i]), vectors.Flat(f.project(gs[i])).Distance(gs[i]))
 		for j := range 4 {
 			if a, b, c, d := fs[i], fs[(i+1)%4], gs[j], gs[(j+1)%4]; side(a, b, c) != side(a, b, d) && side(c, d, a) != side(c, d, b) {
 				across = 0

@@ -7,6 +7,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 )
 
 // freeParams are for moves that no gravity and no floor has a part in.
-var freeParams = moveParams{floor: math.Inf(-1)}
+var freeParams = walk.Params{Floor: math.Inf(-1)}
 
 // findBase returns the platform that the actor rides on, given the one that it rode on before. Either may be nil.
 func (p *predicted) findBase(before *engine.Actor, isRising bool) *engine.Actor {
@@ -44,12 +46,12 @@ func (p *predicted) findBase(before *engine.Actor, isRising bool) *engine.Actor 
 // and how far under the feet.
 func (p *predicted) groundUnder(probe solid.Solid, height float64) (ground *Collider, gap float64) {
 	depth := height + ridingHeight
-	down, mine := up.Scale(-depth), &p.body.profile
+	down, mine := vectors.Up(-depth), &p.body.profile
 	gap = math.Inf(1)
 	p.space.along(&probe, down, func(piece *piece) float64 {
 		other := piece.collider
-		isFloor := mine.isBlockedBy(&other.profile) && other.mover == nil
-		if !isFloor && (!other.carriesRiders || !mine.meets(&other.profile)) || p.carries(other.Owner()) {
+		isFloor := mine.IsBlockedBy(&other.profile) && other.mover == nil
+		if !isFloor && (!other.carriesRiders || !mine.Meets(&other.profile)) || p.carries(other.Owner()) {
 			return 1
 		}
 		touch, met := solid.Sweep(&probe, down, &piece.solid)
@@ -58,7 +60,7 @@ func (p *predicted) groundUnder(probe solid.Solid, height float64) (ground *Coll
 			distance -= flushGap
 		}
 		// A platform that does not block, such as a raft seen from above, carries what has its middle inside it.
-		isUnder := touch.Normal.Z > leastSupport || touch.Inside && height > 0
+		isUnder := touch.Normal.Z > walk.LeastSupport || touch.Inside && height > 0
 		if met && isUnder && (distance < gap || distance == gap && compareColliders(other, ground) < 0) {
 			ground, gap = other, distance
 		}
@@ -72,10 +74,10 @@ func (p *predicted) carry(to geom.Transform) {
 	a, platform := p.Owner(), p.timeline.Base()
 	from := a.Location()
 	w := p.walker(&freeParams, a.Transform(), to.Location.Distance(from))
-	w.blockers = slices.DeleteFunc(w.blockers, func(other *piece) bool {
-		return other.collider.Owner() == platform || other.collider.mover != nil
+	w.Blockers = slices.DeleteFunc(w.Blockers, func(other walk.Blocker) bool {
+		return other.IsMover || other.Source.(*piece).collider.Owner() == platform
 	})
-	end := w.slide(w.blockers, from, to.Location.Sub(from))
+	end := w.Slide(from, to.Location.Sub(from))
 	// A place that is too far to be finite leaves it where it is.
 	_ = a.SetLocation(end)
 	_ = a.SetRotation(to.Rotation)

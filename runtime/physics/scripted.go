@@ -8,6 +8,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -158,25 +159,25 @@ func (m *PredictedMovement) Move(offset geom.Vector, slides bool) (hit Hit, isBl
 	if run == nil {
 		return hit, false, errors.New("MoveAndSlide and MoveAndStop work only inside Simulate; to put the actor somewhere, write its Location on the server")
 	}
-	offset = limited(offset, maxMagnitude)
+	offset = vectors.Limited(offset, maxMagnitude)
 	params, isLevel := freeParams, offset.Z == 0
-	params.staysLevel = isLevel
+	params.StaysLevel = isLevel
 	w := m.walker(&params, a.Transform(), offset.Length())
-	from := w.freed(a.Location())
-	w.path = append(run.path, from)
+	from := w.Freed(a.Location())
+	w.Path = append(run.path, from)
 	var end geom.Vector
 	if slides {
-		end = w.slide(w.blockers, from, offset)
+		end = w.Slide(from, offset)
 	} else {
-		end, w.wall = w.advance(from, offset)
-		w.wallAt = w.bodyAt(end).Center
+		end, w.Wall = w.Advance(from, offset)
+		w.WallAt = w.BodyAt(end).Center
 	}
-	run.path = append(w.path, end)
-	if err := a.SetLocation(end); err != nil || w.wall.piece == nil {
+	run.path = append(w.Path, end)
+	if err := a.SetLocation(end); err != nil || w.Wall.Solid == nil {
 		return hit, false, err
 	}
-	hit = w.wall.hit(w.wallAt, geom.Vector{})
-	hit.Location = w.wallAt.Sub(w.body.Center)
+	hit = w.wallHit()
+	hit.Location = w.WallAt.Sub(w.Body.Center)
 	hit.Distance = hit.Location.Distance(from)
 	if run.firstHit == nil {
 		run.firstHit = new(hit)

@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
+	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -67,7 +68,7 @@ func (m *PredictedMovement) sampleInputs() []geom.Vector {
 	}
 	round := func(x float64) float64 { return math.Round(x*inputSteps) / inputSteps }
 	for i, name := range names {
-		v := limited(controller.InputValue(name), maxMagnitude)
+		v := vectors.Limited(controller.InputValue(name), maxMagnitude)
 		values[i] = geom.Vector{X: round(v.X), Y: round(v.Y), Z: round(v.Z)}
 		if slices.Contains(m.inputs.tapped, name) {
 			values[i].X = 1
@@ -85,7 +86,7 @@ func (m *PredictedMovement) typedInputs(values []geom.Vector) (input map[string]
 	for i, name := range names {
 		var v geom.Vector
 		if len(values) == len(names) { // else the command is from the other side of a reload
-			v = limited(values[i], maxMagnitude)
+			v = vectors.Limited(values[i], maxMagnitude)
 		}
 		kind, found := m.inputs.kinds[name]
 		switch {
@@ -99,7 +100,7 @@ func (m *PredictedMovement) typedInputs(values []geom.Vector) (input map[string]
 		case kind == gameplay.Axis:
 			input[name] = max(-1, min(1, v.X))
 		case kind == gameplay.Direction:
-			input[name] = limited(v, 1)
+			input[name] = vectors.Limited(v, 1)
 		default:
 			input[name] = v
 		}

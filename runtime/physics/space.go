@@ -5,14 +5,17 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
+	"github.com/gamehost/gamehost/runtime/physics/internal/channels"
 	"github.com/gamehost/gamehost/runtime/physics/internal/index"
+	"github.com/gamehost/gamehost/runtime/physics/internal/paths"
+	"github.com/gamehost/gamehost/runtime/physics/internal/walk"
 )
 
 // Space holds the colliders and the movers of one world, and answers queries about them.
 type Space struct {
 	world    *engine.World
 	index    index.Index[*piece]
-	channels channels
+	channels channels.Registry
 	// stale colliders are not where the index has them. They are put right when someone asks.
 	stale       roster[Collider]
 	overlaps    overlaps
@@ -25,17 +28,16 @@ type Space struct {
 	trailing  roster[Collider]
 	frameTime float64
 
-	terrains []*terrain
-	planner  planner
-	moveTos  map[*gameplay.Controller]*moveToRequest
-	walking  roster[moveToRequest]
+	planner *paths.Planner
+	moveTos map[*gameplay.Controller]*moveToRequest
+	walking roster[moveToRequest]
 
 	// nearby is reused by each query, none of which runs game code.
 	nearby []*piece
 	// crossed is reused by each projectile.
 	crossed []contact
 	// blockers and path are reused by each step of a character.
-	blockers []*piece
+	blockers []walk.Blocker
 	path     []geom.Vector
 }
 
@@ -43,7 +45,7 @@ type Space struct {
 func SpaceOf(w *engine.World) *Space {
 	return engine.Service(w, func(w *engine.World) *Space {
 		s := &Space{world: w, moveTos: map[*gameplay.Controller]*moveToRequest{}}
-		s.planner.searches = map[destination]*sharedSearch{}
+		s.planner = paths.NewPlanner(pathWorld{s})
 		s.overlaps.between = map[[2]*engine.Actor]int{}
 		w.EachFrame(engine.MovementPhase, s.move)
 		w.EachFrame(engine.OverlapPhase, func(float64) { s.updateOverlaps() })
@@ -54,7 +56,7 @@ func SpaceOf(w *engine.World) *Space {
 
 func (s *Space) move(dt float64) {
 	s.stale.compact()
-	s.startPlanning()
+	s.planner.StartFrame()
 	s.walking.each(func(e *moveToRequest) { e.run(dt) })
 	s.characters.each(func(c *CharacterMovement) { c.run(dt) })
 	s.scripted.each(func(m *PredictedMovement) { m.run(dt) })

@@ -103,6 +103,12 @@ func Gap(a, b *Solid) (gap float64, normal geom.Vector) {
 	return gap, normal
 }
 
+// Intersect reports whether two solids overlap.
+func Intersect(a, b *Solid) bool {
+	gap, _ := Gap(a, b)
+	return gap < 0
+}
+
 // fromBox returns the signed distance of p from a box around the origin, and the way out.
 func fromBox(p, half geom.Vector) (float64, geom.Vector) {
 	out := p.Sub(clamp(p, half))

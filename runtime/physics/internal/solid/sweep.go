@@ -76,3 +76,14 @@ func sweepSharp(a *Solid, delta geom.Vector, b *Solid) (Touch, bool) {
 	}
 	return first, true
 }
+
+// Skin is how many metres short of what blocks it a mover stops, so that it can slide over the seam between two boxes.
+const Skin = 0.002
+
+// ShortOf returns the share of delta that a mover may go before a touch.
+func ShortOf(touch Touch, delta geom.Vector) float64 {
+	if closing := -delta.Dot(touch.Normal); closing > 0 {
+		return max(0, touch.Time-Skin/closing)
+	}
+	return touch.Time
+}
