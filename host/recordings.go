@@ -82,7 +82,7 @@ func Replay(ctx context.Context, request ReplayRequest, options Options) error {
 
 	log := output.Log.With("category", "recording")
 	if failure := player.Server().Err(); failure != nil {
-		log.Error("the match ended in a failure: " + failure.Error())
+		log.Error("the game failed: " + failure.Error())
 	}
 	if err := verdictOf(player); err != nil {
 		return fmt.Errorf("%s: %w", request.File, err)

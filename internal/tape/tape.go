@@ -89,8 +89,8 @@ func (t *Tape) Enter(at Spot) (outer Spot) {
 	return outer
 }
 
-// Write records an input at the current spot.
-func (t *Tape) Write(kind string, input any) { t.writer.Write(t.current, kind, input) }
+// Current returns the spot at which inputs come in now.
+func (t *Tape) Current() Spot { return t.current }
 
 // Due returns the inputs that were recorded at the current spot.
 func (t *Tape) Due() []Entry { return t.frame[t.current] }

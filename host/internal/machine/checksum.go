@@ -17,7 +17,7 @@ import (
 
 const (
 	// checksumInterval is in frames.
-	checksumInterval = 60
+	checksumInterval = 120
 	checksumPlace    = "checksum"
 	// A larger world is summed a part at a time, in turn, so that no frame is held up.
 	actorsPerChecksum = 2000

@@ -17,7 +17,7 @@ type Input interface {
 }
 
 // ownInputs has one of each kind that this package declares.
-var ownInputs = []Input{&reload{}, &shutdown{}, &OutOfMemory{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hook{}, &condition{}}
+var ownInputs = []Input{&reload{}, &shutdown{}, &OutOfMemory{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hooks{}}
 
 var (
 	// betweenFrames is where the inputs of Apply come in.
@@ -71,6 +71,7 @@ func (s *Server) take(in Input) {
 
 func (s *Server) record(in Input) {
 	if s.tape.IsRecording() && s.tape.IsRunning() {
-		s.tape.Write(in.Kind(), in)
+		s.writeHooks()
+		s.settings.Recording.Write(s.tape.Current(), in.Kind(), in)
 	}
 }

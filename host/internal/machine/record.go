@@ -54,6 +54,7 @@ func (s *Server) endFrame(step recording.Step) {
 	if !s.tape.IsRecording() {
 		return
 	}
+	s.writeHooks()
 	for _, message := range s.logged.Take() {
 		s.settings.Recording.Write(s.tape.Next(ErrorPlace), "", NotedLine(message))
 	}

@@ -67,7 +67,8 @@ type Server struct {
 	wall     wallClock
 	// frames counts the steps, those that were paused too.
 	frames int
-	// logged has the errors of the frame that is being recorded.
+	// These are of the frame that is being recorded, and have not been written yet.
+	hooks  hooks
 	logged logging.ErrorTap
 	replay replayState
 	// found is what Find last saw.

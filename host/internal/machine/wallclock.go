@@ -37,6 +37,9 @@ func (s *Server) startWallClock(zone *time.Location) {
 	}
 }
 
+// sampleInterval is in frames.
+const sampleInterval = 60
+
 // sampleOutside keeps the clocks and the round trips fresh in a recording whose game never reads them,
 // since an edit that is replayed against it may.
 func (s *Server) sampleOutside(dt float64) {
@@ -45,7 +48,7 @@ func (s *Server) sampleOutside(dt float64) {
 	}
 	s.wall.elapsed += dt
 	s.wall.reads = 0
-	if s.frames%checksumInterval != 1 {
+	if s.frames%sampleInterval != 1 {
 		return
 	}
 	if s.now != nil {

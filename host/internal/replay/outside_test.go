@@ -138,12 +138,12 @@ func TestANativeClassThatIsMissingOrNotDeterministicIsNamed(t *testing.T) {
 		calls++
 		_ = a.Set("Value", calls)
 	})
-	path, _ := recordLive(t, settings, usesNative, frames(70))
+	path, _ := recordLive(t, settings, usesNative, frames(130))
 	_, err := replay.Open(path, replay.Options{})
 	expectError(t, err, `the native class "Native", which this program lacks; .*host.Replay`)
 
 	player, _ := playAll(t, path, replay.Options{Classes: settings.Classes})
-	expectMatch(t, fmt.Sprint(player.Difference()), `departs from the recording at frame 60 \(2.00 s\):\n  the objects of class Native `)
+	expectMatch(t, fmt.Sprint(player.Difference()), `departs from the recording at frame 120 \(4.00 s\):\n  the objects of class Native `)
 	expectMatch(t, player.Cause(), `native classes \(Native\) is not deterministic. At frame \d+:\n  Native_\d+.Value is 3 in one, and 4 in the other`)
 
 	// A match that is too short for any other checksum has one at its end.
@@ -158,7 +158,7 @@ func TestAChangeThatWasNoInputIsFoundInEveryPartOfALargeWorld(t *testing.T) {
 			frames(5)(server)
 			server.Apply(&command.Lua{Code: "for _ = 1, 4500 do World:SpawnActor(Crate) end"})
 			must(server.Scripts().Console(fmt.Sprintf("World:GetActorsOfClass(Crate)[%d].Count = 1", index)))
-			frames(180)(server)
+			frames(360)(server)
 		})
 		player, _ := playAll(t, path, replay.Options{})
 		expectMatch(t, fmt.Sprint(player.Difference()), "the objects of class Crate")

@@ -49,8 +49,8 @@ func TestEachSampleReplaysExactly(t *testing.T) {
 		}
 	}
 	for _, wanted := range []string{
-		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hook", "send condition", "rpc hook",
-		"leaving hook", "between reload", "between lua", "between set", "between travel", "between kick", "between local input",
+		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
+		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between local input",
 		"between local screen", "between shutdown", "approval ", "saves ", "net stats ", "connections ", "checksum ", "print ", "error ",
 	} {
 		if seen[wanted] == 0 && *seeds > 1 {
