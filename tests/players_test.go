@@ -65,6 +65,20 @@ const stepsUntilThePawnAnswers = `new Promise(resolve => {
 	};
 })`
 
+// watchAShot clicks between two steps of the client, and gives how many bullets each of the next steps shows.
+const watchAShot = `new Promise(resolve => {
+	const advance = page.client.advance, counts = [];
+	const {x: clientX, y: clientY} = page.renderer.toPage({X: 18, Y: own().Location.Y, Z: 0});
+	for (const type of ["mousedown", "mouseup"]) document.querySelector("#view").dispatchEvent(new MouseEvent(type, {clientX, clientY, bubbles: true}));
+	page.client.advance = function (dt) {
+		advance.call(this, dt);
+		counts.push(shown().Actors.filter(a => a.Class === "Bullet").length);
+		if (counts.length < 4) return;
+		page.client.advance = advance;
+		resolve(counts.join(" "));
+	};
+})`
+
 // hunt walks to the lane along the top of the arena, closes in on the other player there, and shoots.
 const hunt = `window.hunting = setInterval(() => {
 	const me = own(), foe = shown()?.Actors.find(a => a.Class === me?.Class && a !== me);
@@ -112,6 +126,11 @@ func TestChromiumAndFirefoxPlayTheArenaFromAnExportedSite(t *testing.T) {
 		if steps := tab.eval(stepsUntilThePawnAnswers); steps != "1" {
 			t.Errorf("in %s the pawn moved %s steps after the key, want 1", name, steps)
 		}
+		tab.until(`!shown().Actors.some(a => a.Class === "Bullet")`)
+		if counts := tab.eval(watchAShot); !strings.HasPrefix(counts, "1 ") || strings.Contains(counts, "2") {
+			t.Errorf("in %s the steps after a click showed %s bullets, want one at once and never two", name, counts)
+		}
+		tab.screenshot("shot-" + name)
 	}
 	for _, tab := range players {
 		tab.eval(hunt)

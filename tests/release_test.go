@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -110,5 +111,26 @@ func TestTheJavaScriptClientOfAReleasePlaysOnTodaysServer(t *testing.T) {
 		} {
 			testClientOnServer(t, client, file, settings)
 		}
+
+		server, _ := serve(t, copyOfArena(t), "arena", "--option", "Bots=0", "--option", "MinPlayers=1", "--option", "WarmupTime=0")
+		save(t, client, map[string]string{"shoot.mjs": shootInTheArena})
+		if output := runNode(t, client, "shoot.mjs", server.await(`ws://\S+`)[0]); !strings.HasPrefix(output, "3 shots\n") {
+			t.Errorf("holding Fire printed %q", output)
+		}
 	})
 }
+
+// shootInTheArena holds the input action of a predicted ability, which the server must then start and repeat by itself.
+const shootInTheArena = `import { Client } from "./index.js";
+const client = new Client(process.argv[2], { name: "Ann" });
+await client.join();
+const hold = setInterval(() => client.input("Fire", true), 50);
+let shots = 0;
+setTimeout(() => process.exit(), 60000).unref();
+client.on("spawn", (actor) => {
+  if (!actor.isA("Bullet") || ++shots !== 3) return;
+  console.log(shots, "shots");
+  clearInterval(hold);
+  client.leave();
+});
+`
