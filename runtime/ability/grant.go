@@ -188,6 +188,10 @@ func (s *System) matchAbilities() (lost []*granted) {
 		s.repeatIfHeld(g)
 	}
 	s.publishAbilityNames()
+	if director := experience.DirectorOf(s.World()); director != nil && s.followsEdits == nil && len(s.abilities) > 0 {
+		// An edited Cost changes what an ability lacks, though its set is the same.
+		s.followsEdits = director.OnEdited.Add(&s.Object, engine.Notify((*System).publishAbilities))
+	}
 	if s.Engine().NetMode() != engine.Client && slices.ContainsFunc(s.abilities, func(g *granted) bool { return isPredicted(g.class) }) {
 		s.sendsSnapshots = true
 	}

@@ -37,8 +37,9 @@ type System struct {
 	abilities  []*granted
 	looseTags  map[string]int
 	// readyAt outlives a grant, so that losing and regaining an ability does not end its cooldown.
-	readyAt map[*engine.Class]float64
-	parked  parking
+	readyAt      map[*engine.Class]float64
+	parked       parking
+	followsEdits *engine.Handle
 	predictionState
 
 	notices    []notice

@@ -338,6 +338,14 @@ describe("a predicted ability", function()
     assert.same({ 60, 3 }, on(ann, "return { system.Attributes.Mana, hero.cues.Dash }"))
   end)
 
+  it("lacks what an edited Cost needs, on both sides", function()
+    local game, ann = start(SLOW)
+    assert(game:Edit { ["scripts/kit.lua"] = KIT:gsub("Mana = 10", "Mana = 200") })
+    game:Step(1)
+    assert.equal("Mana", on(game, "return system:GetAbilities()[1].Lacks"))
+    assertAgree(game, ann)
+  end)
+
   it("cannot be in a server/ folder", function()
     local game = start(SLOW)
     local worked, report = game:Edit {
