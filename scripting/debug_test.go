@@ -111,9 +111,18 @@ func TestLookingAtValuesRunsNoLuaAndIsBounded(t *testing.T) {
 	}
 }
 
+func TestABreakpointOnAFunctionOfOneLineStopsOnlyInItsCalls(t *testing.T) {
+	var names []string
+	d := &fakeDebugger{atStop: func(stop debuggee.Stop) { names = append(names, stop.Frames()[0].Name) }}
+	runDebugged(t, d, "local Hero = {}\nfunction Hero:Jump() self.jumps = 1 end -- stop\nHero:Jump()")
+	if !slices.Equal(names, []string{"Hero:Jump"}) {
+		t.Errorf("it stopped in %q", names)
+	}
+}
+
 func TestABreakpointMovesToALineThatRuns(t *testing.T) {
 	source := debuggee.Source{Name: "a.lua", Text: "-- one\nlocal function f()\n\n  g(function()\n    h()\n  end)\nend\n\nf()\n\n\n"}
-	for asked, want := range map[int]int{1: 2, 2: 4, 3: 4, 4: 4, 5: 5, 7: 7, 8: 9, 99: 0} {
+	for asked, want := range map[int]int{1: 4, 2: 4, 3: 4, 4: 4, 5: 5, 7: 7, 8: 9, 99: 0} {
 		if got, _ := BreakLine(source, asked); got != want {
 			t.Errorf("line %d moved to %d, want %d", asked, got, want)
 		}

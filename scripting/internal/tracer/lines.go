@@ -9,6 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/debuggee"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
 )
 
 // BreakLine returns the first line with code, from the given one on. For the heading of a named function that is
@@ -18,6 +19,10 @@ func BreakLine(source debuggee.Source, line int) (int, error) {
 	if err != nil {
 		return 0, fmt.Errorf("the file does not compile: %w", err)
 	}
+	return breakLineIn(chunk, line)
+}
+
+func breakLineIn(chunk *lua51.Chunk, line int) (int, error) {
 	holder := chunk.Main()
 	for _, f := range chunk.Functions() { // an inner function comes after the one around it
 		isInside := f.Proto.LineDefined < line || f.Proto.LineDefined == line && !f.Anonymous
@@ -25,7 +30,19 @@ func BreakLine(source debuggee.Source, line int) (int, error) {
 			holder = f.Proto
 		}
 	}
-	return firstLineFrom(holder, line)
+	found, err := firstLineFrom(holder, line)
+	if found > line && isHeadingIn(holder, found) {
+		return breakLineIn(chunk, found)
+	}
+	return found, err
+}
+
+// isHeadingIn reports whether a line of a function only makes another, named one. A breakpoint on
+// "function Hero:Jump() self.jumps = 1 end" is meant for the calls, and not for the file's top level.
+func isHeadingIn(proto *lua.FunctionProto, line int) bool {
+	return slices.ContainsFunc(proto.FunctionPrototypes, func(inner *lua.FunctionProto) bool {
+		return inner.LineDefined == line && codegen.DefinedAs(inner) != ""
+	})
 }
 
 func firstLineFrom(proto *lua.FunctionProto, line int) (int, error) {

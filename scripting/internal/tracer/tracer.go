@@ -52,7 +52,7 @@ func sourceOf(fn *lua.LFunction) debuggee.Source {
 // WantsLine implements lua51.Debugger.
 func (t *Tracer) WantsLine(L *lua.LState, fn *lua.LFunction, line int) bool {
 	t.shownError = ""
-	return t.endsStep(L) || t.debugger.WantsLine(sourceOf(fn), line)
+	return t.endsStep(L) || t.debugger.WantsLine(sourceOf(fn), line) && !isHeadingIn(fn.Proto, line)
 }
 
 // AtLine implements lua51.Debugger.
