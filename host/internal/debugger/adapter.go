@@ -112,7 +112,7 @@ func (s *session) prepare(ctx context.Context, arguments json.RawMessage, launch
 	}
 	s.root = rootOf(args.Program)
 	s.debugger.root, s.isWithoutDebugging = s.root, args.NoDebug
-	launch := Launch{args.Program, args.Args, outputWriter{s.outbox, "stdout"}, outputWriter{s.outbox, "stderr"}, s.debugger}
+	launch := Launch{args.Program, args.Args, outputWriter{s.outbox, "stdout"}, outputWriter{s.outbox, "console"}, s.debugger}
 	p := &program{}
 	ctx, p.stop = context.WithCancel(ctx)
 	p.start = sync.OnceFunc(func() {
