@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -19,11 +21,27 @@ func (h *Host) setUpDesk() {
 	}
 	journal := &desk.Journal{}
 	h.desk = desk.New(desk.Config{
+		Recordings: h.recordingFiles, Replay: replay.Options{Classes: h.server.Classes},
+
 		Rooms: h.deskRooms, Dial: h.dialSelf, PlayersLink: h.playersLink, Client: h.server.Config, TickRate: h.settings.TickRate,
 		Conditioner: &h.ports.conditioner, Journal: journal, Debugger: h.debugger, Snapshots: h.site.offered,
 	})
-	h.server.Config = journal.Tap(h.server.Config, "")
+	h.server.Log = journal.Log(h.server.Log)
 	h.log = h.server.Log
+}
+
+func (h *Host) tapRoom(config machine.Config, code string) machine.Config {
+	if h.desk == nil {
+		return config
+	}
+	return h.desk.Journal().Tap(config, code, "")
+}
+
+func (h *Host) recordingFiles() []string {
+	if h.recordings == nil {
+		return nil
+	}
+	return h.recordings.Files()
 }
 
 func (h *Host) deskRooms() (rooms []desk.Room) {

@@ -69,7 +69,7 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 	h.lobby, first = lobby.Open(lobby.Config{
 		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms, Recordings: h.recordings,
 		Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush,
-		Failed: h.metrics.RoomFailures.Inc, Refused: h.metrics.Refused.Inc,
+		ForRoom: h.tapRoom, Failed: h.metrics.RoomFailures.Inc, Refused: h.metrics.Refused.Inc,
 	})
 	return first
 }

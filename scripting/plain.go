@@ -83,30 +83,48 @@ func (p *Plain) Run(name string, source []byte, args ...string) error {
 // Eval runs what was typed at a prompt, as an expression if it is one, and returns its values as text.
 // An error is an *Error; if IsIncomplete holds for it, call again with the next line added.
 func (p *Plain) Eval(input string) ([]string, error) {
-	chunk, err := p.compileInput(input)
+	return prompt{vm: p.vm, text: lua51.ToString}.eval(input)
+}
+
+// prompt runs what a person types.
+type prompt struct {
+	vm *lua51.VM
+	// self, unless it is nil, is the value of that name in the input.
+	self lua.LValue
+	text func(*lua.LState, lua.LValue) string
+}
+
+func (p prompt) eval(input string) ([]string, error) {
+	chunk, err := p.compile(input)
 	if err != nil {
 		return nil, err
 	}
 	var texts []string
 	err = p.vm.Run(p.vm.State().NewFunction(func(L *lua.LState) int {
 		L.Push(p.vm.Load(chunk))
-		L.Call(0, lua.MultRet)
+		if p.self != nil {
+			L.Push(p.self)
+		}
+		L.Call(L.GetTop()-1, lua.MultRet)
 		for i := 1; i <= L.GetTop(); i++ {
-			texts = append(texts, lua51.ToString(L, L.Get(i)))
+			texts = append(texts, p.text(L, L.Get(i)))
 		}
 		return 0
 	}))
 	return texts, err
 }
 
-func (p *Plain) compileInput(input string) (*lua51.Chunk, error) {
+func (p prompt) compile(input string) (*lua51.Chunk, error) {
 	const name = "stdin"
-	chunk, asExpression := lua51.Compile(name, []byte("return "+strings.TrimPrefix(input, "=")), p.vm.Limits())
+	start := " " // this keeps a leading # from being taken for a shebang
+	if p.self != nil {
+		start = "local self = ...; "
+	}
+	chunk, asExpression := lua51.Compile(name, []byte(start+"return "+strings.TrimPrefix(input, "=")), p.vm.Limits())
 	if asExpression == nil {
 		return chunk, nil
 	}
-	// The space keeps a leading # from being taken for a shebang.
-	chunk, asStatement := lua51.Compile(name, []byte(" "+input), p.vm.Limits())
+	chunk, asStatement := lua51.Compile(name, []byte(start+input), p.vm.Limits())
 	if asStatement != nil && IsIncomplete(asExpression) {
 		return nil, asExpression
 	}

@@ -28,6 +28,8 @@ type Config struct {
 	Seed int64
 	// Print receives what each call of print writes, without the line end.
 	Print func(line string)
+	// Room is the code that Log.Info and the like add to each line. Leave it empty if the engine's log names the room.
+	Room string
 	// Now is the clock of os.time and os.date, and Clock is os.clock. Both follow the wall clock by default.
 	Now   func() time.Time
 	Clock func() float64
@@ -41,7 +43,7 @@ type Runtime struct{ machine *machine.Machine }
 // New makes a Runtime. A module runs when it is first needed.
 func New(config Config) *Runtime {
 	m := machine.New(machine.Config{
-		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes,
+		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes, Room: config.Room,
 		Lua: lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
 	})
 	if t := config.Engine.Tape(); t != nil {
@@ -78,9 +80,3 @@ func (r *Runtime) ReloadWith(program *Program, steps ReloadSteps) Report {
 
 // Close releases the Lua state. Shut the engine down first, since that runs scripts.
 func (r *Runtime) Close() { r.machine.Close() }
-
-// Console runs what was typed at a prompt, between two frames, and returns the text of each value that it gives.
-// IsIncomplete tells from the error whether more lines could finish the input.
-func (r *Runtime) Console(input string) ([]string, error) {
-	return (&Plain{vm: r.machine.VM}).Eval(input)
-}

@@ -26,6 +26,7 @@ func declareMachine[M RigMachine](m *bind.Value[M]) {
 	m.Method("Output", "Returns the lines that it has printed since the last call.", bind.Fn0(lines, M.Output))
 	m.Method("Errors", "Returns the errors that it has logged since the last call. A failed load or reload counts.", bind.Fn0(lines, M.Errors))
 	m.Method("Warnings", "Returns the warnings that it has logged since the last call.", bind.Fn0(lines, M.Warnings))
+	declareDebugOutput(m)
 	m.Method("Input", "Sets an input action of its first local player.", bind.Try2(bind.String.Named("action"), bind.Data.Named("value"),
 		func(on M, action string, value any) error {
 			return withPlayer(on.Scripts(), func(pc *gameplay.PlayerController) error { return pc.Input(action, value) })

@@ -94,6 +94,7 @@ func TestTheConsole(t *testing.T) {
 		{"for i = 1, 2 do\rprint(i .. '\\27[2J') end", `2\\x1b\[2J`},
 		{"'\\27[2Jvalue'", `\\x1b\[2Jvalue`},
 		{"\x04while true do end", `stdin:1: `},
+		{"{ 1, Items = { 'key' } }", `\{ 1, Items = \{ "key" \} \}`},
 		{"help", `kick PLAYER`},
 		{"stat game", `1 +"Ann Lee"`},
 		{"stat net", `"Ann Lee" +127\.0\.0\.1`},

@@ -21,7 +21,8 @@ recording, and otherwise says at which frame it first differs, and in what.
 
 In development, recordings are in the game's .gamehost/recordings folder.`,
 		Example: `  gamehost replay bug.rec
-  gamehost replay bug.rec --game .`,
+  gamehost replay bug.rec --game .
+  gamehost replay bug.rec --dashboard`,
 		Args: needsArguments(1, "name the recording, as in: gamehost replay bug.rec"),
 		RunE: runReplay,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
@@ -32,6 +33,7 @@ In development, recordings are in the game's .gamehost/recordings folder.`,
 		},
 	}
 	cmd.Flags().String("game", "", "run the edited code of the game in `DIR`")
+	cmd.Flags().Bool("dashboard", false, "print a link at which to watch it, seek and inspect")
 	_ = cmd.MarkFlagDirname("game") // the flag exists
 	return cmd
 }
@@ -48,6 +50,9 @@ func runReplay(cmd *cobra.Command, args []string) error {
 	}
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
+	if dashboard, _ := cmd.Flags().GetBool("dashboard"); dashboard {
+		return host.WatchReplay(ctx, request, host.Options{})
+	}
 	return host.Replay(ctx, request, hostOptions(cmd))
 }
 

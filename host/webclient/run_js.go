@@ -60,10 +60,14 @@ func (c *client) join(text string) (err error) {
 		return err
 	}
 	c.leave()
+	level := slog.LevelDebug
+	if request.Production {
+		level = slog.LevelInfo
+	}
 	// Standard output and standard error are the browser's console.
 	config := machine.Config{
 		Limits: request.Limits, Production: request.Production, Classes: c.options.Classes, Seed: rand.Int64N(1_000_000_000),
-		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)), Print: func(line string) { fmt.Println(line) },
+		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Print: func(line string) { fmt.Println(line) },
 	}
 	c.player, err = viewport.Join(config, request.Request, func(hello replication.Request) (*session.Conn, error) {
 		encoded, err := hello.Encode()

@@ -105,13 +105,15 @@ func (c *Client) Received() string {
 // Receive applies what the server has sent, and moves simulated proxies along.
 func (c *Client) Receive(dt float64) {
 	c.now, c.dt = c.now+dt, dt
+	dilation := c.engine.TimeDilation()
+	c.clock.offset -= dt * (1 - dilation) // in slow motion, the server's world falls behind this machine's clock
 	c.conn.Receive(duration(c.now), (*clientHandler)(c))
 	c.readMail()
 	if c.mirror != nil && c.mirror.NeedsResync {
 		c.mirror.NeedsResync = false
 		c.tell(codec.MessageResync, 0)
 	}
-	c.clock.advance(c.now, max(0, c.conn.Stats().RTT.Seconds()-dt)/2)
+	c.clock.advance(c.now, max(0, c.conn.Stats().RTT.Seconds()-dt)/2*dilation)
 	c.glide()
 }
 

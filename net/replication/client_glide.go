@@ -151,7 +151,7 @@ func predictsMovement(a *engine.Actor) bool {
 // startGlide has a proxy that stands still set off from where it is.
 func (c *Client) startGlide(p *proxy) {
 	if len(p.path.points) == 0 {
-		p.path.points = append(p.path.points, waypoint{c.shown() - c.dt, p.object.AsActor().Transform()})
+		p.path.points = append(p.path.points, waypoint{c.shown() - c.dt*c.engine.TimeDilation(), p.object.AsActor().Transform()})
 	}
 	if !p.path.listed {
 		p.path.listed, c.gliding = true, append(c.gliding, p)
@@ -167,7 +167,8 @@ func (c *Client) extendPath(p *proxy, time float64, leapt bool) {
 	if path.heardAt, path.gap = time, gap; leapt && max(gap, gapBefore) <= maxGlide {
 		time += max(0, min(gap, gapBefore)-interpolationDelay)
 	}
-	if len(path.points) == maxWaypoints {
+	// In slow motion, more poses arrive during the same delay.
+	if float64(len(path.points))*c.engine.TimeDilation() >= maxWaypoints {
 		path.points = slices.Delete(path.points, 1, 2)
 	}
 	time = max(math.Min(time, shown+maxGlide), path.points[len(path.points)-1].time)

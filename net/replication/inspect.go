@@ -14,4 +14,4 @@ func (s *Server) HasSent(to engine.Connection, a *engine.Actor) bool {
 }
 
 // HoldClock tells a client that the server's world was paused for dt seconds, so that ServerTime does not run ahead.
-func (c *Client) HoldClock(dt float64) { c.clock.offset -= dt }
+func (c *Client) HoldClock(dt float64) { c.clock.offset -= dt * c.engine.TimeDilation() }

@@ -42,3 +42,6 @@ func hexColor(color schema.Value) string {
 
 // HexColor returns a colour that a Visual accepts as "#rrggbb".
 func HexColor(color string) string { return hexColor(schema.String(color)) }
+
+// ParseColor is HexColor for a colour that has not been checked.
+func ParseColor(color string) (string, error) { return HexColor(color), checkColor(color) }

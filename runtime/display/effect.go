@@ -142,5 +142,5 @@ func ParseEffectColor(color string) (string, error) {
 	if color == teamTint {
 		return color, nil
 	}
-	return HexColor(color), checkColor(color)
+	return ParseColor(color)
 }

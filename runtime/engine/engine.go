@@ -87,12 +87,13 @@ func New(config Config) *Engine {
 	return e
 }
 
-// Step runs one frame of dt seconds.
-func (e *Engine) Step(dt float64) {
+// Step runs one frame of some real seconds. The game's dt is those times the world's TimeDilation.
+func (e *Engine) Step(seconds float64) {
+	dt := seconds * e.TimeDilation()
 	e.frame++
 	e.time += dt
 	if e.driver != nil {
-		e.driver.Receive(dt)
+		e.driver.Receive(seconds)
 	}
 	e.finishJobs()
 	if w := e.world; w != nil {
@@ -146,8 +147,19 @@ func (e *Engine) Root() *Object { return e.root }
 // Time returns the seconds of game time since the engine was made.
 func (e *Engine) Time() float64 { return e.time }
 
+// TimeDilation returns the world's, or 1 if there is no world.
+func (e *Engine) TimeDilation() float64 {
+	if e.world == nil {
+		return 1
+	}
+	return e.world.dilation
+}
+
 // Frame returns the count of calls to Step.
 func (e *Engine) Frame() uint64 { return e.frame }
+
+// IsProduction returns that of the Config.
+func (e *Engine) IsProduction() bool { return e.config.Production }
 
 // Log returns the engine's logger.
 func (e *Engine) Log() *slog.Logger { return e.config.Log }

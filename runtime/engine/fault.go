@@ -155,6 +155,17 @@ func (e *Engine) ForgetFaults() {
 	e.faults = faultLog{total: e.faults.total}
 }
 
+// RepeatedFaults returns, by its logged message, the count of each fault that has happened more than once since ForgetFaults.
+func (e *Engine) RepeatedFaults() map[string]int {
+	counts := map[string]int{}
+	for _, f := range e.faults.order {
+		if f.count > 1 {
+			counts[f.message] = f.count
+		}
+	}
+	return counts
+}
+
 // FaultCount returns how many callbacks have ended in an error, repeats included.
 func (e *Engine) FaultCount() int { return e.faults.total }
 

@@ -14,6 +14,7 @@ type World struct {
 	engine    *Engine
 	root      *Object
 	startTime float64
+	dilation  float64
 	// classes keeps the keys of actors in a fixed order.
 	classes      []*Class
 	actors       map[*Class]*list[Actor]
@@ -53,7 +54,7 @@ const (
 func (e *Engine) NewWorld() *World {
 	e.EndWorld(LevelTransition)
 	w := &World{
-		engine: e, startTime: e.time,
+		engine: e, startTime: e.time, dilation: 1,
 		actors: map[*Class]*list[Actor]{}, placed: map[string]weak{}, services: map[reflect.Type]any{},
 	}
 	w.root = e.newLooseObject(ObjectClass, w)
@@ -110,6 +111,12 @@ func (w *World) IsEnding() bool { return w.ending }
 
 // Time returns the seconds of game time since the world was made.
 func (w *World) Time() float64 { return w.engine.time - w.startTime }
+
+// TimeDilation returns the seconds of game time that pass in a real one.
+func (w *World) TimeDilation() float64 { return w.dilation }
+
+// SetTimeDilation acts on this machine alone, from the next frame. A game calls gameplay.Game's, which clients follow.
+func (w *World) SetTimeDilation(dilation float64) { w.dilation = dilation }
 
 // Actors returns the actors of a class and of its subclasses, in spawn order.
 func (w *World) Actors(class *Class) []*Actor {

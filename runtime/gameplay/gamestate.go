@@ -25,6 +25,7 @@ func declareGameState() {
 			{Name: "WorldHasBegunPlay", Type: boolType, Replicate: schema.All, ReadOnly: "the GameMode's StartPlay sets it"},
 			{Name: "PlayerArray", Type: &schema.Type{Kind: schema.KindList, Of: refType},
 				ReadOnly: "copy it into a table of your own to sort or change it"},
+			timeDilationProperty(),
 		},
 		Events: []string{"OnMatchStateChanged", "OnPlayerAdded", "OnPlayerRemoved"},
 		Always: map[string]engine.Method{
@@ -33,14 +34,17 @@ func declareGameState() {
 					g.state = s
 					s.MarkEssential()
 					s.listPlayers()
+					s.applyTimeDilation()
 				}
 			}),
 			"OnRep_MatchState":        engine.Notify((*GameState).announceMatchState),
 			"OnRep_WorldHasBegunPlay": engine.Notify((*GameState).followServerIntoPlay),
+			"OnRep_WorldTimeDilation": engine.Notify((*GameState).applyTimeDilation),
 		},
 	})
 	stateMatchState, stateHasBegunPlay = slot(GameStateClass, "MatchState"), slot(GameStateClass, "WorldHasBegunPlay")
 	statePlayerArray = slot(GameStateClass, "PlayerArray")
+	stateTimeDilation = slot(GameStateClass, "WorldTimeDilation")
 }
 
 func (s *GameState) followServerIntoPlay() {

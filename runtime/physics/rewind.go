@@ -60,7 +60,7 @@ func (s *Space) isRewound(shooter *engine.Actor) bool {
 func (s *Space) viewOf(shooter, target *engine.Actor) rewind.View {
 	now := s.world.Time()
 	// A player acts on the frame that was drawn before the one which takes the input.
-	news := now - shooter.NetConnection().RoundTrip() - s.frameTime
+	news := now - shooter.NetConnection().RoundTrip()*s.world.TimeDilation() - s.frameTime
 	delay := 0.0
 	if driver := s.world.Engine().NetDriver(); driver != nil {
 		delay = driver.InterpolationDelay()

@@ -105,6 +105,8 @@ function GameMode:SetMatchState(state) end
 ---@field PlayerArray PlayerState[]
 ---How clients learn that play has begun. Replicated. Read-only.
 ---@field WorldHasBegunPlay boolean
+---How clients learn of `World:SetTimeDilation`. Replicated. Read-only.
+---@field WorldTimeDilation number
 ---Event. On every machine. Listeners get `(owner, state)`.
 ---@field OnMatchStateChanged Event
 ---Event. On every machine, when `PlayerArray` has grown. Listeners get `(owner, player)`.

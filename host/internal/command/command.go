@@ -5,6 +5,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -14,7 +15,7 @@ import (
 )
 
 // All has one of each, for a replay to decode them by.
-var All = []machine.Input{&Lua{}, &SetProperty{}, &Travel{}, &Kick{}, &LocalInput{}, &LocalName{}, &LocalScreen{}}
+var All = []machine.Input{&Lua{}, &SetProperty{}, &Travel{}, &Kick{}, &TimeDilation{}, &LocalInput{}, &LocalName{}, &LocalScreen{}}
 
 // ErrGone is the result of a command for an object that has ended.
 var ErrGone = errors.New("that object has gone")
@@ -22,6 +23,8 @@ var ErrGone = errors.New("that object has gone")
 // Lua is a line of the console.
 type Lua struct {
 	Code string
+	// Self, unless it is zero, is the object that the line knows as self.
+	Self machine.Address
 
 	Values []string `cbor:"-"`
 	Err    error    `cbor:"-"`
@@ -31,7 +34,30 @@ type Lua struct {
 func (*Lua) Kind() string { return "lua" }
 
 // Apply implements machine.Input.
-func (c *Lua) Apply(s *machine.Server) { c.Values, c.Err = s.Scripts().Console(c.Code) }
+func (c *Lua) Apply(s *machine.Server) { c.Run(&s.Machine, s.Find(c.Self)) }
+
+// Run is Apply for a client too. Self may be nil. An error from inside the game's code comes with its traceback.
+func (c *Lua) Run(m *machine.Machine, self *engine.Object) {
+	c.Values, c.Err = m.Scripts().ConsoleOn(self, c.Code)
+	if traced, found := errors.AsType[engine.Traced](c.Err); found && strings.Contains(traced.StackTrace(), ".lua:") {
+		c.Err = fmt.Errorf("%w\n%s", c.Err, traced.StackTrace())
+	}
+}
+
+// TimeDilation sets the slow motion.
+type TimeDilation struct {
+	Dilation float64
+
+	Err error `cbor:"-"`
+}
+
+// Kind implements machine.Input.
+func (*TimeDilation) Kind() string { return "time dilation" }
+
+// Apply implements machine.Input.
+func (c *TimeDilation) Apply(s *machine.Server) {
+	c.Err = s.Director().Game().SetTimeDilation(c.Dilation)
+}
 
 // SetProperty is an edit in the inspector.
 type SetProperty struct {

@@ -39,7 +39,7 @@ func (c Contact) Publish(root string) (remove func(), err error) {
 		return nil, err
 	}
 	content, _ := json.Marshal(c) // strings always encode
-	_ = os.Remove(path) // a file that exists would keep its permissions
+	_ = os.Remove(path)           // a file that exists would keep its permissions
 	err = errors.Join(
 		os.MkdirAll(filepath.Dir(path), 0o700),
 		os.WriteFile(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*\n"), 0o644),

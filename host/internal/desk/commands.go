@@ -11,6 +11,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/net/transport"
+	"github.com/gamehost/gamehost/runtime/engine"
 )
 
 const maxCommandBytes = 1 << 20
@@ -20,7 +21,8 @@ func (d *Desk) commands() map[string]http.Handler {
 	return map[string]http.Handler{
 		"state": handle(d.state), "console": handle(d.console), "set": handle(d.setProperty),
 		"experience": handle(d.switchExperience), "pause": handle(d.pause), "network": handle(d.setNetwork),
-		"restart": handle(d.restart),
+		"restart": handle(d.restart), "speed": handle(d.setSpeed),
+		"recordings": handle(d.listRecordings), "replay": handle(d.steerReplay),
 	}
 }
 
@@ -49,7 +51,19 @@ func handle[Request, Reply any](run func(context.Context, Request) (Reply, error
 
 type done struct{}
 
+// liveRoom returns the room of a command that changes something.
+func (d *Desk) liveRoom(at address) (Room, error) {
+	if at.Replay != "" {
+		return Room{}, errReplayIsReadOnly
+	}
+	return d.room(at.Room)
+}
+
+// askAt is for a command that changes something, and so refuses a replay.
 func askAt[T any](ctx context.Context, d *Desk, at address, f func(*machine.Machine) (T, error)) (result T, err error) {
+	if at.Replay != "" {
+		return result, errReplayIsReadOnly
+	}
 	t, err := d.target(at)
 	if err != nil {
 		return result, err
@@ -60,11 +74,13 @@ func askAt[T any](ctx context.Context, d *Desk, at address, f func(*machine.Mach
 type consoleRequest struct {
 	address
 	Input string
+	// Selected is the ID of the actor that the line knows as self, or 0.
+	Selected uint64
 }
 
 // apply gives an input to a room's server. Its results may be read only if there is no error.
 func (d *Desk) apply(ctx context.Context, at address, in machine.Input) error {
-	room, err := d.room(at.Room)
+	room, err := d.liveRoom(at)
 	if err != nil {
 		return err
 	}
@@ -72,17 +88,47 @@ func (d *Desk) apply(ctx context.Context, at address, in machine.Input) error {
 }
 
 func (d *Desk) console(ctx context.Context, r consoleRequest) ([]string, error) {
-	if r.Machine != 0 {
-		return askAt(ctx, d, r.address, func(m *machine.Machine) ([]string, error) {
-			results, err := m.Scripts().Console(r.Input)
-			return append([]string{}, results...), err
+	in := &command.Lua{Code: r.Input}
+	var err error
+	if r.Machine != 0 || r.Selected != 0 {
+		_, err = askAt(ctx, d, r.address, func(m *machine.Machine) (done, error) {
+			switch self := objectWithID(m, r.Selected); {
+			case r.Machine != 0:
+				in.Run(m, self)
+			case self != nil:
+				in.Self = machine.AddressOf(self)
+			}
+			return done{}, nil
 		})
 	}
-	in := &command.Lua{Code: r.Input}
-	if err := d.apply(ctx, r.address, in); err != nil {
+	if err == nil && r.Machine == 0 {
+		err = d.apply(ctx, r.address, in)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return append([]string{}, in.Values...), in.Err
+}
+
+// objectWithID returns nil for one that has gone.
+func objectWithID(m *machine.Machine, id uint64) *engine.Object {
+	if found := m.Engine().ObjectsWhere(func(o *engine.Object) bool { return o.Serial() == id }); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+type speedRequest struct {
+	address
+	Speed float64
+}
+
+func (d *Desk) setSpeed(ctx context.Context, r speedRequest) (done, error) {
+	in := &command.TimeDilation{Dilation: r.Speed}
+	if err := d.apply(ctx, r.address, in); err != nil {
+		return done{}, err
+	}
+	return done{}, in.Err
 }
 
 type experienceRequest struct {
@@ -111,7 +157,7 @@ type pauseRequest struct {
 }
 
 func (d *Desk) pause(_ context.Context, r pauseRequest) (done, error) {
-	room, err := d.room(r.Room)
+	room, err := d.liveRoom(r.address)
 	switch {
 	case err != nil:
 	case r.Step:
@@ -133,6 +179,9 @@ type networkRequest struct {
 const maxDelay = 5
 
 func (d *Desk) setNetwork(_ context.Context, r networkRequest) (done, error) {
+	if _, err := d.liveRoom(r.address); err != nil {
+		return done{}, err
+	}
 	if min(r.Latency, r.Jitter) < 0 || max(r.Latency, r.Jitter) > maxDelay {
 		return done{}, fmt.Errorf("a delay is from 0 to %d seconds", maxDelay)
 	}

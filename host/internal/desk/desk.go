@@ -15,6 +15,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/debugger"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/host/internal/web"
@@ -38,6 +39,9 @@ type Config struct {
 	Dial viewport.Dial
 	// PlayersLink returns the address of the players' page, or "" if there is none.
 	PlayersLink func() string
+	// Recordings returns the paths of those that may be watched, and Replay has the Classes and the Game to play them with.
+	Recordings func() []string
+	Replay     replay.Options
 	// Snapshots hold the assets that the pages may ask for.
 	Snapshots web.Snapshots
 	// Client sets up each tab's machine. Its Log and Print do not go through Journal.
@@ -56,7 +60,7 @@ type Desk struct {
 	pass   func() string
 	routes *http.ServeMux
 
-	// closing ends the tabs, and playing waits for them and for their pages.
+	// closing ends the tabs and the replays, and playing waits for them and for their pages.
 	closing context.Context
 	cancel  context.CancelFunc
 	playing sync.WaitGroup
@@ -64,6 +68,7 @@ type Desk struct {
 	mutex    sync.Mutex
 	tabs     []*tab
 	lastTab  int
+	viewers  []*viewer
 	profiles map[target]*profileLease
 }
 
@@ -85,7 +90,9 @@ func New(config Config) *Desk {
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
 	d.routes.HandleFunc("POST /desk/token", d.serveToken)
 	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))
-	d.routes.Handle("GET "+debugger.Path, d.withToken(http.HandlerFunc(d.serveDebugger)))
+	if config.Debugger != nil { // a desk for a replay alone has none
+		d.routes.Handle("GET "+debugger.Path, d.withToken(http.HandlerFunc(d.serveDebugger)))
+	}
 	for name, handler := range d.commands() {
 		d.routes.Handle("POST /desk/"+name, d.withToken(handler))
 	}
@@ -101,6 +108,9 @@ func (d *Desk) Mount(routes *http.ServeMux) {
 
 // Link returns the address of Play, with the token, under a base such as http://127.0.0.1:7781.
 func (d *Desk) Link(base string) string { return base + "/?token=" + d.token }
+
+// Journal returns that of the Config.
+func (d *Desk) Journal() *Journal { return d.config.Journal }
 
 // Close has every tab's player leave, and waits for that.
 func (d *Desk) Close() {

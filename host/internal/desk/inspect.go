@@ -1,24 +1,23 @@
 package desk
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
 	"strconv"
 
-	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
 type objectView struct {
 	ID          uint64
 	Name, Class string
-	Properties  []propertyView
+	// Properties has those that the game declares first.
+	Properties []propertyView
+	// Fields are the lower-case ones, each as its name and its text.
+	Fields [][2]string
 }
 
 type propertyView struct {
@@ -29,26 +28,67 @@ type propertyView struct {
 	ReadOnly string
 	Choices  []string
 	Value    any
+	// BuiltIn is false for one that the game declares.
+	BuiltIn bool
 }
 
-func inspect(a *engine.Actor) []objectView {
-	views := []objectView{viewObject(&a.Object)}
+func inspect(m *machine.Machine, a *engine.Actor) []objectView {
+	views := []objectView{viewObject(m, &a.Object)}
 	for _, c := range a.Components() {
-		views = append(views, viewObject(&c.Object))
+		views = append(views, viewObject(m, &c.Object))
 	}
 	return views
 }
 
-func viewObject(o *engine.Object) objectView {
-	view := objectView{ID: o.Serial(), Name: o.Name(), Class: o.Class().ID(), Properties: []propertyView{}}
-	for _, p := range o.Layout().Properties {
-		property := propertyView{p.Name, p.Type.Kind.String(), p.Type.String(), "", p.ReadOnly, p.Type.Values, plain(o.Read(p))}
-		if p.Replicate != schema.NotReplicated {
-			property.Replicate = p.Replicate.String()
-		}
-		view.Properties = append(view.Properties, property)
+func viewObject(m *machine.Machine, o *engine.Object) objectView {
+	base := o.Class()
+	for base.Module() != "" {
+		base = base.Parent()
 	}
-	return view
+	own, builtIn := []propertyView{}, []propertyView{}
+	for _, p := range o.Layout().Properties {
+		if o.Layout().Property(p.Name) != p {
+			continue // a newer built-in one, whose name the game has taken
+		}
+		view := propertyView{
+			Name: p.Name, Kind: p.Type.Kind.String(), Type: p.Type.String(), ReadOnly: p.ReadOnly, Choices: p.Type.Values,
+			Value: plain(o.Peek(p)), BuiltIn: p.Index < len(base.Layout().Properties),
+		}
+		if p.Replicate != schema.NotReplicated {
+			view.Replicate = p.Replicate.String()
+		}
+		if view.BuiltIn {
+			builtIn = append(builtIn, view)
+		} else {
+			own = append(own, view)
+		}
+	}
+	return objectView{ID: o.Serial(), Name: o.Name(), Class: o.Class().ID(), Properties: append(own, builtIn...), Fields: m.Scripts().Fields(o)}
+}
+
+// number is a float64 whose infinities are the JSON strings "math.huge" and "-math.huge".
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	switch {
+	case math.IsInf(float64(n), 1):
+		return []byte(`"math.huge"`), nil
+	case math.IsInf(float64(n), -1):
+		return []byte(`"-math.huge"`), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	switch string(text) {
+	case `"math.huge"`:
+		*n = number(math.Inf(1))
+	case `"-math.huge"`:
+		*n = number(math.Inf(-1))
+	default:
+		return json.Unmarshal(text, (*float64)(n))
+	}
+	return nil
 }
 
 // plain returns a value as JSON has it. A vector or a rotator is three numbers, and a reference is a path.
@@ -60,11 +100,11 @@ func plain(v schema.Value) any {
 	case schema.KindBool:
 		return v.Bool()
 	case schema.KindInt, schema.KindFloat:
-		return v.Float()
+		return number(v.Float())
 	case schema.KindVector:
-		return [3]float64{v.Vector().X, v.Vector().Y, v.Vector().Z}
+		return [3]number{number(v.Vector().X), number(v.Vector().Y), number(v.Vector().Z)}
 	case schema.KindRotator:
-		return [3]float64{v.Rotator().Pitch, v.Rotator().Yaw, v.Rotator().Roll}
+		return [3]number{number(v.Rotator().Pitch), number(v.Rotator().Yaw), number(v.Rotator().Roll)}
 	case schema.KindRef:
 		if o, found := engine.As[*engine.Object](v.Ref()); found {
 			return pathOf(o)
@@ -80,8 +120,8 @@ func plain(v schema.Value) any {
 		c, entries := v.Collection(), map[string]any{}
 		for i := range c.Len() {
 			key := plain(c.KeyAt(i))
-			if number, isNumber := key.(float64); isNumber {
-				key = strconv.FormatFloat(number, 'f', -1, 64)
+			if n, isNumber := key.(number); isNumber {
+				key = strconv.FormatFloat(float64(n), 'f', -1, 64)
 			}
 			entries[fmt.Sprint(key)] = plain(c.At(i))
 		}
@@ -97,112 +137,4 @@ func pathOf(o *engine.Object) string {
 		return c.Owner().Name() + "." + c.Name()
 	}
 	return o.Name()
-}
-
-type setRequest struct {
-	address
-	Object   uint64
-	Property string
-	Value    json.RawMessage
-}
-
-// setProperty writes at once on a tab's client. For a server it makes an input of the request.
-func (d *Desk) setProperty(ctx context.Context, r setRequest) (done, error) {
-	in, err := askAt(ctx, d, r.address, func(m *machine.Machine) (*command.SetProperty, error) {
-		found := m.Engine().ObjectsWhere(func(o *engine.Object) bool { return o.Serial() == r.Object })
-		if len(found) == 0 {
-			return nil, command.ErrGone
-		}
-		o := found[0]
-		p, err := command.WritableProperty(o, r.Property)
-		if err != nil {
-			return nil, err
-		}
-		value, err := parse(m.Engine(), p.Type, r.Value)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Name, err)
-		}
-		if r.Machine != 0 {
-			return nil, o.Assign(p, value)
-		}
-		return &command.SetProperty{Object: machine.AddressOf(o), Property: p.Name, Value: machine.StoredValue(value)}, nil
-	})
-	if in == nil {
-		return done{}, err
-	}
-	if err := d.apply(ctx, r.address, in); err != nil {
-		return done{}, err
-	}
-	return done{}, in.Err
-}
-
-// parse is the inverse of plain.
-func parse(e *engine.Engine, t *schema.Type, text json.RawMessage) (schema.Value, error) {
-	var (
-		flag    bool
-		number  float64
-		numbers []float64
-		word    string
-		items   []json.RawMessage
-		entries map[string]json.RawMessage
-	)
-	reads := func(into any) bool { return string(text) != "null" && json.Unmarshal(text, into) == nil }
-	switch kind := t.Kind; {
-	case kind == schema.KindBool && reads(&flag):
-		return schema.Bool(flag), nil
-	case (kind == schema.KindInt || kind == schema.KindFloat) && reads(&number):
-		return schema.Float(number), nil
-	case (kind == schema.KindString || kind == schema.KindEnum) && reads(&word):
-		return schema.String(word), nil
-	case kind == schema.KindVector && reads(&numbers) && len(numbers) == 3:
-		return schema.Vector(geom.Vector{X: numbers[0], Y: numbers[1], Z: numbers[2]}), nil
-	case kind == schema.KindRotator && reads(&numbers) && len(numbers) == 3:
-		return schema.Rotator(geom.Rotator{Pitch: numbers[0], Yaw: numbers[1], Roll: numbers[2]}), nil
-	case kind == schema.KindRef && string(text) == "null":
-		return schema.Value{}, nil
-	case kind == schema.KindRef && reads(&word):
-		found := e.ObjectsWhere(func(o *engine.Object) bool { return pathOf(o) == word })
-		if len(found) != 1 {
-			return schema.Value{}, fmt.Errorf("%d objects are named %.80q", len(found), word)
-		}
-		return engine.ValueOf(found[0].Self()), nil
-	case kind == schema.KindList && reads(&items):
-		return parseList(e, t.Of, items)
-	case (kind == schema.KindMap || kind == schema.KindStruct) && reads(&entries):
-		return parseEntries(e, t, entries)
-	}
-	return schema.Value{}, fmt.Errorf("expected %s, got %.80s", t, text)
-}
-
-func parseList(e *engine.Engine, of *schema.Type, items []json.RawMessage) (v schema.Value, err error) {
-	values := make([]schema.Value, len(items))
-	for i, item := range items {
-		if values[i], err = parse(e, of, item); err != nil {
-			return v, fmt.Errorf("item %d: %w", i+1, err)
-		}
-	}
-	return schema.List(values...), nil
-}
-
-func parseEntries(e *engine.Engine, t *schema.Type, texts map[string]json.RawMessage) (v schema.Value, err error) {
-	var entries []schema.Entry
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		entry, of := schema.Entry{Key: schema.String(name)}, t.Of
-		if t.Kind == schema.KindStruct {
-			at := slices.IndexFunc(t.Fields, func(f schema.Field) bool { return f.Name == name })
-			if at < 0 {
-				return v, fmt.Errorf("there is no field %.80q", name)
-			}
-			of = t.Fields[at].Type
-		} else if t.Key.Kind != schema.KindString && t.Key.Kind != schema.KindEnum {
-			if entry.Key, err = parse(e, t.Key, json.RawMessage(name)); err != nil {
-				return v, err
-			}
-		}
-		if entry.Value, err = parse(e, of, texts[name]); err != nil {
-			return v, fmt.Errorf("%.80s: %w", name, err)
-		}
-		entries = append(entries, entry)
-	}
-	return schema.Map(entries...), nil
 }

@@ -13,7 +13,7 @@ func TestTheJournalKeepsTheLatestAndPassesEverythingOn(t *testing.T) {
 	var journal Journal
 	var terminal strings.Builder
 	printed := 0
-	config := journal.Tap(machine.Config{Log: slog.New(slog.NewTextHandler(&terminal, nil)), Print: func(string) { printed++ }}, "Ann")
+	config := journal.Tap(machine.Config{Log: slog.New(slog.NewTextHandler(&terminal, nil)), Print: func(string) { printed++ }}, "ROOM", "Ann")
 	for i := range 2 * maxEntries {
 		config.Print(strconv.Itoa(i))
 	}

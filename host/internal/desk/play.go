@@ -11,6 +11,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/runtime/debugdraw"
 )
 
 // Play's WebSocket carries the frames of package viewport as binary messages, and news as JSON. The page sends
@@ -19,7 +20,7 @@ import (
 // maxUnseenFrames keeps a slow page on the present, where the socket's buffers would hold it seconds behind.
 const maxUnseenFrames = 8
 
-// news is what the development bar shows. Only the first has more than the log.
+// news is what the development bar shows. Only the first has more than the log and the shapes.
 type news struct {
 	// Name is the one that the tab was given.
 	Name string `json:",omitempty"`
@@ -27,12 +28,16 @@ type news struct {
 	Pass        string  `json:",omitempty"`
 	PlayersLink string  `json:",omitempty"`
 	Log         []entry `json:",omitempty"`
+	// Shapes is nil unless they have changed.
+	Shapes *[]debugdraw.Shape `json:",omitempty"`
 }
 
-// pageMessage is the player's input, or says that the page has seen one more frame, or that the player leaves.
+// pageMessage is the player's input, or says that the page has seen one more frame, or which overlays it wants,
+// or that the player leaves.
 type pageMessage struct {
 	viewport.Input
 	Seen, Leave bool
+	Overlays    *overlays
 }
 
 // servePlay shows a tab's player to a page, for as long as its WebSocket is open.
@@ -59,11 +64,13 @@ func (d *Desk) servePlay(w http.ResponseWriter, r *http.Request) {
 	ctx, detach := t.attach()
 	defer detach()
 	unseen := make(chan struct{}, maxUnseenFrames)
+	shapes := &drawing{}
+	go shapes.follow(ctx, t, d.config.TickRate)
 	go func() {
 		defer detach()
-		t.takeMessages(ctx, page, unseen)
+		t.takeMessages(ctx, page, unseen, shapes)
 	}()
-	d.sendPictures(ctx, page, t, unseen)
+	d.sendPictures(ctx, page, t, unseen, shapes)
 }
 
 // refusal is an error that the page has plain words for.
@@ -78,7 +85,7 @@ func endingOf(err error) *viewport.Ending {
 	return &viewport.Ending{Kind: viewport.Dismissed, Reason: err.Error()}
 }
 
-func (t *tab) takeMessages(ctx context.Context, page *socket, unseen <-chan struct{}) {
+func (t *tab) takeMessages(ctx context.Context, page *socket, unseen <-chan struct{}, shapes *drawing) {
 	for {
 		var message pageMessage
 		if page.read(&message) != nil {
@@ -88,6 +95,8 @@ func (t *tab) takeMessages(ctx context.Context, page *socket, unseen <-chan stru
 		case message.Leave:
 			t.leave()
 			return
+		case message.Overlays != nil:
+			shapes.wanted.Store(message.Overlays)
 		case message.Seen:
 			if len(unseen) > 0 {
 				<-unseen
@@ -103,7 +112,7 @@ func (t *tab) takeMessages(ctx context.Context, page *socket, unseen <-chan stru
 	}
 }
 
-func (d *Desk) sendPictures(ctx context.Context, page *socket, t *tab, unseen chan<- struct{}) {
+func (d *Desk) sendPictures(ctx context.Context, page *socket, t *tab, unseen chan<- struct{}, shapes *drawing) {
 	// A page that opens late is told what still stands, or it would play old scripts with no word of why.
 	log, seen := d.config.Journal.standing()
 	if page.write(news{Name: t.name, Pass: d.pass(), PlayersLink: d.config.PlayersLink(), Log: t.ownEntries(log)}) != nil {
@@ -112,7 +121,8 @@ func (d *Desk) sendPictures(ctx context.Context, page *socket, t *tab, unseen ch
 	for {
 		picture := t.nextPicture(ctx, unseen)
 		log, seen = d.config.Journal.after(seen)
-		if log = t.ownEntries(log); len(log) > 0 && page.write(news{Log: log}) != nil {
+		latest := news{Log: t.ownEntries(log), Shapes: shapes.changed.Swap(nil)}
+		if (len(latest.Log) > 0 || latest.Shapes != nil) && page.write(latest) != nil {
 			return
 		}
 		if page.writePicture(picture) != nil || picture.Status.Ended != nil {
@@ -138,7 +148,9 @@ func (t *tab) nextPicture(ctx context.Context, unseen chan<- struct{}) viewport.
 	}
 }
 
-// ownEntries leaves out what other tabs logged.
+// ownEntries leaves out what other tabs and other rooms logged.
 func (t *tab) ownEntries(log []entry) []entry {
-	return slices.DeleteFunc(log, func(e entry) bool { return e.Source != "" && e.Source != t.name })
+	return slices.DeleteFunc(log, func(e entry) bool {
+		return e.Source != "" && e.Source != t.name || e.Room != "" && e.Room != t.room.Name
+	})
 }

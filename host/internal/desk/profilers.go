@@ -64,8 +64,9 @@ func viewTraffic(m *machine.Machine) trafficView {
 
 // profileView has totals since the profiler was switched on.
 type profileView struct {
-	Frames    uint64
-	Callbacks []callbackView
+	// Since is the frame at which that was.
+	Since, Frames uint64
+	Callbacks     []callbackView
 }
 
 type callbackView struct {
@@ -74,10 +75,11 @@ type callbackView struct {
 	Seconds     float64
 }
 
-// A machine is profiled until no page has asked for this long.
-const profileLinger = 2 * time.Second
+// A machine is profiled until no page has asked for this long. A page's question waits for the end of a frame, which may be slow.
+const profileLinger = 10 * time.Second
 
 type profileLease struct {
+	engine     *engine.Engine
 	profile    *engine.Profile
 	firstFrame uint64
 	expiry     *time.Timer
@@ -87,16 +89,19 @@ type profileLease struct {
 func (d *Desk) profile(t target, e *engine.Engine) profileView {
 	d.mutex.Lock()
 	lease := d.profiles[t]
-	if lease == nil {
+	if lease == nil || lease.engine != e { // a replay has a new engine after a seek backwards
+		if lease != nil {
+			lease.expiry.Stop()
+		}
 		started := time.Now()
-		lease = &profileLease{profile: engine.NewProfile(func() time.Duration { return time.Since(started) }), firstFrame: e.Frame()}
+		lease = &profileLease{engine: e, profile: engine.NewProfile(func() time.Duration { return time.Since(started) }), firstFrame: e.Frame()}
 		lease.expiry = time.AfterFunc(profileLinger, func() { d.stopProfiling(t) })
 		d.profiles[t] = lease
 	}
 	d.mutex.Unlock()
 	lease.expiry.Reset(profileLinger)
 	e.SetProfile(lease.profile)
-	view := profileView{Frames: e.Frame() - lease.firstFrame}
+	view := profileView{Since: lease.firstFrame, Frames: e.Frame() - lease.firstFrame}
 	for callback, cost := range lease.profile.Costs {
 		view.Callbacks = append(view.Callbacks, callbackView{callback.Class.ID(), callback.Name, cost.Calls, cost.Time.Seconds()})
 	}

@@ -2,32 +2,38 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/runtime/debugdraw"
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
-	"github.com/gamehost/gamehost/runtime/geom"
 )
 
 // Actors past this many are only counted.
 const maxListedActors = 2000
 
+// A page gets its log and the rest without the world, if that takes longer than this.
+const worldTimeout = 4 * time.Second
+
 type stateRequest struct {
 	address
 	// Selected is the ID of the actor to inspect, and ViewAs that of a player's controller.
 	Selected, ViewAs uint64
-	// Filter keeps the actors whose name or class holds it, in any letter case.
+	// Filter keeps the actors whose name, class or label holds it, in any letter case.
 	Filter string
-	// LogAfter is the ID of the last entry that the page has.
+	// LogAfter is the ID of the last entry that the page has. In a replay it counts only while Pass is the viewer's.
 	LogAfter uint64
+	Pass     int64
 	// ArtVersion is the Version of the art that the page has.
 	ArtVersion string
 	// Profile keeps the script profiler on.
 	Profile bool
+	overlays
 }
 
 // state is all that the dashboard shows.
@@ -37,10 +43,16 @@ type state struct {
 	Paused   bool
 	Network  network
 	Log      []entry
-	// Held is set while a debugger has stopped the machine, which then shows no World.
-	Held bool
-	// World is nil while the machine has none.
-	World *worldView
+	// Problems are the entries that still stand.
+	Problems []entry
+	// FrameTimes are the seconds that the machine's latest frames took, and FrameBudget what one may take.
+	FrameTimes  []float64
+	FrameBudget float64
+	// Replay is nil for a live room.
+	Replay *replayView
+	// World is nil if the machine could not be looked at, and NoWorld then says why.
+	World   *worldView
+	NoWorld string
 }
 
 type roomView struct{ Name, Playlist string }
@@ -51,17 +63,20 @@ type machineView struct {
 }
 
 type worldView struct {
-	NetMode    string
-	Frame      uint64
-	Time       float64
-	Experience experienceView
-	Players    []playerView
-	Actors     []actorView
-	ActorCount int
+	NetMode            string
+	Frame              uint64
+	Time, TimeDilation float64
+	Experience         experienceView
+	Players            []playerView
+	Actors             []actorView
+	ActorCount         int
 	// Selected has the actor and then its components.
 	Selected []objectView
-	Traffic  trafficView
-	Profile  profileView
+	Shapes   []debugdraw.Shape
+	// Repeats counts the errors that have happened more than once, by their messages.
+	Repeats map[string]int
+	Traffic trafficView
+	Profile profileView
 	// Art is nil if the page has it already.
 	Art         *artView `json:",omitempty"`
 	TileObjects []display.TileObjectChange
@@ -72,6 +87,8 @@ type artView struct {
 	Version string
 	Map     *display.MapView
 	Assets  map[string]gamefiles.Asset
+	// Missing is set for a replay that has no game folder to take its images from.
+	Missing bool
 }
 
 type experienceView struct {
@@ -91,97 +108,132 @@ type playerView struct {
 	Name           string
 }
 
-type actorView struct {
-	ID, Owner                     uint64
-	Name, Class, Role, RemoteRole string
-	Team                          int
-	Location                      geom.Vector
-	// Range is the NetCullDistance, or 0 where distance does not count.
-	Range float64 `json:",omitempty"`
-	// Withheld marks a replicated actor that the ViewAs player's client does not have.
-	Withheld bool `json:",omitempty"`
-	Visuals  []display.VisualView
-}
-
 func (d *Desk) state(ctx context.Context, r stateRequest) (state, error) {
-	room, err := d.room(r.Room)
-	if err != nil {
+	s := state{Rooms: []roomView{}, Machines: []machineView{{0, "Server"}}}
+	for _, room := range d.config.Rooms() {
+		s.Rooms = append(s.Rooms, roomView{room.Name, room.Playlist})
+	}
+	describe := d.describeRoom
+	if r.Replay != "" {
+		describe = d.describeReplay
+	}
+	if err := describe(ctx, &s, r); err != nil {
 		return state{}, err
 	}
-	conditions := d.config.Conditioner.Get()
-	s := state{
-		Machines: []machineView{{0, "Server"}}, Paused: room.IsPaused(),
-		Network: network{conditions.Latency.Seconds(), conditions.Jitter.Seconds(), conditions.Loss},
+	// A machine that has gone or is between worlds is no error, since the page still needs the rest.
+	world, err := d.askWorld(ctx, r)
+	if errors.Is(err, context.DeadlineExceeded) {
+		s.NoWorld = "the machine is in the middle of a long frame"
+	} else if isHeld(err) {
+		s.NoWorld = "the machine is stopped in the debugger"
+	} else if err != nil {
+		s.NoWorld = err.Error()
 	}
-	for _, other := range d.config.Rooms() {
-		s.Rooms = append(s.Rooms, roomView{other.Name, other.Playlist})
+	s.World = world
+	return s, nil
+}
+
+func (d *Desk) describeRoom(_ context.Context, s *state, r stateRequest) error {
+	room, err := d.room(r.Room)
+	if err != nil {
+		return err
+	}
+	conditions := d.config.Conditioner.Get()
+	s.Paused, s.Network = room.IsPaused(), network{conditions.Latency.Seconds(), conditions.Jitter.Seconds(), conditions.Loss}
+	s.FrameBudget = 1 / float64(d.config.TickRate)
+	if r.Machine == 0 {
+		s.FrameTimes = room.FrameTimes().Seconds()
 	}
 	for _, t := range d.clients(room) {
 		s.Machines = append(s.Machines, machineView{t.id, t.name})
+		if t.id == r.Machine {
+			s.FrameTimes = t.frameTimes.Seconds()
+		}
 	}
 	s.Log, _ = d.config.Journal.after(r.LogAfter)
-	if t, err := d.target(r.address); err == nil {
-		// A machine that has gone or is between worlds is no error: Machines tells the page which it is.
-		s.World, err = ask(ctx, t, func(m *machine.Machine) (*worldView, error) {
-			view := viewWorld(m, r)
-			if r.Profile {
-				view.Profile = d.profile(t, m.Engine())
-			}
-			return view, nil
-		})
-		s.Held = isHeld(err)
+	s.Problems, _ = d.config.Journal.standing()
+	return nil
+}
+
+func (d *Desk) describeReplay(ctx context.Context, s *state, r stateRequest) error {
+	v, err := d.viewer(r.Replay)
+	if err != nil {
+		return err
 	}
-	return s, nil
+	return v.call(ctx, func() { v.describe(s, r) })
+}
+
+func (d *Desk) askWorld(ctx context.Context, r stateRequest) (*worldView, error) {
+	t, err := d.target(r.address)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, worldTimeout)
+	defer cancel()
+	return ask(ctx, t, func(m *machine.Machine) (*worldView, error) {
+		view := viewWorld(m, r)
+		view.Art = d.viewArt(m, r)
+		if r.Profile {
+			view.Profile = d.profile(t, m.Engine())
+		}
+		return view, nil
+	})
+}
+
+// viewArt returns nil if the page has it already. A recording holds no images, so a replay borrows those of today's game.
+func (d *Desk) viewArt(m *machine.Machine, r stateRequest) *artView {
+	files := m.Program().Files()
+	art := &artView{Version: r.Replay + files.Digest().String() + m.Director().MapName(), Map: display.MapOf(m.Engine().World())}
+	if art.Version == r.ArtVersion {
+		return nil
+	}
+	switch today := d.config.Snapshots(); {
+	case r.Replay == "":
+		art.Assets = files.Assets()
+	case len(today) > 0:
+		art.Assets = today[0].Assets()
+	default:
+		art.Missing = true
+	}
+	return art
 }
 
 func viewWorld(m *machine.Machine, r stateRequest) *worldView {
 	e := m.Engine()
 	view := &worldView{
-		NetMode: e.NetMode().String(), Frame: e.Frame(), Time: e.World().Time(),
-		Experience: viewExperience(m), Traffic: viewTraffic(m), Players: []playerView{}, Actors: []actorView{},
+		NetMode: e.NetMode().String(), Frame: e.Frame(), Time: e.World().Time(), TimeDilation: e.TimeDilation(),
+		Experience: viewExperience(m), Players: []playerView{}, Actors: []actorView{}, Shapes: r.shapesOf(m), Repeats: e.RepeatedFaults(),
 	}
-	files := m.Program().Files()
-	if version := files.Digest().String() + m.Director().MapName(); version != r.ArtVersion {
-		view.Art = &artView{version, display.MapOf(e.World()), files.Assets()}
+	isLive := r.Replay == "" // a replay has no clients
+	if isLive {
+		view.Traffic = viewTraffic(m)
 	}
 	view.TileObjects = display.TileObjectChanges(e.World(), func(*engine.Actor) bool { return true })
 	var viewer *gameplay.PlayerController
 	for _, pc := range m.Director().Game().PlayerControllers() {
 		view.Players = append(view.Players, playerView{pc.Serial(), idOf(pc.ViewTarget()), playerName(pc)})
-		if pc.Serial() == r.ViewAs {
+		if pc.Serial() == r.ViewAs && isLive {
 			viewer = pc
 		}
 	}
 	for _, a := range e.World().Actors(engine.ActorClass) {
-		if a.Serial() == r.Selected {
-			view.Selected = inspect(a)
+		isSelected := a.Serial() == r.Selected
+		if isSelected {
+			view.Selected = inspect(m, a)
 		}
-		if !containsFold(a.Name(), r.Filter) && !containsFold(a.Class().Name(), r.Filter) {
+		if r.Filter == "" && view.ActorCount >= maxListedActors && !isSelected {
+			view.ActorCount++
 			continue
 		}
-		if view.ActorCount++; view.ActorCount <= maxListedActors {
-			view.Actors = append(view.Actors, viewActor(a, viewer))
+		actor := viewActor(a)
+		if !actor.matches(r.Filter) && !isSelected {
+			continue
 		}
-	}
-	return view
-}
-
-// sender is a server's net driver.
-type sender interface {
-	HasSent(to engine.Connection, a *engine.Actor) bool
-}
-
-func viewActor(a *engine.Actor, viewer *gameplay.PlayerController) actorView {
-	view := actorView{
-		ID: a.Serial(), Owner: idOf(a.Owner()), Name: a.Name(), Class: a.Class().Name(), Team: a.Team(), Location: a.Location(),
-		Role: a.LocalRole().String(), RemoteRole: a.RemoteRole().String(), Visuals: display.VisualsOf(a),
-	}
-	settings := a.Settings()
-	if settings.Replicates && !settings.AlwaysRelevant && !settings.OnlyRelevantToOwner && !settings.NetUseOwnerRelevancy {
-		view.Range = settings.NetCullDistance
-	}
-	if server, serves := a.Engine().NetDriver().(sender); serves && viewer != nil && !viewer.IsLocal() {
-		view.Withheld = settings.Replicates && !server.HasSent(viewer.Connection(), a)
+		view.ActorCount++
+		if view.ActorCount <= maxListedActors || isSelected {
+			actor.Withheld = whyWithheld(a, viewer, m.Program().Files())
+			view.Actors = append(view.Actors, actor)
+		}
 	}
 	return view
 }
@@ -213,8 +265,4 @@ func idOf(a *engine.Actor) uint64 {
 		return 0
 	}
 	return a.Serial()
-}
-
-func containsFold(text, part string) bool {
-	return part == "" || strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

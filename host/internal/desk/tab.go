@@ -28,7 +28,8 @@ type tab struct {
 	request replication.Request
 	room    Room
 	// seat is an index into the server's local controllers, or noSeat for a client.
-	seat int
+	seat       int
+	frameTimes room.FrameTimes
 
 	inputs chan viewport.Input
 	// pictures holds only the newest, so a slow page does not hold the game up.
@@ -100,7 +101,7 @@ func (t *tab) play(ctx context.Context, config Config) *viewport.Ending {
 	settings.Debugging.Name, settings.Debugging.Hold = "Client of "+t.name, t.hold
 	settings.Log = settings.Log.With("client", t.name)
 	settings.Print = func(line string) { config.Client.Print("[" + termtext.Line(t.name) + "] " + line) }
-	player, err := viewport.Join(config.Journal.Tap(settings, t.name), t.request, config.Dial)
+	player, err := viewport.Join(config.Journal.Tap(settings, t.room.Name, t.name), t.request, config.Dial)
 	if err != nil {
 		return endingOf(err)
 	}
@@ -122,7 +123,8 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 		case f := <-t.commands:
 			player.Guard(func() { f(&player.Machine) })
 		case <-clock.Due():
-			switch dt := clock.Advance(time.Now()); {
+			started := time.Now()
+			switch dt := clock.Advance(started); {
 			case steps < t.room.SingleSteps():
 				steps++
 				player.Step(dt)
@@ -132,6 +134,7 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 				player.Step(dt)
 			}
 			picture := player.Picture()
+			t.frameTimes.Add(time.Since(started))
 			if picture.Status.Ended != nil {
 				return picture.Status.Ended
 			}

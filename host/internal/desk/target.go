@@ -9,7 +9,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/room"
 )
 
-// target is a machine that the dashboard can look into: a room's server, or a tab's client.
+// target is a machine that the dashboard can look into: a room's server, a tab's client, or a replay.
 type target interface {
 	// do runs f between two of the machine's frames, and waits for it. On a server f may only read.
 	do(ctx context.Context, f func(*machine.Machine)) error
@@ -68,9 +68,14 @@ type address struct {
 	Room string
 	// Machine is the ID of a tab, or 0 for the server.
 	Machine int
+	// Replay, if set, names a recording, which takes the place of both.
+	Replay string
 }
 
 func (d *Desk) target(a address) (target, error) {
+	if a.Replay != "" {
+		return d.viewer(a.Replay)
+	}
 	r, err := d.room(a.Room)
 	if err != nil || a.Machine == 0 {
 		return serverOf{r.Room}, err

@@ -25,6 +25,8 @@ type Config struct {
 	// Server is what all rooms have in common. The nth room after the first has its seed plus n.
 	Server   machine.ServerConfig
 	TickRate int
+	// ForRoom, if set, may change where one room's server logs and prints.
+	ForRoom func(config machine.Config, code string) machine.Config
 	// Playlists are those that clients may ask for. The first room plays the first.
 	Playlists []config.Playlist
 	Rooms     config.Rooms
@@ -94,6 +96,11 @@ func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
 	if l.opened > 0 || server.Production {
 		server.Log = server.Log.With("room", m.Code)
 		server.Log.Info("a room opened", "category", "host", "playlist", playlist.Name, "seed", server.Seed)
+	} else {
+		server.Room = m.Code
+	}
+	if l.config.ForRoom != nil {
+		server.Config = l.config.ForRoom(server.Config, m.Code)
 	}
 	m.log = server.Log.With("category", "host")
 	if l.config.Recordings != nil {

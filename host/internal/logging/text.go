@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gamehost/gamehost/internal/gamelog"
 	"github.com/gamehost/gamehost/internal/termtext"
 )
 
@@ -83,6 +84,10 @@ func (h *textHandler) Handle(_ context.Context, record slog.Record) error {
 func (h *textHandler) add(group string, attr slog.Attr) {
 	value := attr.Value.Resolve()
 	switch {
+	case value.Kind() == slog.KindGroup && group == "" && attr.Key == gamelog.Fields: // a person needs no prefix
+		for _, field := range value.Group() {
+			h.addText(termtext.Line(field.Key), field.Value.String())
+		}
 	case value.Kind() == slog.KindGroup:
 		if attr.Key != "" {
 			group += attr.Key + "."

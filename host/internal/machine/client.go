@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"strings"
+
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -26,6 +28,14 @@ func NewClient(config Config, conn *session.Conn, settings replication.ClientCon
 
 // Driver returns the net driver.
 func (c *Client) Driver() *replication.Client { return c.driver }
+
+// Room returns the code of the room that has admitted the player, or "".
+func (c *Client) Room() string {
+	if code, _, found := strings.Cut(c.driver.Token(), "."); found { // a token is the code, a dot and a secret
+		return code
+	}
+	return ""
+}
 
 // Controller returns the player's own controller, or nil while it has not arrived.
 func (c *Client) Controller() *gameplay.PlayerController {
@@ -64,6 +74,7 @@ func (g clientGame) UseScripts(files *gamefiles.Files, done func(error)) {
 	var program *scripting.Program
 	c.engine.Async(func() { program = scripting.Compile(files, c.config.Limits) }, func() {
 		if c.scripts == nil {
+			c.config.Room = c.Room()
 			c.startScripts(program, nil)
 			done(nil)
 			return

@@ -28,6 +28,8 @@ type Config struct {
 	Debugging Debugging
 	Log       *slog.Logger
 	Print     func(line string)
+	// Room is the code that the game's own lines are logged with. It is empty where Log adds that to every line.
+	Room string
 }
 
 // Machine is the part of a server or a client that plays the game.
@@ -60,7 +62,7 @@ func (m *Machine) startEngine(config Config, mode engine.NetMode, listen func() 
 func (m *Machine) startScripts(program *scripting.Program, options map[string]any) {
 	config := scripting.Config{
 		Engine: m.engine, Program: program, Limits: m.config.Limits, Seed: m.config.Seed,
-		Print: m.config.Print, Classes: m.config.Classes, Now: m.now, Clock: m.clock,
+		Print: m.config.Print, Classes: m.config.Classes, Room: m.config.Room, Now: m.now, Clock: m.clock,
 	}
 	if m.config.Simulated {
 		config.Clock = m.engine.Time

@@ -50,6 +50,7 @@ func StartReplay(replay Replay, first recording.Frame) (*Server, error) {
 		Config: replay.Config, Mode: config.Mode(header.Mode), Experience: header.Experience, Options: header.Options, MaxPlayers: header.MaxPlayers,
 		Saves: save.NewQueue(save.QueueConfig{Deterministic: true, LoadTimeout: time.Duration(header.SaveTimeout * float64(time.Second))}),
 	}
+	settings.Room, _ = header.Options["RoomCode"].(string)
 	settings.Limits, settings.Seed = header.Limits, header.Seed
 	settings.Production, settings.Simulated = header.Production, header.Simulated
 	settings.Program = scripting.Compile(first.Code[0], settings.Limits)

@@ -76,6 +76,17 @@ func (f *Folder) Start(label string) *Writer {
 	return w
 }
 
+// Files returns the paths of the recordings in the folder, whoever put them there.
+func (f *Folder) Files() (paths []string) {
+	entries, _ := os.ReadDir(f.disk.dir) // it is made with the first recording
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".rec" {
+			paths = append(paths, filepath.Join(f.disk.dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
 // Close ends every recording, and writes what is queued.
 func (f *Folder) Close() {
 	for _, w := range f.openWriters() {

@@ -50,7 +50,7 @@ func TestEachSampleReplaysExactly(t *testing.T) {
 	}
 	for _, wanted := range []string{
 		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
-		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between local input",
+		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
 		"between local screen", "between shutdown", "approval ", "saves ", "net stats ", "connections ", "checksum ", "print ", "error ",
 	} {
 		if seen[wanted] == 0 && *seeds > 1 {
@@ -122,7 +122,7 @@ func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int6
 		m.Game = g
 		m.join()
 		m.join()
-		rare := []func(){m.join, m.drop, m.leave, m.travel, m.reload, m.reload, m.set, m.kick, m.pause, m.upsetStore, m.upsetStore}
+		rare := []func(){m.join, m.drop, m.leave, m.travel, m.reload, m.reload, m.set, m.kick, m.slow, m.pause, m.upsetStore, m.upsetStore}
 		for round := range 100 {
 			m.playEverywhere()
 			if round%4 == 3 {
@@ -180,6 +180,10 @@ func (m *randomMatch) kick() {
 		m.Server().Apply(&command.Kick{Controller: machine.AddressOf(&pick(m, players).Object), Reason: "bye"})
 	}
 	m.join()
+}
+
+func (m *randomMatch) slow() {
+	m.Server().Apply(&command.TimeDilation{Dilation: pick(m, []float64{0.5, 1})})
 }
 
 func (m *randomMatch) pause() {

@@ -16,6 +16,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/gamelog"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -268,3 +269,6 @@ func (p *probe) Errors() []string { return p.recorder.Take(slog.LevelError) }
 
 // Warnings returns the warnings logged since the last call.
 func (p *probe) Warnings() []string { return p.recorder.Take(slog.LevelWarn) }
+
+// Logs returns what scripts have logged since the last call.
+func (p *probe) Logs() []gamelog.Line { return p.recorder.TakeGameLines() }

@@ -36,6 +36,8 @@ type Room struct {
 	pause    pause
 	progress progress
 	holding  holding
+
+	frameTimes FrameTimes
 }
 
 // Commands past this many wait, or are refused.
@@ -109,6 +111,7 @@ func (r *Room) play(server *machine.Server) string {
 }
 
 func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
+	r.frameTimes.Add(took)
 	if r.config.AfterFrame != nil {
 		server.Guard(func() { r.config.AfterFrame(server, took) })
 	}

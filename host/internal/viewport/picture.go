@@ -32,6 +32,8 @@ type Status struct {
 	// RoundTrip is in milliseconds, rounded to tens. It is 0 for a player at the server.
 	RoundTrip int
 	Paused    bool
+	// TimeDilation is below 1 in slow motion.
+	TimeDilation float64
 	// Silent is set while the server is slow to answer, and Resuming once the connection has dropped.
 	Silent, Resuming bool
 	// Ended is set in the last picture.
@@ -52,7 +54,7 @@ var actionKinds = map[gameplay.ActionKind]string{
 
 // Take returns what a local player of a machine sees. The controller may be nil. Call it between frames.
 func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
-	var status Status
+	status := Status{TimeDilation: m.Engine().TimeDilation()}
 	if m.Program() != nil {
 		status.Assets = m.Program().Files().Assets()
 	}

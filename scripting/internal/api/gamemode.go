@@ -123,6 +123,7 @@ func declareGameState(t *bind.Topic) {
 	state.Property("MatchState", "The stage of the match.")
 	state.Property("PlayerArray", "The state of each player and bot, in join order.", bind.List(playerStateType))
 	state.Property("WorldHasBegunPlay", "How clients learn that play has begun.")
+	state.Property("WorldTimeDilation", "How clients learn of `World:SetTimeDilation`.")
 	state.Event("OnMatchStateChanged", "On every machine.", matchStateType.Named("state"))
 	state.Event("OnPlayerAdded", "On every machine, when `PlayerArray` has grown.", playerStateType.Named("player"))
 	state.Event("OnPlayerRemoved", "On every machine, when `PlayerArray` has shrunk.", playerStateType.Named("player"))

@@ -15,6 +15,18 @@ type Body[S any] struct {
 	run func(c Call, self S, first int) int
 }
 
+// UnlessProduction makes a function with no results return at once in production, before it reads an argument.
+func (b Body[S]) UnlessProduction() Body[S] {
+	run := b.run
+	b.run = func(c Call, self S, first int) int {
+		if c.Engine.IsProduction() {
+			return 0
+		}
+		return run(c, self, first)
+	}
+	return b
+}
+
 // Param is a Type with a name.
 type Param[T any] struct {
 	Slot

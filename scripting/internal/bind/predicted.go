@@ -18,6 +18,7 @@ var (
 	harmlessSections = []string{"Vector", "Rotator", "Log", "Json", "PredictedMovement"}
 	harmlessNames    = []string{
 		"Vector", "Rotator", "Raycast", "RaycastAll", "Sweep", "SweepAll", "FindPath", "TagMatches", "TagSet", "Contains", "Count",
+		"DrawDebugLine", "DrawDebugArrow", "DrawDebugCircle", "DrawDebugBox", "DrawDebugString",
 	}
 )
 

@@ -3,10 +3,12 @@
 package machine
 
 import (
+	"log/slog"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/gamehost/gamehost/internal/gamelog"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
@@ -20,6 +22,8 @@ type Config struct {
 	API     *API
 	// Classes are Go classes that become globals, beside those of the API.
 	Classes []*engine.Class
+	// Room, if set, is added to each line that scripts log.
+	Room string
 	// Lua configures the VM. Its Require is replaced.
 	Lua lua51.Options
 }
@@ -45,6 +49,8 @@ type Machine struct {
 	heldInPlay      map[codeSite]*lua.LFunction
 	// predicting is set while a predicted method runs.
 	predicting *predictedRun
+	log        *slog.Logger
+	logQuotas  map[slog.Level]*logQuota
 	// change is set while modules load or reload.
 	change   *change
 	warnings []string
@@ -59,6 +65,10 @@ func New(config Config) *Machine {
 		Engine: config.Engine, api: config.API, program: config.Program,
 		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
 		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{},
+	}
+	m.log, m.logQuotas = m.Engine.Log().With("category", gamelog.Category), map[slog.Level]*logQuota{}
+	if config.Room != "" {
+		m.log = m.log.With(gamelog.Room, config.Room)
 	}
 	config.Lua.Require = m.require
 	m.VM = lua51.New(config.Lua)

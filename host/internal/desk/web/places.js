@@ -1,5 +1,5 @@
 import { make } from "/client/dom.js";
-import { linkTo } from "./link.js";
+import { link, linkTo } from "./link.js";
 
 /**
  * Makes each file:line in a message stand out. One in a script opens the debugger there.
@@ -11,7 +11,8 @@ export function withPlaces(text) {
 
 /** @param {string} text such as scripts/hero.lua:12 */
 function place(text) {
-  if (!/\.lua:\d+$/.test(text)) return make("span", { className: "place" }, text);
+  // The debugger shows the live game's code, which may not be a replay's.
+  if (!/\.lua:\d+$/.test(text) || link.has("replay")) return make("span", { className: "place" }, text);
   return make("a", { ...debuggerLink(text), className: "place", title: "Open in the debugger" }, text);
 }
 

@@ -1,21 +1,15 @@
-/** @import { Entry } from "../types.js" */
-import { find, make } from "/client/dom.js";
+import { find, make, setText } from "/client/dom.js";
 import { withPlaces } from "../places.js";
-import { notifyOf } from "./notices.js";
 import { explain, post } from "./api.js";
+import { append, line } from "./log.js";
 
-const MOST_LINES = 1000;
-
-const log = find("div", "log");
 const input = find("textarea", "input");
-const problems = find("input", "problems");
 /** @type {string[]} */
 const history = [];
 let recalled = 0;
-let hasBacklog = false;
+/** Where a line runs, and the ID of the actor that it knows as self. */
+let target = { machine: "", selected: 0 };
 
-problems.onchange = () => log.classList.toggle("problems", problems.checked);
-find("button", "clear").onclick = () => log.replaceChildren();
 input.onkeydown = (event) => {
   const isRecalling = !input.value.includes("\n") || input.value === history[recalled];
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
@@ -30,45 +24,27 @@ input.onkeydown = (event) => {
   event.preventDefault();
 };
 
+/**
+ * @param {string} machine the name of the one that lines run on
+ * @param {{ID: number, Name: string} | undefined} selected
+ * @param {boolean} isReplay
+ */
+export function showPrompt(machine, selected, isReplay) {
+  target = { machine, selected: selected?.ID ?? 0 };
+  setText(find("span", "where"), `${machine}>`);
+  input.disabled = isReplay;
+  input.placeholder = isReplay ? "A replay cannot be changed, so it takes no Lua" : selected ? `Lua; self is ${selected.Name}` : "Lua, such as World.GameState.MatchState";
+}
+
 /** @param {string} source */
 async function run(source) {
   recalled = history.push(source);
-  append([line("INPUT", `> ${source}`)]);
-  log.scrollTop = log.scrollHeight;
+  append([line("INPUT", make("span", { className: "dim" }, `${target.machine}> `), source)], { follow: true });
   try {
     /** @type {string[]} */
-    const results = await post("console", { Input: source });
+    const results = await post("console", { Input: source, Selected: target.selected });
     if (results.length) append([line("RESULT", results.join("\t"))]);
   } catch (error) {
     append([line("ERROR", ...withPlaces(explain(error)))]);
   }
-}
-
-/** @param {Entry[]} entries */
-export function showLog(entries) {
-  if (hasBacklog && !log.checkVisibility()) entries.filter((entry) => entry.Category === "reload").forEach(notifyOf);
-  hasBacklog = true;
-  /** @param {string} text */
-  const dim = (text) => make("span", { className: "dim" }, ...withPlaces(text));
-  append(
-    entries.map(({ Time, Level, Source, Category, Message, Details, Traceback }) => {
-      const heading = [new Date(Time).toLocaleTimeString("en-GB"), Source && `[${Source}]`, Category].filter(Boolean).join(" ");
-      return line(Level, dim(`${heading} `), ...withPlaces(Message), dim(` ${Details}${Traceback && `\n${Traceback}`}`));
-    }),
-  );
-}
-
-/**
- * @param {string} level
- * @param {...(Node | string)} parts
- */
-const line = (level, ...parts) => make("div", { className: `entry ${level}` }, ...parts);
-
-/** @param {HTMLElement[]} lines */
-function append(lines) {
-  if (lines.length === 0) return;
-  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
-  log.append(...lines);
-  while (log.children.length > MOST_LINES) log.firstElementChild?.remove();
-  if (follows) log.scrollTop = log.scrollHeight;
 }

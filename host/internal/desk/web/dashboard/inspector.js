@@ -1,11 +1,14 @@
-/** @import { Inspected, Property, World } from "../types.js" */
+/** @import { Inspected, World } from "../types.js" */
+/** @import { Editor } from "./editor.js" */
 import { arrange, fill, find, make } from "/client/dom.js";
-import { notify } from "./notices.js";
-import { order } from "./api.js";
+import { address, order } from "./api.js";
+import { editorOf } from "./editor.js";
 
-/** @typedef {{element: HTMLElement, show: (value: unknown) => void}} Editor */
+/** @typedef {{element: HTMLElement, editors: Editor[], fields: HTMLElement}} Section */
 
-/** The sections on show, by all of an object but its values. @type {Map<string, {element: HTMLElement, editors: Editor[]}>} */
+const search = find("input", "search");
+
+/** The sections on show, by all of an object but its values. @type {Map<string, Section>} */
 let sections = new Map();
 
 /** @type {Inspected | undefined} */
@@ -20,83 +23,57 @@ export function showInspector({ Selected, Actors }, selected) {
   lastShown = objects[0] ?? lastShown;
   const gone = lastShown?.ID === selected ? `${lastShown.Name} is no longer in this world. ` : "";
   const actor = Actors.find(({ ID }) => ID === objects[0]?.ID);
-  const facts = actor ? [["Role", actor.Role], ["Remote role", actor.RemoteRole], ["Relevant within", actor.Range ? `${actor.Range} m` : ""]] : [];
+  const facts = actor
+    ? [["Known as", actor.Label], ["Role", actor.Role], ["Remote role", actor.RemoteRole], ["Relevant within", actor.Range ? `${actor.Range} m` : ""], ["Withheld, since", actor.Withheld]]
+    : [];
   fill(find("div", "summary"), [objects[0]?.Name, facts, gone], () =>
     objects.length === 0
-      ? [make("p", { className: "dim" }, `${gone}Choose an actor on the map or in the list, to see and edit its properties. Those in blue replicate.`)]
-      : [make("strong", {}, objects[0].Name), make("dl", {}, ...facts.flatMap(([name, value]) => (value ? [make("dt", {}, name), make("dd", {}, value)] : [])))],
+      ? [make("p", { className: "dim" }, `${gone}Choose an actor on the map or in the list, to see its properties. Those in blue replicate.`)]
+      : [make("strong", {}, objects[0].Name), make("dl", {}, ...facts.flatMap(([name, value]) => (value ? [make("dt", {}, name ?? ""), make("dd", {}, value)] : [])))],
   );
   const old = sections;
   sections = new Map();
   for (const object of objects) {
-    const key = JSON.stringify(object, (name, value) => (name === "Value" ? undefined : value));
+    const key = JSON.stringify([address, object], (name, value) => (name === "Value" || name === "Fields" ? undefined : value));
     const section = old.get(key) ?? sectionOf(object);
     sections.set(key, section);
-    section.editors.forEach((editor, i) => editor.show(object.Properties[i].Value));
+    showSection(section, object);
   }
   arrange(find("div", "objects"), [...sections.values()].map((section) => section.element));
+  find("p", "no-match").hidden = objects.length === 0 || [...sections.values()].some((section) => !section.element.hidden);
 }
 
-/** @param {Inspected} object */
+/**
+ * The game's own properties come first, then its scripts' fields, and then what is built in.
+ * @param {Inspected} object
+ * @returns {Section}
+ */
 function sectionOf(object) {
-  const editors = object.Properties.map((property) => editorOf(property, (Value) => order("set", { Object: object.ID, Property: property.Name, Value })));
-  const heading = make("summary", {}, object.Name, make("span", { className: "dim" }, object.Class));
-  return { editors, element: make("details", { open: true }, heading, ...editors.map((editor) => editor.element)) };
-}
-
-/**
- * @param {Property} property
- * @param {(value: unknown) => void} write
- * @returns {Editor}
- */
-function editorOf({ Name, Kind, Type, Replicate, ReadOnly, Choices }, write) {
-  const isTriple = Kind === "Vector" || Kind === "Rotator";
-  const fields = Array.from({ length: isTriple ? 3 : 1 }, () =>
-    Kind === "Enum" ? make("select", {}, ...(Choices ?? []).map((choice) => make("option", { value: choice }, choice))) : make("input", { type: Kind === "Bool" ? "checkbox" : "text", spellcheck: false }),
+  const editors = object.Properties.map((property) =>
+    editorOf({ ...property, ReadOnly: address.Replay ? "A replay cannot be changed" : property.ReadOnly }, (Value) => order("set", { Object: object.ID, Property: property.Name, Value })),
   );
-  /** @type {unknown} */
-  let current;
-  fields.forEach((field, i) => {
-    Object.assign(field, { name: Name, ariaLabel: Name, disabled: ReadOnly !== "", title: ReadOnly });
-    field.onchange = () => {
-      try {
-        const value = Kind === "Bool" && "checked" in field ? field.checked : parse(Kind, field.value);
-        write(isTriple ? /** @type {unknown[]} */ (current).with(i, value) : value);
-        field.blur();
-      } catch (error) {
-        notify(`${Name}: ${/** @type {Error} */ (error).message}`, true);
-      }
-    };
-  });
-  const label = make("span", { className: Replicate && "replicated", title: `${Name}: ${Type}${Replicate && `, replicated to ${Replicate}`}` }, Name);
-  return {
-    element: make("div", { className: "property" }, label, make("div", {}, ...fields)),
-    show(value) {
-      current = value;
-      fields.forEach((field, i) => {
-        if (field === document.activeElement) return;
-        if (Kind === "Bool") Object.assign(field, { checked: value });
-        else field.value = format(isTriple ? /** @type {unknown[]} */ (value)[i] : value);
-      });
-    },
-  };
-}
-
-/** @param {unknown} value */
-function format(value) {
-  if (typeof value === "number") return String(Number(value.toFixed(3)));
-  return typeof value === "string" ? value : value === null ? "" : JSON.stringify(value);
+  const rows = editors.map((editor) => editor.element);
+  const ownCount = object.Properties.filter(({ BuiltIn }) => !BuiltIn).length;
+  const fields = make("div", { className: "fields" });
+  const heading = make("summary", {}, object.Name, make("span", { className: "dim" }, object.Class));
+  if (ownCount > 0) rows[ownCount]?.classList.add("first-built-in");
+  return { editors, fields, element: make("details", { open: true }, heading, ...rows.slice(0, ownCount), fields, ...rows.slice(ownCount)) };
 }
 
 /**
- * @param {string} kind
- * @param {string} text
- * @returns {unknown}
+ * A search keeps the properties whose name holds it, and the whole of a component whose name does.
+ * @param {Section} section
+ * @param {Inspected} object
  */
-function parse(kind, text) {
-  if (kind === "String" || kind === "Enum") return text;
-  if (kind === "Ref") return text.trim() || null;
-  if (kind === "List" || kind === "Map" || kind === "Struct") return JSON.parse(text);
-  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new Error(`"${text}" is not a number`);
-  return Number(text);
+function showSection({ element, editors, fields }, object) {
+  const sought = search.value.trim().toLowerCase();
+  /** @param {string} name */
+  const matches = (name) => name.toLowerCase().includes(sought) || (object !== lastShown && object.Name.toLowerCase().includes(sought));
+  object.Properties.forEach(({ Name, Value }, i) => {
+    editors[i].show(Value);
+    editors[i].element.hidden = !matches(Name);
+  });
+  const found = (object.Fields ?? []).filter(([name]) => matches(name));
+  fill(fields, found, () => found.map(([name, text]) => make("div", { className: "property" }, make("span", { title: name }, name), make("code", {}, text))));
+  element.hidden = sought !== "" && found.length === 0 && editors.every((editor) => editor.element.hidden);
 }

@@ -5,6 +5,7 @@ import { find, setText } from "/client/dom.js";
 import { Painter } from "/client/render/painter.js";
 import { radiusOf, Scene, teamColor } from "/client/render/scene.js";
 import { isSpriteFile } from "/client/render/sprites.js";
+import { drawShapes } from "../shapes.js";
 
 /** In pixels: how near a click must be to an actor, and how far a press may move and still be a click. */
 const PICK_REACH = 8;
@@ -20,6 +21,7 @@ export class WorldMap {
   #assets = new Assets({ bases: ["/"], warn: () => {} });
   /** @type {MapView | null} */
   #map = null;
+  #lacksArt = false;
   #painter;
 
   /**
@@ -58,10 +60,13 @@ export class WorldMap {
     [this.#world, this.#view] = [world, view];
     if (world.Art) {
       view.ArtVersion = world.Art.Version;
-      this.#map = world.Art.Map;
+      this.#lacksArt = world.Art.Missing;
+      this.#map = world.Art.Missing ? null : world.Art.Map;
       // The game's stylesheet and fonts are not for this page.
       this.#assets.setManifest(Object.fromEntries(Object.entries(world.Art.Assets ?? {}).filter(([path]) => isSpriteFile(path))));
     }
+    // With no images, sprites and walls are drawn as their plain shapes.
+    if (this.#lacksArt) for (const visual of world.Actors.flatMap((actor) => actor.Visuals ?? [])) Object.assign(visual, { Sprite: undefined, InMapArt: false });
     this.#draw();
   }
 
@@ -120,14 +125,16 @@ export class WorldMap {
   #draw() {
     if (!this.#world) return;
     const { scene } = this;
-    const { Time, Actors, Players, TileObjects } = this.#world;
+    const { Time, Actors, Players, TileObjects, Shapes } = this.#world;
     const placed = Actors.filter(isPlaced);
     if (this.#fits) this.#frame(placed);
     this.#painter.draw({ Time, Map: this.#map, TileObjects, Actors: placed }, (actor) => (actor.Withheld ? 0.2 : 1));
     for (const actor of placed) if (!actor.Visuals?.length) scene.ring(actor.Location, 3 / scene.scale, `${teamColor(actor.Team)}a0`);
+    drawShapes(scene.canvas, Shapes ?? [], (location) => scene.pointOf(location));
 
     const selected = Actors.find((actor) => actor.ID === this.#view.Selected);
     if (selected && isPlaced(selected)) scene.ring(selected.Location, radiusOf(selected) + 6 / scene.scale, "#ffffff", { width: 2 });
+    if (selected?.Withheld) return setText(find("span", "legend"), `${selected.Name} is withheld, since ${selected.Withheld}`);
     if (selected?.Range) {
       scene.ring(selected.Location, selected.Range, "#ffc857", { dashed: true });
       return setText(find("span", "legend"), `${selected.Name} is sent to players within ${selected.Range} m ${this.#ringHint(selected.Range)}`);

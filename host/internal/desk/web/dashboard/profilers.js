@@ -4,7 +4,7 @@
 /** @import { Row } from "./table.js" */
 import { find, make, setText } from "/client/dom.js";
 import { order } from "./api.js";
-import { table } from "./table.js";
+import { bytes, table } from "./table.js";
 
 const MOST_ROWS = 60;
 
@@ -13,23 +13,31 @@ class Sampler {
   /** @type {{totals: T, at: number, machine: string} | undefined} */
   #last;
 
+  /** @param {() => void} onNewMachine takes the last machine's figures off the page */
+  constructor(onNewMachine) {
+    this.onNewMachine = onNewMachine;
+  }
+
   /**
-   * Returns the totals of about a second ago, once a second.
+   * Returns the totals of a second ago or more, at most once a second.
    * @param {T} totals
    * @param {string} machine
+   * @param {(before: T) => boolean} [isEnough] can make it wait for more
    */
-  sample(totals, machine) {
+  sample(totals, machine, isEnough = () => true) {
     const [last, at] = [this.#last, performance.now() / 1000];
-    if (last?.machine === machine && at - last.at < 1) return undefined;
+    if (last?.machine === machine && (at - last.at < 1 || !isEnough(last.totals))) return undefined;
     this.#last = { totals, at, machine };
-    return last?.machine === machine && at - last.at < 2 ? { before: last.totals, seconds: at - last.at } : undefined;
+    if (last?.machine === machine) return { before: last.totals, seconds: at - last.at };
+    this.onNewMachine();
+    return undefined;
   }
 }
 
 /** @type {Sampler<Traffic>} */
-const trafficSampler = new Sampler();
+const trafficSampler = new Sampler(() => [find("span", "totals"), find("div", "connections"), find("div", "traffic")].forEach((part) => part.replaceChildren()));
 /** @type {Sampler<Profile>} */
-const profileSampler = new Sampler();
+const profileSampler = new Sampler(() => find("div", "scripts").replaceChildren(make("p", { className: "dim" }, "Measuring. The figures come once this machine has run a frame.")));
 
 const sliders = /** @type {const} */ ([["Latency", 1000, " ms"], ["Jitter", 1000, " ms"], ["Loss", 100, "%"]]).map(([field, scale, unit]) => {
   const input = find("input", field.toLowerCase());
@@ -37,8 +45,6 @@ const sliders = /** @type {const} */ ([["Latency", 1000, " ms"], ["Jitter", 1000
   return { field, scale, unit, input, output: find("output", `${input.id}-text`) };
 });
 
-/** @param {number} count */
-const bytes = (count) => (count < 1000 ? `${Math.round(count)} B` : count < 1e6 ? `${(count / 1e3).toFixed(1)} kB` : `${(count / 1e6).toFixed(1)} MB`);
 /** @param {Row[]} rows */
 const heaviest = (rows) => rows.sort((a, b) => b.weight - a.weight).slice(0, MOST_ROWS);
 
@@ -96,9 +102,9 @@ export function showNetwork(traffic, network, machine) {
  */
 export function showScripts(profile, machine) {
   const panel = find("div", "scripts");
-  if (!panel.firstChild) panel.append(make("p", { className: "dim" }, "Measuring…"));
-  const before = profileSampler.sample(profile, machine)?.before;
-  if (!before || profile.Frames <= before.Frames) return;
+  // The host starts a new run of totals when the tool has been closed for a while.
+  const before = profileSampler.sample(profile, `${machine} ${profile.Since}`, ({ Frames }) => profile.Frames > Frames)?.before;
+  if (!before) return;
   const frames = profile.Frames - before.Frames;
   const old = new Map(before.Callbacks?.map((callback) => [`${callback.Class}:${callback.Name}`, callback]));
   /** @type {Map<string, number>} */

@@ -19,3 +19,6 @@ export function table(headings, rows) {
   });
   return make("table", {}, make("tr", {}, ...headings.map((text) => make("th", { className: text.length > 8 ? "wide" : "" }, text))), ...lines);
 }
+
+/** @param {number} count */
+export const bytes = (count) => (count < 1000 ? `${Math.round(count)} B` : count < 1e6 ? `${(count / 1e3).toFixed(1)} kB` : `${(count / 1e6).toFixed(1)} MB`);

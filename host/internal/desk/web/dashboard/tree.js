@@ -17,7 +17,7 @@ find("div", "tree").onpointermove = () => (pointerMovedAt = performance.now());
  * @param {number} selected
  * @param {(id: number) => void} select
  */
-export function showTree({ Actors, ActorCount, Players }, selected, select) {
+export function showTree({ Actors, ActorCount }, selected, select) {
   const tree = find("div", "tree");
   // Bullets come and go too fast to aim at a row, so the rows keep their places under a moving pointer.
   if (performance.now() - pointerMovedAt < HOLD_MILLISECONDS && selected === revealed) return;
@@ -28,14 +28,13 @@ export function showTree({ Actors, ActorCount, Players }, selected, select) {
     const owner = listed.has(actor.Owner) ? actor.Owner : 0;
     if (!owned.get(owner)?.push(actor)) owned.set(owner, [actor]);
   }
-  const players = new Map(Players.map(({ ID, Name }) => [ID, Name]));
   const old = rows;
   rows = new Map();
   /** @type {(actor: Actor, depth: number) => void} */
   const list = (actor, depth) => {
     const row = old.get(actor.ID) ?? make("button", { onclick: () => select(actor.ID) });
     rows.set(actor.ID, row);
-    update(row, actor, { depth, isSelected: actor.ID === selected, player: players.get(actor.ID) });
+    update(row, actor, { depth, isSelected: actor.ID === selected });
     for (const child of owned.get(actor.ID) ?? []) list(child, depth + 1);
   };
   /** @param {Actor} actor */
@@ -49,15 +48,15 @@ export function showTree({ Actors, ActorCount, Players }, selected, select) {
 /**
  * @param {HTMLButtonElement} row
  * @param {Actor} actor
- * @param {{depth: number, isSelected: boolean, player: string | undefined}} place a controller has its player's name
+ * @param {{depth: number, isSelected: boolean}} place
  */
-function update(row, actor, { depth, isSelected, player }) {
-  fill(row, [player, actor.Name, actor.Team, actor.Withheld, roleWord(actor), depth, isSelected], () => {
-    Object.assign(row, { className: actor.Withheld ? "row withheld" : "row", ariaPressed: String(isSelected), title: actor.Class });
+function update(row, actor, { depth, isSelected }) {
+  fill(row, [actor.Label, actor.Name, actor.Team, actor.Withheld, roleWord(actor), depth, isSelected], () => {
+    Object.assign(row, { className: actor.Withheld ? "row withheld" : "row", ariaPressed: String(isSelected), title: actor.Withheld ? `Withheld, since ${actor.Withheld}` : actor.Class });
     row.style.paddingLeft = `${10 + 13 * Math.min(depth, 8)}px`;
     const dot = make("span", { className: "dot" });
     dot.style.background = teamColor(actor.Team);
-    const note = player ? make("span", { className: "player" }, player) : make("span", { className: "dim" }, roleWord(actor));
+    const note = actor.Label ? make("span", { className: "player" }, actor.Label) : make("span", { className: "dim" }, roleWord(actor));
     return [dot, make("span", { className: "name" }, actor.Name), note];
   });
 }

@@ -57,6 +57,8 @@ export class DevelopmentBar {
     } else if (isReport || entry.Category === "settings") {
       const others = this.#problems.filter(({ Category }) => Category !== entry.Category);
       this.#showProblems(entry.Level === "INFO" ? others : [...others, entry]);
+    } else if (isError && entry.Place && this.#problems.some(({ Place }) => Place === entry.Place)) {
+      // Log.Error logs every time, and must not open the drawer in every frame.
     } else if (isError || entry.Category === "assets") {
       this.#showProblems([...this.#problems, entry].slice(-MOST_PROBLEMS));
     }
@@ -85,10 +87,11 @@ export class DevelopmentBar {
   }
 
   /** @param {Entry} entry */
-  #addLine({ Level, Source, Message }) {
+  #addLine({ Level, Source, Message, Details, Place, GameTime = 0 }) {
     const output = this.#output;
     const follows = output.scrollHeight - output.scrollTop - output.clientHeight < 20;
-    output.append(make("div", { className: Level }, make("span", { className: "dim" }, `${Source || "Server"}: `), ...withPlaces(Message)));
+    const more = Place ? make("span", { className: "dim" }, ...withPlaces(` ${Details} ${GameTime.toFixed(2)} s ${Place}`)) : "";
+    output.append(make("div", { className: Level }, make("span", { className: "dim" }, `${Source || "Server"}: `), ...withPlaces(Message), more));
     if (output.children.length > MOST_LINES) output.firstElementChild?.remove();
     if (follows) output.scrollTop = output.scrollHeight;
   }

@@ -2,7 +2,7 @@
 
 /** @import { GameClient, Input, JoinRequest } from "/client/types.js" */
 /** @import { View } from "/client/view.js" */
-/** @import { News } from "../types.js" */
+/** @import { News, Overlays } from "../types.js" */
 import { secretFor } from "/client/memory.js";
 import { decodeFrame } from "/client/view.js";
 import { link } from "../link.js";
@@ -81,6 +81,11 @@ export class HostedClient {
   /** @param {Input} input */
   send(input) {
     this.#write(input);
+  }
+
+  /** @param {Overlays} overlays */
+  askFor(overlays) {
+    this.#write({ Overlays: overlays });
   }
 
   leave() {

@@ -45,7 +45,7 @@ export class Smoother {
   advance(dt) {
     const times = this.#times;
     if (!Number.isFinite(times.newest)) return;
-    times.shown += dt;
+    times.shown += dt * this.view.status.TimeDilation;
     const error = times.newest - DELAY * this.#interval - times.shown;
     times.shown += Math.abs(error) > JUMP ? error : error * Math.min(1, 4 * dt);
     while (this.#waiting.length > 0 && times.to <= times.shown) this.#applyNext();

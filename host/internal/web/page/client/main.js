@@ -47,7 +47,8 @@ function picture(now) {
   if (progress !== undefined) return tell("Loading the game's art…", { progress });
   if (!screen) return showLoading();
   raise();
-  stage.show(screen, dt);
+  stage.show(screen, dt * status.TimeDilation);
+  development?.layer.draw(renderer);
 }
 
 /**

@@ -66,7 +66,7 @@
 /** @typedef {{Kind: string, Reason: string}} Ending */
 /**
  * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
- *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, Silent: boolean, Resuming: boolean, Ended: Ending | null}} Status
+ *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, TimeDilation: number, Silent: boolean, Resuming: boolean, Ended: Ending | null}} Status
  */
 /**
  * @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number, Row?: number} |
