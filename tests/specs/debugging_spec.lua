@@ -204,14 +204,14 @@ describe("slow motion", function()
       game:Step(0.6 / dilation)
       local began, stride = game:Eval(serverTime), 4 * dilation / 30
       for _ = 1, 90 do
-        local hero, cart = ann:Eval(heroX), ann:Eval(cartX)
+        local hero = ann:Eval(heroX)
         game:Step(1 / 30)
         assert.near(stride, ann:Eval(heroX) - hero, stride / 5) -- a correction would show as another stride
-        assert.near(stride / 2, ann:Eval(cartX) - cart, stride / 4)
+        -- A proxy is shown 0.1 s of game time and the network's delay late, as at full speed. Its place is sent to the centimetre.
+        assert.near(2 * (0.1 + 0.1 * dilation), game:Eval(cartX) - ann:Eval(cartX), 0.03)
       end
       assert.near(3 * dilation, game:Eval(serverTime) - began, 1e-6)
       assert.near(game:Eval(serverTime), ann:Eval(serverTime), 0.1 * dilation)
-      assert.near(game:Eval(cartX) - 0.2, ann:Eval(cartX), 0.1) -- it is shown 0.1 s of game time late, as at full speed
       ann:Input("Move", Vector())
       slow(game, 1)
       game:Step(2)
