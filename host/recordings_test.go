@@ -28,7 +28,9 @@ func textOfRecording(t *testing.T, path string) string {
 	}
 	var text strings.Builder
 	for frame, err := reader.Next(); err == nil; frame, err = reader.Next() {
-		fmt.Fprintf(&text, "%s", frame.Entries)
+		for _, entry := range frame.Entries {
+			fmt.Fprintf(&text, "%s %s", entry.Kind, entry.Value)
+		}
 		for _, code := range frame.Code {
 			fmt.Fprintf(&text, "%s", code.PatchFrom(nil))
 		}

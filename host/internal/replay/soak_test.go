@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,9 +34,12 @@ var (
 
 func TestEachSampleReplaysExactly(t *testing.T) {
 	files, seen := samples(), map[string]int{}
+	var counting sync.Mutex
+	t.Cleanup(func() { expectEveryKind(t, seen) })
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		for _, experience := range files.Experiences() {
 			t.Run(fmt.Sprint(experience, " seed ", seed), func(t *testing.T) {
+				t.Parallel()
 				path, printed := recordRandomMatch(t, rig.Rig{Files: files}, experience, seed)
 				player, replayed := playAll(t, path, replay.Options{})
 				if player.Err() != nil || player.Difference() != nil || !player.HasShutdown() {
@@ -44,10 +48,15 @@ func TestEachSampleReplaysExactly(t *testing.T) {
 				if !slices.Equal(printed, replayed) {
 					t.Fatalf("the match printed %d lines, and the replay %d or others", len(printed), len(replayed))
 				}
+				counting.Lock()
+				defer counting.Unlock()
 				countEntries(path, seen)
 			})
 		}
 	}
+}
+
+func expectEveryKind(t *testing.T, seen map[string]int) {
 	for _, wanted := range []string{
 		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
 		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
