@@ -2,8 +2,6 @@
 package walk
 
 import (
-	"slices"
-
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 	"github.com/gamehost/gamehost/runtime/physics/internal/vectors"
@@ -291,10 +289,18 @@ func (w *Walker) Freed(location geom.Vector) geom.Vector {
 // Only the pieces that its centre is buried in let it pass, or it could never leave a wall that is made of many.
 func (w *Walker) pushed(location, push geom.Vector, pusher *Blocker) geom.Vector {
 	centre := solid.Solid{Center: w.BodyAt(location).Center}
-	inTheWay := slices.DeleteFunc(slices.Clone(w.Blockers), func(p Blocker) bool { return p.Solid == pusher.Solid || solid.Intersect(&centre, p.Solid) })
-	unseen := *w // a push is no part of its path, and no hit
-	unseen.Path = nil
-	return unseen.slideAmong(inTheWay, location, push)
+	var room [16]Blocker // a crowd is pushed in every frame, and should not allocate
+	inTheWay := room[:0]
+	for _, p := range w.Blockers {
+		if p.Solid != pusher.Solid && !solid.Intersect(&centre, p.Solid) {
+			inTheWay = append(inTheWay, p)
+		}
+	}
+	// A push is no part of its path, and no hit.
+	wall, pathLength := w.Wall, len(w.Path)
+	location = w.slideAmong(inTheWay, location, push)
+	w.Wall, w.Path = wall, w.Path[:pathLength]
+	return location
 }
 
 // Slide goes along delta, and along whatever it meets.
