@@ -152,7 +152,9 @@ func (t tap) Handle(ctx context.Context, record slog.Record) error {
 	e := t.origin
 	e.Time, e.Level, e.Message = record.Time, record.Level.String(), record.Message
 	for attr := range record.Attrs {
-		e.take(attr)
+		if attr.Key != "frame" || t.journal.frame == nil { // a replay's entries have it as their Frame
+			e.take(attr)
+		}
 	}
 	t.journal.add(e)
 	if !t.next.Enabled(ctx, record.Level) {

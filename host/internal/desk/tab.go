@@ -134,7 +134,9 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 				player.Step(dt)
 			}
 			picture := player.Picture()
-			t.frameTimes.Add(time.Since(started))
+			if !t.room.IsPaused() {
+				t.frameTimes.Add(time.Since(started))
+			}
 			if picture.Status.Ended != nil {
 				return picture.Status.Ended
 			}

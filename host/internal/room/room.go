@@ -111,7 +111,9 @@ func (r *Room) play(server *machine.Server) string {
 }
 
 func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
-	r.frameTimes.Add(took)
+	if !r.IsPaused() { // a designer who pauses at a slow frame still wants to see it
+		r.frameTimes.Add(took)
+	}
 	if r.config.AfterFrame != nil {
 		server.Guard(func() { r.config.AfterFrame(server, took) })
 	}
