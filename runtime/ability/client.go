@@ -3,7 +3,6 @@ package ability
 import (
 	"slices"
 
-	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -168,25 +167,14 @@ func (c *client) repeatRequests() {
 
 // allowMovement lets a request's code change how the actor moves.
 func (c *client) allowMovement(r *request, gameCode func()) {
-	if c.timeline == nil {
+	switch {
+	case c.timeline == nil:
 		gameCode()
-		return
+	case c.isReconciling || r.action == nil || !prediction.HasCommands(c.Owner()):
+		c.timeline.Discard(gameCode)
+	default:
+		r.action.Run(gameCode)
 	}
-	// Hooks that tidy up still write the Speed after the actor has stopped moving, and that is no error.
-	e := c.Engine()
-	outer := e.SetWriteRule(func(o *engine.Object, p *schema.Property) (bool, error) { return c.timeline.IsState(o, p), nil })
-	defer e.SetWriteRule(outer)
-	action := r.action
-	if c.isReconciling {
-		if action = c.timeline.NewAction(func() {}); action != nil {
-			defer action.Refuse() // the server's state brings the result
-		}
-	}
-	if action == nil {
-		gameCode()
-		return
-	}
-	action.Run(gameCode)
 }
 
 // takeRefusal takes the arguments of ClientRefused.

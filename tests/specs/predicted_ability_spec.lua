@@ -35,7 +35,12 @@ local KIT = [[
     self.AbilitySystem:SetBaseAttribute("Mana", self.AbilitySystem:GetBaseAttribute("Mana") - 5)
     self.Owner.Movement:AddImpulse(Vector(0, -15, 0))
   end
-  function Charge:OnEnded(cancelled) if cancelled then print("cancelled") end end
+  function Charge:OnEnded(cancelled)
+    if not cancelled then return end
+    self.Owner.Movement:AddImpulse(Vector(1, 0, 0))
+    self.Owner.Movement.Acceleration = 50
+    print("cancelled")
+  end
 
   K.Bolt = Class("Bolt", Actor, { Replicates = true, LifeSpan = 1, Components = {
     Body = Collider{ Radius = 0.1 }, Movement = ProjectileMovement{ InitialSpeed = 15 }, Look = Visual,
@@ -286,6 +291,7 @@ describe("a predicted ability", function()
       function() on(game, "World:ServerTravel('test')") end,
     } do
       tap(ann, "Sprint")
+      tap(ann, "Charge")
       tap(ann, "Fire")
       game:Step(2 * FRAME)
       upset()

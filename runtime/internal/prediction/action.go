@@ -88,6 +88,24 @@ func (a *Action) Refuse() {
 	c.mustReplay = true
 }
 
+// Discard lets game code do all that it may in Action.Run, and leaves the result to the server's state.
+// It is for hooks that tidy up after the server has run them, perhaps when the actor is no longer predicted.
+func (t *Timeline) Discard(gameCode func()) {
+	if action := t.NewAction(func() {}); action != nil {
+		defer action.Refuse()
+		action.Run(gameCode)
+		return
+	}
+	e, wasDiscarding := t.component.Engine(), t.isDiscarding
+	outerRule := e.SetWriteRule(func(o *engine.Object, p *schema.Property) (bool, error) { return t.IsState(o, p), nil })
+	t.isDiscarding = true
+	defer func() {
+		e.SetWriteRule(outerRule)
+		t.isDiscarding = wasDiscarding
+	}()
+	gameCode()
+}
+
 // IsState reports whether a property of an object is part of the timeline's state.
 func (t *Timeline) IsState(o *engine.Object, p *schema.Property) bool {
 	switch {
@@ -103,11 +121,11 @@ func (t *Timeline) IsState(o *engine.Object, p *schema.Property) bool {
 }
 
 // Change makes a change that depends on the state, as an impulse does, so a replay must work it out again.
-// It reports false, and does nothing, outside Action.Run.
+// It reports false, and does nothing, outside Action.Run and Discard.
 func (t *Timeline) Change(apply func()) bool {
 	c := t.client
 	if c == nil || c.recording == nil {
-		return false
+		return t.isDiscarding
 	}
 	c.noteWrites()
 	apply()

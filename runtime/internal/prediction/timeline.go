@@ -80,6 +80,8 @@ type Timeline struct {
 	server *server
 	// lastNumber outlasts a client, so that no number is used twice.
 	lastNumber int
+	// isDiscarding is set inside Discard.
+	isDiscarding bool
 
 	// fields and fingerprint are those of layout, which a reload replaces.
 	layout      *schema.Layout
