@@ -21,7 +21,7 @@ func (h *Host) setUpDesk() {
 	}
 	journal := &desk.Journal{}
 	h.desk = desk.New(desk.Config{
-		Recordings: h.recordingFiles, Replay: replay.Options{Classes: h.server.Classes},
+		Recordings: h.recordingFiles, Replay: replay.Options{Classes: h.server.Classes, Debugging: h.server.Debugging},
 
 		Rooms: h.deskRooms, Dial: h.dialSelf, PlayersLink: h.playersLink, Client: h.server.Config, TickRate: h.settings.TickRate,
 		Conditioner: &h.ports.conditioner, Journal: journal, Debugger: h.debugger, Snapshots: h.site.offered,

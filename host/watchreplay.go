@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/debugger"
 	"github.com/gamehost/gamehost/host/internal/desk"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -18,17 +19,22 @@ import (
 func WatchReplay(ctx context.Context, request ReplayRequest, options Options) (err error) {
 	playing := replay.Options{Classes: options.Classes}
 	var snapshots []*gamefiles.Files
+	root := ""
 	if request.Game != nil {
 		if playing.Game, err = request.Game.read(nil); err != nil {
 			return err
 		}
 		snapshots = append(snapshots, playing.Game)
+		root = request.Game.Root()
 	}
+	debugging := debugger.New(root)
+	playing.Debugging.Debugger = debugging
 	pages := desk.New(desk.Config{
 		Rooms: func() []desk.Room { return nil }, Snapshots: func() []*gamefiles.Files { return snapshots },
-		Recordings: func() []string { return []string{request.File} }, Replay: playing,
+		Recordings: func() []string { return []string{request.File} }, Replay: playing, Debugger: debugging,
 	})
 	defer pages.Close()
+	defer debugging.Close() // first, since the pages wait for a replay that is stopped
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err

@@ -90,9 +90,7 @@ func New(config Config) *Desk {
 	d.routes.Handle("GET /desk/web/", http.StripPrefix("/desk/web", http.FileServerFS(files)))
 	d.routes.HandleFunc("POST /desk/token", d.serveToken)
 	d.routes.Handle("GET /desk/play", d.withToken(http.HandlerFunc(d.servePlay)))
-	if config.Debugger != nil { // a desk for a replay alone has none
-		d.routes.Handle("GET "+debugger.Path, d.withToken(http.HandlerFunc(d.serveDebugger)))
-	}
+	d.routes.Handle("GET "+debugger.Path, d.withToken(http.HandlerFunc(d.serveDebugger)))
 	for name, handler := range d.commands() {
 		d.routes.Handle("POST /desk/"+name, d.withToken(handler))
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	// A viewer plays for this long before it answers the page again.
 	playSlice = 20 * time.Millisecond
+	// A longer wait, as at a breakpoint, is not made up for.
+	longestCatchUp = 250 * time.Millisecond
 	// A replay that no page has asked about for this long is closed.
 	viewerLinger = 30 * time.Minute
 
@@ -88,7 +90,7 @@ func (v *viewer) serve(ctx context.Context) {
 			idle.Reset(viewerLinger)
 		case <-ticker.C:
 			now := time.Now()
-			v.play(now.Sub(last))
+			v.play(min(now.Sub(last), longestCatchUp))
 			last = now
 		}
 	}

@@ -182,6 +182,23 @@ test("a replay stops in the recorded text", async (t) => {
   assert.deepEqual(editor.output.text.match(/roll.*/g), run.text.match(/roll.*/g));
 });
 
+test("a replay that the dashboard plays stops too", async (t) => {
+  const game = new Game(t);
+  assert.equal(await game.start("run", "--ticks", "300", "--record", ".gamehost/recordings").exited, 0);
+  const host = game.start("run", ...ANY_PORTS);
+  const [, admin, token] = await host.wait(/(http:\S+)\/\?token=(\w+)/);
+  await host.wait(/\.rec/);
+  const editor = await Editor.open(game);
+  await editor.begin("attach", { game: game.folder }, () => editor.breakAt(CRATE, { at: "call", condition: "self.Ticks == 200 and not Live" }));
+  await editor.ask("evaluate", { expression: "Live = true" });
+  const recorded = fs.readdirSync(game.path(".gamehost/recordings")).find((name) => name.endsWith(".rec") && !host.text.includes(name));
+  await fetch(`${admin}/desk/replay?token=${token}`, { method: "POST", body: JSON.stringify({ Replay: recorded, Seek: 250 }) });
+  await editor.stopped("breakpoint", "call");
+  assert.equal(await editor.threadName(), "Replay");
+  host.child.kill("SIGINT");
+  assert.equal(await host.exited, 0);
+});
+
 test("a spec stops in itself, on its server and on its client", async (t) => {
   const game = new Game(t);
   const [editor, spec] = [await Editor.open(game), "scripts/crate_spec.lua"];
