@@ -37,8 +37,8 @@ type thread struct {
 	status     status
 	task       *Task
 	resumer    *thread // the one that resumed it last
-	outerDepth int // calls in progress in the threads that resumed this one
-	handlers   int // xpcall handlers in progress
+	outerDepth int     // calls in progress in the threads that resumed this one
+	handlers   int     // xpcall handlers in progress
 }
 
 func (vm *VM) newThread(callDepth int) *thread {
