@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -28,7 +29,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int64("seeds", 2, "how many seeds each sample is played with")
+	seeds     = flag.Int64("seeds", 0, "how many matches to play; the samples take turns, and by default each is played twice")
 	firstSeed = flag.Int64("seed", 1, "the first of them")
 )
 
@@ -36,23 +37,24 @@ func TestEachSampleReplaysExactly(t *testing.T) {
 	files, seen := samples(), map[string]int{}
 	var counting sync.Mutex
 	t.Cleanup(func() { expectEveryKind(t, seen) })
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		for _, experience := range files.Experiences() {
-			t.Run(fmt.Sprint(experience, " seed ", seed), func(t *testing.T) {
-				t.Parallel()
-				path, printed := recordRandomMatch(t, rig.Rig{Files: files}, experience, seed)
-				player, replayed := playAll(t, path, replay.Options{})
-				if player.Err() != nil || player.Difference() != nil || !player.HasShutdown() {
-					t.Fatalf("error: %v; difference: %v", player.Err(), player.Difference())
-				}
-				if !slices.Equal(printed, replayed) {
-					t.Fatalf("the match printed %d lines, and the replay %d or others", len(printed), len(replayed))
-				}
-				counting.Lock()
-				defer counting.Unlock()
-				countEntries(path, seen)
-			})
-		}
+	experiences := files.Experiences()
+	for i := range cmp.Or(*seeds, int64(2*len(experiences))) {
+		seed := *firstSeed + i
+		experience := experiences[int(seed)%len(experiences)]
+		t.Run(fmt.Sprint(experience, " seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			path, printed := recordRandomMatch(t, rig.Rig{Files: files}, experience, seed)
+			player, replayed := playAll(t, path, replay.Options{})
+			if player.Err() != nil || player.Difference() != nil || !player.HasShutdown() {
+				t.Fatalf("error: %v; difference: %v", player.Err(), player.Difference())
+			}
+			if !slices.Equal(printed, replayed) {
+				t.Fatalf("the match printed %d lines, and the replay %d or others", len(printed), len(replayed))
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			countEntries(path, seen)
+		})
 	}
 }
 
@@ -62,7 +64,7 @@ func expectEveryKind(t *testing.T, seen map[string]int) {
 		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
 		"between local screen", "between shutdown", "approval ", "saves ", "net stats ", "connections ", "checksum ", "print ", "error ",
 	} {
-		if seen[wanted] == 0 && *seeds > 1 {
+		if seen[wanted] == 0 && *seeds == 0 {
 			t.Errorf("no match had an entry %q, so the test no longer covers it", wanted)
 		}
 	}
@@ -121,7 +123,7 @@ func pick[T any](m *randomMatch, from []T) T { return from[m.IntN(len(from))] }
 func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int64) (path string, printed []string) {
 	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &unsteadyStore{}, experiences: games.Files.Experiences()}
 	start := scripting.RigStart{
-		Experience: experience, Seed: seed, Mode: []engine.NetMode{engine.ListenServer, engine.DedicatedServer}[seed%2],
+		Experience: experience, Seed: seed, Mode: []engine.NetMode{engine.ListenServer, engine.DedicatedServer}[int(seed)/len(m.experiences)%2],
 		Net:   scripting.RigNet{Latency: m.Float64() * 0.1, Jitter: m.Float64() * 0.05, Loss: 0.02 + m.Float64()*0.1, Duplicate: 0.02},
 		Saves: save.NewQueue(save.QueueConfig{Store: m.store, Deterministic: true, LoadTimeout: time.Second}),
 
