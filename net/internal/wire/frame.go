@@ -26,7 +26,7 @@ const (
 	ToEnd = 0x80
 )
 
-// PauseMark, as the first byte of padding, says that the sender's game stands still. A peer may ignore it.
+// PauseMark is a first byte of padding which says that the sender's game stands still. A peer may ignore it.
 const PauseMark = 1
 
 // The codes of a Goodbye.

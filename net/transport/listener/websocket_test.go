@@ -201,7 +201,7 @@ func TestTheCloseFrameSaysWhatWasWrong(t *testing.T) {
 			conn, _ := r.bareSocket("")
 			_ = conn.SetDeadline(time.Now().Add(patience))
 			_, writeErr := conn.Write(c.sent)
-			answer, err := ws.ReadFrame(conn)
+			answer, err := ws.ReadFrame(conn) //nolint:staticcheck // the peer is this test's own server
 			if status, _ := ws.ParseCloseFrameData(answer.Payload); writeErr != nil || answer.Header.OpCode != ws.OpClose || status != c.want {
 				t.Errorf("%s: status %d, want %d (%v, %v)", name, status, c.want, writeErr, err)
 			}

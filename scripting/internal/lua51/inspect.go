@@ -87,7 +87,7 @@ func (f StackFrame) Locals() (variables []Variable) {
 		variables = slices.DeleteFunc(variables, func(v Variable) bool { return v.Name == local.Name })
 		variables = append(variables, Variable{
 			Name: local.Name,
-			Get:  func() lua.LValue { return cmp.Or(f.thread.AllRegisters()[at], lua.LValue(lua.LNil)) },
+			Get:  func() lua.LValue { return cmp.Or(f.thread.AllRegisters()[at], lua.LNil) },
 			Set:  func(value lua.LValue) { f.thread.AllRegisters()[at] = value },
 		})
 	}
