@@ -53,6 +53,7 @@ func (tab *browserTab) console(source, want string) {
 }
 
 func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, inspectedGame)
 	server, _ := serve(t, folder, "main")

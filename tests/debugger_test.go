@@ -35,6 +35,7 @@ func TestAnEditorDebugsMatchesSpecsAndReplays(t *testing.T) {
 }
 
 func TestTheDashboardDebugsAServerAndAClient(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS("testdata/debugger/game")); err != nil {
 		t.Fatal(err)

@@ -65,6 +65,7 @@ var ledgerGame = map[string]string{
 }
 
 func TestAHundredKillsLoseNoAcknowledgedSave(t *testing.T) {
+	t.Parallel()
 	const seed, kills = 1, 100
 	acknowledgement := regexp.MustCompile(`acknowledged (\d+) (\d+)\.`)
 	onBothStores(t, ledgerGame, func(t *testing.T, folder string) {

@@ -40,7 +40,7 @@ func shortHash(content []byte) string {
 func newClient(program, runtimeScript []byte) *Client {
 	var gzipped bytes.Buffer
 	// A write to memory cannot fail.
-	compressor := gzip.NewWriter(&gzipped)
+	compressor, _ := gzip.NewWriterLevel(&gzipped, gzip.BestCompression) // only a bad level fails
 	_, _ = compressor.Write(program)
 	_ = compressor.Close()
 	return &Client{

@@ -44,7 +44,7 @@ const MAX_IMAGE_SIDE = 8192;
 // Assets are fetched ahead of their use, the smallest first, up to these sizes. The rest wait until they are needed.
 const PRELOAD_EACH = 2 << 20;
 const PRELOAD_TOTAL = 32 << 20;
-const DOWNLOADS_AT_ONCE = 6;
+const DOWNLOADS_AT_ONCE = 24;
 const RETRY_MS = 3000;
 
 export class Assets {

@@ -12,7 +12,7 @@ import { decodeFrame } from "./view.js";
  * @typedef {{join(request: string): Error | null, input(input: string): Error | null, leave(): null,
  *   step(dt: number): ArrayBuffer | Error | null}} Exports
  */
-/** @typedef {{importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): Promise<void>}} GoRuntime */
+/** @typedef {{env: Record<string, string>, importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): Promise<void>}} GoRuntime */
 
 const page = /** @type {{Go: new () => GoRuntime, gamehostStarted: (exports: Exports) => void}} */ (/** @type {unknown} */ (globalThis));
 
@@ -131,6 +131,8 @@ export class WasmClient {
  */
 async function start(module) {
   const go = new page.Go();
+  // Go's collector runs on the page's own thread here, so it is worth some memory to have it run less often.
+  go.env = { GOGC: "400" };
   const instance = await WebAssembly.instantiate(module, go.importObject);
   return new Promise((resolve, reject) => {
     page.gamehostStarted = resolve;
