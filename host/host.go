@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/debugger"
 	"github.com/gamehost/gamehost/host/internal/desk"
 	"github.com/gamehost/gamehost/host/internal/identity"
@@ -84,6 +85,8 @@ type Host struct {
 	simulated machine.Config
 	// verifier is nil while players are anonymous.
 	verifier *identity.Verifier
+	// bus is open from before the first room until after the last.
+	bus *bus.Bus
 	// lobby may be read once ready is closed, and by the admin address.
 	lobby *lobby.Lobby
 	ready chan struct{}
@@ -147,6 +150,11 @@ func (h *Host) run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, flushSaves(context.Background())) }()
 	h.server.Saves, h.started = saves, time.Now()
 	h.metrics.WatchSaves(saves)
+	if h.bus, err = bus.Open(h.settings.Saves, h.log); err != nil {
+		return err
+	}
+	defer h.bus.Close()
+	h.metrics.WatchMessages(h.bus)
 	if h.recordings = h.openRecordings(); h.recordings != nil {
 		defer h.recordings.Close()
 	}

@@ -94,6 +94,7 @@ func (c *Config) keys() []key {
 		bind("lua.max_call_depth", &c.Lua.CallDepth, whole(200, 200_000)),
 
 		bind("saves.store", &c.Saves.Store, saveStore),
+		bind("saves.listen_url", &c.Saves.ListenURL, listenURL),
 		bind("saves.load_timeout", &c.Saves.LoadTimeout, duration(time.Second, time.Hour)),
 		bind("saves.flush_timeout", &c.Saves.FlushTimeout, duration(time.Second, time.Hour)),
 	}

@@ -11,6 +11,8 @@ import (
 type Saves struct {
 	Store                     SaveStore
 	LoadTimeout, FlushTimeout time.Duration
+	// ListenURL, if set, is the way to a PostgreSQL store on which the host hears other hosts' messages.
+	ListenURL SaveStore
 }
 
 // SaveStore is the path of an SQLite file, a PostgreSQL URL, or SavesInMemory.
@@ -59,4 +61,15 @@ func (s SaveStore) Check() error {
 func saveStore(value any) (SaveStore, error) {
 	s, _ := asText(value)
 	return SaveStore(s), SaveStore(s).Check()
+}
+
+func listenURL(value any) (SaveStore, error) {
+	s, isText := asText(value)
+	if isText && s == "" {
+		return "", nil
+	}
+	if !SaveStore(s).IsPostgres() {
+		return "", errors.New(`must be a URL such as "postgres://user:password@host/database"`)
+	}
+	return saveStore(value)
 }

@@ -19,6 +19,17 @@ import (
 // transaction mode, whose clients all share two connections. Without PgBouncer it skips the test, or in CI fails it.
 func BehindPgBouncer(t testing.TB, database string) string {
 	t.Helper()
+	return behindPgBouncer(t, database, "transaction")
+}
+
+// BehindPgBouncerSessions is BehindPgBouncer in session mode, where a client keeps its connection.
+func BehindPgBouncerSessions(t testing.TB, database string) string {
+	t.Helper()
+	return behindPgBouncer(t, database, "session")
+}
+
+func behindPgBouncer(t testing.TB, database, mode string) string {
+	t.Helper()
 	program, err := exec.LookPath("pgbouncer")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/pgbouncer")
@@ -41,10 +52,10 @@ unix_socket_dir = %[2]s
 listen_port = %d
 auth_type = scram-sha-256
 auth_file = users.txt
-pool_mode = transaction
+pool_mode = %s
 default_pool_size = 2
 logfile = pgbouncer.log
-`, name, shared.folder, port)
+`, name, shared.folder, port, mode)
 	command := exec.Command(program, "pgbouncer.ini")
 	command.Dir, command.SysProcAttr = shared.folder, &syscall.SysProcAttr{Credential: shared.owner}
 	err = errors.Join(

@@ -44,16 +44,30 @@ type postgres struct{}
 
 // Postgres returns the store in the database at a URL.
 func Postgres(at config.SaveStore) (*Store, error) {
+	settings, err := PostgresSettings("saves.store", at)
+	if err != nil {
+		return nil, err
+	}
+	db := stdlib.OpenDB(*settings)
+	db.SetMaxOpenConns(maxPostgresConnections)
+	db.SetMaxIdleConns(maxPostgresConnections)
+	db.SetConnMaxIdleTime(maxPostgresIdleTime)
+	db.SetConnMaxLifetime(maxPostgresLifetime)
+	return newStore(db, postgres{}, at.String()), nil
+}
+
+// PostgresSettings reads a URL. Its errors name the config's key, and never the password.
+func PostgresSettings(key string, at config.SaveStore) (*pgx.ConnConfig, error) {
 	if err := at.Check(); err != nil {
-		return nil, fmt.Errorf("saves.store %w", err)
+		return nil, fmt.Errorf("%s %w", key, err)
 	}
 	settings, err := pgx.ParseConfig(string(at))
 	if err != nil {
 		// The driver's error quotes the URL.
-		return nil, fmt.Errorf("saves.store: the URL of %s has a port or a parameter that PostgreSQL does not take, or names a file that cannot be read", at)
+		return nil, fmt.Errorf("%s: the URL of %s has a port or a parameter that PostgreSQL does not take, or names a file that cannot be read", key, at)
 	}
 	if err := applyClientParameters(&settings.Config); err != nil {
-		return nil, fmt.Errorf("saves.store: in the URL of %s, %w", at, err)
+		return nil, fmt.Errorf("%s: in the URL of %s, %w", key, at, err)
 	}
 	if !strings.Contains(string(at), "default_query_exec_mode=") {
 		// The driver's default names its prepared statements, and PgBouncer mixes up those of its clients.
@@ -70,12 +84,7 @@ func Postgres(at config.SaveStore) (*Store, error) {
 	if settings.ValidateConnect == nil && slices.ContainsFunc(settings.Fallbacks, isAnotherServer) {
 		settings.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
-	db := stdlib.OpenDB(*settings)
-	db.SetMaxOpenConns(maxPostgresConnections)
-	db.SetMaxIdleConns(maxPostgresConnections)
-	db.SetConnMaxIdleTime(maxPostgresIdleTime)
-	db.SetConnMaxLifetime(maxPostgresLifetime)
-	return newStore(db, postgres{}, at.String()), nil
+	return settings, nil
 }
 
 func (postgres) exists() (bool, error) { return true, nil }
