@@ -38,7 +38,7 @@ type inbox struct {
 	// lastRun is the highest number of a call that had its turn.
 	lastRun      uint64
 	calls, bytes bucket
-	rates        map[uint32]*bucket
+	rates        rpcRates
 }
 
 // bucket allows a rate, and bursts of a given size.
@@ -115,8 +115,9 @@ func (c *connection) run(call *incomingCall) {
 		c.expel("the client called %s, which is not a Server RPC", rpc.Name)
 	case !c.owns(o.HostActor()):
 		s.dropCall(droppedNotOwner)
-	case !c.inbox.withinRate(s.now, call.Signature, rpc.Rate):
+	case !c.inbox.rates.allow(s.now, call.Signature, rpc.Rate):
 		s.dropCall(droppedRate)
+		s.warnOfRate(o, rpc, "a call of %s was dropped: its player made more than its Rate of %g a second")
 	default:
 		s.countCall(rpc.Name, call.Args.Left()+64)
 		c.validateAndRun(o, rpc, call)
@@ -149,24 +150,6 @@ func (c *connection) refuseCall(format string, args ...any) {
 		return
 	}
 	c.expel(format, args...)
-}
-
-func (in *inbox) withinRate(now float64, signature uint32, rate float64) bool {
-	if rate == 0 {
-		return true
-	}
-	if in.rates[signature] == nil {
-		if in.rates == nil {
-			in.rates = map[uint32]*bucket{}
-		}
-		in.rates[signature] = &bucket{}
-	}
-	b := in.rates[signature]
-	if !b.has(now, rate, rate) {
-		return false
-	}
-	b.spent++
-	return true
 }
 
 // held returns an object that the client has been sent, or nil. It cannot name one that is kept from it.

@@ -26,6 +26,7 @@ type pendingCalls struct {
 	size         int
 	numbered     uint64
 	calls, bytes bucket
+	rates        rpcRates
 	// Messages being built: the reliable one, and the unreliable one.
 	reliable, unreliable bitio.Writer
 	buffer               []byte
@@ -60,6 +61,10 @@ func (c *Client) SendRPC(o *engine.Object, rpc *schema.RPC, args []schema.Value)
 		q.numbered, q.size = q.numbered+1, q.size+cost
 		q.queue.Push(pendingCall{q.numbered, body, cost, rpc.Unreliable})
 		c.countCall(rpc.Name, body.Len)
+		// The call is sent all the same, since only the server's count decides.
+		if !q.rates.allow(c.now, c.signature(rpc), rpc.Rate) {
+			c.warnOfRate(o, rpc, "the server will drop calls of %s: this client makes more than its Rate of %g a second")
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ type Actor struct {
 
 // relations is what most actors never need.
 type relations struct {
+	beforeRegister        func(*Component)
 	owned, attached       list[Actor]
 	inOwner, inParent     link[Actor]
 	owner, parent         *Actor

@@ -39,7 +39,7 @@ var ComponentClass = baseClass(ClassSpec{
 		{Name: "RelativeRotation", Type: rotationType, Replicate: schema.All},
 		{Name: "AttachParent", Type: refType, Replicate: schema.All, ReadOnly: "call AttachTo"},
 	},
-	Settings: []Setting{replicatesSetting},
+	Settings: []Setting{replicatesSetting, NamesSetting("KeepOnTravel")},
 })
 
 var (
@@ -152,6 +152,9 @@ func (c *Component) StartingValue(p *schema.Property) schema.Value {
 	return p.Default()
 }
 
+// BeforeComponentRegisters sets the one function that gets each component of the actor before its OnRegister.
+func (a *Actor) BeforeComponentRegisters(f func(*Component)) { a.related().beforeRegister = f }
+
 // Register brings the component into the world, and catches it up with its actor at once.
 func (c *Component) Register() {
 	if c.registered || c.IsEnding() || c.owner.IsEnding() {
@@ -160,6 +163,9 @@ func (c *Component) Register() {
 	c.registered = true
 	if parent := c.AttachParent(); parent != nil {
 		parent.Register()
+	}
+	if r := c.owner.relations; r != nil && r.beforeRegister != nil {
+		r.beforeRegister(c)
 	}
 	c.notify(hookOnRegister, nil)
 	if c.owner.state == stateLive {

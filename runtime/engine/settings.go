@@ -91,6 +91,19 @@ func NumberSetting(name string, initial float64) Setting {
 	}}
 }
 
+// NamesSetting declares a setting that holds a []string, which starts empty.
+func NamesSetting(name string) Setting {
+	namesType := &schema.Type{Kind: schema.KindList, Of: &schema.Type{Kind: schema.KindString}}
+	return Setting{Name: name, Default: []string(nil), Check: func(value any) (any, error) {
+		list, err := namesType.Check(ValueOf(value))
+		var names []string
+		for i := 0; err == nil && i < list.Collection().Len(); i++ {
+			names = append(names, list.Collection().At(i).Text())
+		}
+		return names, err
+	}}
+}
+
 func choiceSetting(name string, choices []string, apply func(*Settings, int)) Setting {
 	return Setting{
 		Name: name, Default: choices[0],

@@ -147,6 +147,7 @@ func (d *Director) Open(name string) error {
 }
 
 func (d *Director) open(l *level, travel Travel) error {
+	d.game.PrepareForTravel()
 	d.unload(engine.LevelTransition)
 	d.level, d.extraOptions = l, travel.Options
 	var placeErr error

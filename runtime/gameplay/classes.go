@@ -32,7 +32,9 @@ func init() {
 	declarePlayerState()
 	declareGameState()
 	declareCamera()
-	AIControllerClass = engine.MustClass(engine.ClassSpec{Name: "AIController", Parent: ControllerClass})
+	AIControllerClass = engine.MustClass(engine.ClassSpec{
+		Name: "AIController", Parent: ControllerClass, Settings: []engine.Setting{engine.BoolSetting("DestroyWithPawn", false)},
+	})
 	HUDClass = engine.MustClass(engine.ClassSpec{Name: "HUD", Parent: engine.ActorClass})
 	PlayerStartClass = engine.MustClass(engine.ClassSpec{
 		Name: "PlayerStart", Parent: engine.ActorClass, Values: engine.Values{"Hidden": true, "CollisionEnabled": false},

@@ -67,6 +67,10 @@ func declarePawn() {
 			"Destroyed": engine.Notify(func(p *Pawn) {
 				if c := p.Controller(); c != nil && p.HasAuthority() && c.HasAuthority() && !p.World().IsEnding() {
 					c.release()
+					// Its OnUnPossess may have given it another pawn.
+					if c.IsA(AIControllerClass) && c.Setting("DestroyWithPawn") == true && c.Pawn() == nil {
+						c.End(engine.Destroyed)
+					}
 				}
 			}),
 		},

@@ -187,6 +187,11 @@ func (p *Player) pack() {
 	if p.controller != nil {
 		if state := p.controller.PlayerState(); state != nil {
 			p.luggage = state.travellingValues()
+			for name, value := range state.valuesBeforeUnload {
+				if _, found := p.luggage[name]; !found {
+					p.luggage[name] = value
+				}
+			}
 		}
 	}
 	p.controller, p.started, p.save.isSettled = nil, false, false

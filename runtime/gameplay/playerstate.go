@@ -2,11 +2,8 @@ package gameplay
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
-	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -15,6 +12,10 @@ import (
 type PlayerState struct {
 	engine.Actor
 	listed bool
+	// travelValues came from the last world, and no component has taken them yet.
+	travelValues engine.Values
+	// valuesBeforeUnload are those that PrepareForTravel noted.
+	valuesBeforeUnload engine.Values
 }
 
 var (
@@ -23,18 +24,10 @@ var (
 )
 
 func declarePlayerState() {
-	names := &schema.Type{Kind: schema.KindList, Of: stringType}
 	PlayerStateClass = engine.MustClass(engine.ClassSpec{
 		Name: "PlayerState", Parent: engine.ActorClass, New: func() engine.Instance { return new(PlayerState) },
-		Values: engine.Values{"AlwaysRelevant": true, "ReplicateMovement": false, "CollisionEnabled": false},
-		Settings: []engine.Setting{{Name: "KeepOnTravel", Default: []string(nil), Check: func(value any) (any, error) {
-			list, err := names.Check(engine.ValueOf(value))
-			var kept []string
-			for i := 0; err == nil && i < list.Collection().Len(); i++ {
-				kept = append(kept, list.Collection().At(i).Text())
-			}
-			return kept, err
-		}}},
+		Values:   engine.Values{"AlwaysRelevant": true, "ReplicateMovement": false, "CollisionEnabled": false},
+		Settings: []engine.Setting{engine.NamesSetting("KeepOnTravel")},
 		Properties: []schema.Property{
 			{Name: "PlayerName", Type: stringType, Replicate: schema.All},
 			{Name: "PlayerId", Type: intType, Replicate: schema.All, ReadOnly: setByEngine},
@@ -46,6 +39,7 @@ func declarePlayerState() {
 			{Name: "IsConnected", Type: &schema.Type{Kind: schema.KindBool, Default: schema.Bool(true)}, Replicate: schema.All, ReadOnly: setByEngine},
 		},
 		Always: map[string]engine.Method{
+			"PreRegisterAllComponents": engine.Notify(func(s *PlayerState) { s.BeforeComponentRegisters(s.unpackComponent) }),
 			"PostInitializeComponents": engine.Func(func(s *PlayerState, _ []any) (any, error) {
 				if s.HasAuthority() {
 					s.setListed(true)
@@ -107,35 +101,4 @@ func (s *PlayerState) SetPawnData(module string) error {
 		return err
 	}
 	return s.Write(statePawnDataName, schema.String(gamefiles.DottedName(module)))
-}
-
-func (s *PlayerState) keptNames() []string { return s.Setting("KeepOnTravel").([]string) }
-
-func (s *PlayerState) checkKeptNames() error {
-	for _, name := range s.keptNames() {
-		if s.Layout().Property(name) == nil {
-			return fmt.Errorf("%s lists %q under KeepOnTravel, but has no such property%s",
-				s.Class().Name(), name, suggest.Hint(name, s.Layout().PropertyNames()))
-		}
-	}
-	return nil
-}
-
-func (s *PlayerState) travellingValues() engine.Values {
-	values := engine.Values{}
-	for _, name := range slices.Concat(s.keptNames(), []string{"PlayerName", "IsSpectator"}) {
-		if s.Layout().Property(name) != nil {
-			values[name] = s.Get(name).Clone()
-		}
-	}
-	return values
-}
-
-// unpack takes the values that this world's PlayerState class has a property for.
-func (s *PlayerState) unpack(luggage engine.Values) {
-	for _, p := range s.Layout().Properties {
-		if value, found := luggage[p.Name]; found && s.Layout().Property(p.Name) == p {
-			s.Store(p, value)
-		}
-	}
 }

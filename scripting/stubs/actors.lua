@@ -174,6 +174,8 @@ function Actor:TearOff() end
 ---A part of an actor.
 ---@class Component: Object
 ---@operator call(table): ClassWithValues
+---Setting. On a PlayerState: the properties whose values go to the component of the same name in the next world.
+---@field KeepOnTravel string[]
 ---The actor that it is a part of. Read-only.
 ---@field Owner Actor
 ---The component that it follows; nil if it follows its actor. Replicated. Read-only.

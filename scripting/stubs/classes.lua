@@ -40,4 +40,5 @@ function Class(name, parent, declaration) end
 
 ---A component's class that was called with values, as in `Collider{ Radius = 0.5, AttachTo = "Body" }`. The values stand in for the class's defaults, and `AttachTo` names another component of the actor.
 ---@class ClassWithValues
+---@operator call(table): ClassWithValues
 local ClassWithValuesMembers = {}

@@ -138,7 +138,7 @@ function GameState:GetServerTime() end
 ---@field IsBot boolean
 ---False while a dropped player's place is kept. Replicated. Read-only.
 ---@field IsConnected boolean
----Setting. The properties whose values the player takes into the next world. The name and `IsSpectator` always go.
+---Setting. The properties, and the components of its class, whose values the player takes into the next world. The name and `IsSpectator` always go.
 ---@field KeepOnTravel string[]
 ---What the player's next pawn is made from; nil until the experience has loaded. Read-only.
 ---@field PawnData LoadedPawnData?

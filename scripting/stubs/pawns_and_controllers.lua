@@ -118,6 +118,8 @@ function PlayerController:Kick(reason) end
 ---A controller that the server's scripts drive. It does not replicate.
 ---@class AIController: Controller
 ---@operator call(table): ClassWithValues
+---Setting. Destroys it when the pawn that it possesses is destroyed, unless its `OnUnPossess` takes another. Default: `false`.
+---@field DestroyWithPawn boolean
 AIController = {}
 
 ---What a player sees over the world. It exists on that player's machine alone, and its `Owner` is the controller.

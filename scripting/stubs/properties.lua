@@ -198,4 +198,5 @@ function Type.Map(options) end
 
 ---What a function of `Type` returns. One may be shared by several properties.
 ---@class PropertyType
+---@operator call(table): PropertyType
 local PropertyTypeMembers = {}

@@ -8,7 +8,7 @@
 ---@field Reliable? boolean
 ---Whether a call runs before the property changes of its frame, or after them. If left out, only an unreliable multicast runs after.
 ---@field Send? "ForceSend"|"ForceQueue"
----The most calls a second; the server drops the rest.
+---The most calls a second; the server drops the rest. Of a reliable one, both sides warn.
 ---@field Rate? number
 ---Gets `self` and the arguments, on the server. Unless it returns a true value, the caller is disconnected.
 ---@field Validate? function
@@ -48,4 +48,5 @@ function Rpc.Multicast(options) end
 
 ---What a function of `Rpc` returns.
 ---@class RpcDeclaration
+---@operator call(table): RpcDeclaration
 local RpcDeclarationMembers = {}

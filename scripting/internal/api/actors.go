@@ -146,6 +146,7 @@ func declareActorHooks(actor *bind.Base[*engine.Actor]) {
 
 func declareComponent(t *bind.Topic) {
 	component := bind.Class[*engine.Component](t, engine.ComponentClass, "A part of an actor.")
+	component.Setting("KeepOnTravel", "On a PlayerState: the properties whose values go to the component of the same name in the next world.")
 	component.Field("Owner", "The actor that it is a part of.", bind.Fn0(bind.Actor, (*engine.Component).Owner))
 	component.Property("AttachParent", "The component that it follows; nil if it follows its actor.", bind.Component.Optional())
 	component.Property("RelativeLocation", "Where it stands in the space of what it follows.")

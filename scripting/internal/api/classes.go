@@ -1,6 +1,8 @@
 package api
 
 import (
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
@@ -38,7 +40,16 @@ var classTableType = bind.Struct("ClassTable",
 	bind.Others("Settings, and new defaults for inherited properties.", func(t *classTable) *engine.Values { return &t.values }),
 )
 
-var classWithValues = bind.AdoptKind(machine.ConfiguredKind, bind.Type[*machine.Configured]{})
+var classWithValues = bind.AdoptKind(machine.ConfiguredKind, bind.NewType("ClassWithValues",
+	func(_ bind.Call, value lua.LValue) (*machine.Configured, error) {
+		held, ok := machine.ConfiguredKind.Open(value)
+		if !ok {
+			return nil, bind.Expected("a class with values", value)
+		}
+		return held.(*machine.Configured), nil
+	}, func(_ bind.Call, configured *machine.Configured) lua.LValue {
+		return machine.ConfiguredKind.New(configured)
+	}))
 
 func declareClasses(t *bind.Topic) {
 	t.Function("Class", "Declares a class, at the top level of a module. `Hero.Super` is its parent: `Hero.Super.BeginPlay(self)` "+
@@ -61,7 +72,14 @@ function Hero:Heal(amount) self.Health = self.Health + amount end
 
 return Hero`)
 	classWithValues.In(t, "A component's class that was called with values, as in `Collider{ Radius = 0.5, AttachTo = \"Body\" }`. "+
-		"The values stand in for the class's defaults, and `AttachTo` names another component of the actor.")
+		"The values stand in for the class's defaults, and `AttachTo` names another component of the actor.").
+		Operator("call", "A copy with more values.", bind.Fn2(bind.Context, bind.Lua.As("table").Named("values"), classWithValues.Type,
+			func(base *machine.Configured, c bind.Call, values lua.LValue) *machine.Configured {
+				if values.Type() != lua.LTTable {
+					c.Check(bind.Expected("more values, in { }", values))
+				}
+				return c.Configure(c.L, base, values)
+			}))
 }
 
 func declareClass(c bind.Call, name string, parent *engine.Class, table classTable) (*engine.Class, error) {

@@ -141,7 +141,8 @@ func declarePlayerState(t *bind.Topic) {
 	state.Property("IsSpectator", "Whether the player only watches.")
 	state.Property("IsBot", "Whether `AddBot` made it.")
 	state.Property("IsConnected", "False while a dropped player's place is kept.")
-	state.Setting("KeepOnTravel", "The properties whose values the player takes into the next world. The name and `IsSpectator` always go.").
+	state.Setting("KeepOnTravel", "The properties, and the components of its class, whose values the player takes into the next world. "+
+		"The name and `IsSpectator` always go.").
 		Example(`return Class("Career", PlayerState, { KeepOnTravel = { "Score", "Coins" }, Properties = { Coins = Type.Int } })`)
 	state.Field("PawnData", "What the player's next pawn is made from; nil until the experience has loaded.",
 		bind.TryFn0(loadedPawnDataKind.Optional(), (*gameplay.PlayerState).PawnData))

@@ -88,7 +88,8 @@ func declareControllers(t *bind.Topic) {
 	player.Method("Kick", "Logs the player out, and tells its client why.",
 		bind.Try1(bind.String.Or("You were kicked").Named("reason"), (*gameplay.PlayerController).Kick))
 
-	bind.Class[*gameplay.Controller](t, gameplay.AIControllerClass, "A controller that the server's scripts drive. It does not replicate.")
+	bind.Class[*gameplay.Controller](t, gameplay.AIControllerClass, "A controller that the server's scripts drive. It does not replicate.").
+		Setting("DestroyWithPawn", "Destroys it when the pawn that it possesses is destroyed, unless its `OnUnPossess` takes another.")
 	bind.Class[*engine.Actor](t, gameplay.HUDClass, "What a player sees over the world. It exists on that player's machine alone, and its `Owner` is the controller.")
 }
 

@@ -115,7 +115,9 @@ var (
 
 func declareProperties(t *bind.Topic) {
 	types := t.Namespace("Type", "The types of properties and of RPC arguments. Each is written bare, as `Type.Int`, or called with options.")
+	overrides := map[schema.Kind]func(bind.Call, *typeOptions, lua.LValue) error{}
 	declare := func(kind schema.Kind, doc string, options ...typeOption) *bind.Entry {
+		overrides[kind] = bind.Overrides(slices.Concat(options, propertyOptions)...)
 		table := bind.Struct(kind.String()+"Options", slices.Concat(options, propertyOptions)...)
 		entry := types.Function(kind.String(), doc, bind.TryFn1(table.Named("options"), typeKind.Type,
 			func(_ bind.Call, o typeOptions) (*schema.Property, error) { return o.property(kind) }))
@@ -148,7 +150,35 @@ func declareProperties(t *bind.Topic) {
 		bind.Required("Key", elementType, "`Type.Int`, `Type.String` or a `Type.Enum`.", func(o *typeOptions) **schema.Type { return &o.Key }),
 		ofOption, defaultOption("table", "Empty if left out."), lengthOption("entries")).
 		Example(`local ammo = Type.Map{ Key = Type.String, Of = Type.Int }`)
-	typeKind.In(t, "What a function of `Type` returns. One may be shared by several properties.")
+	typeKind.In(t, "What a function of `Type` returns. One may be shared by several properties.").
+		Operator("call", "A copy with those options changed.", bind.TryFn2(bind.Context, optionsParam, typeKind.Type,
+			func(p *schema.Property, c bind.Call, changes lua.LValue) (*schema.Property, error) {
+				o := optionsOf(p)
+				if err := overrides[p.Type.Kind](c, &o, changes); err != nil {
+					return nil, err
+				}
+				if o.fields == nil {
+					o.Fields = slices.Clone(p.Type.Fields)
+				}
+				if o.Values == nil {
+					o.Values = p.Type.Values
+				}
+				return o.property(p.Type.Kind)
+			})).Example(`local Item = Type.Struct{ Fields = { Name = "", Count = Type.Int } }
+local held = Item{ Replicate = "All" }`)
+}
+
+// optionsParam is the table that a shared declaration is called with.
+var optionsParam = bind.Lua.As("table").Named("options")
+
+// optionsOf undoes property, but leaves out the Fields and the names of an Enum, which new ones would be added to.
+func optionsOf(p *schema.Property) typeOptions {
+	o := typeOptions{Type: *p.Type, min: math.Inf(-1), max: math.Inf(1), replication: replication{p.Replicate, p.VisibleTo}, renamedFrom: p.RenamedFrom}
+	if o.Range != nil {
+		o.min, o.max = o.Range.Min, o.Range.Max
+	}
+	o.Range, o.Fields, o.Values = nil, nil, nil
+	return o
 }
 
 func (o typeOptions) property(kind schema.Kind) (*schema.Property, error) {

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -57,11 +59,12 @@ func declareRPCs(t *bind.Topic) {
 			"If left out, only an unreliable multicast runs after.", func(r *schema.RPC) *schema.SendPolicy { return &r.Send }),
 	}
 	toClients := bind.Struct("RpcOptions", common...)
-	toServer := bind.Struct("ServerRpcOptions", append(common,
-		bind.Field("Rate", bind.Number, "The most calls a second; the server drops the rest.", func(r *schema.RPC) *float64 { return &r.Rate }),
+	serverParts := append(slices.Clip(common),
+		bind.Field("Rate", bind.Number, "The most calls a second; the server drops the rest. Of a reliable one, both sides warn.", func(r *schema.RPC) *float64 { return &r.Rate }),
 		bind.Field("Validate", validatorType, "Gets `self` and the arguments, on the server. Unless it returns a true value, the caller is disconnected.",
 			func(r *schema.RPC) *validator { return &r.Validate }),
-	)...)
+	)
+	toServer := bind.Struct("ServerRpcOptions", serverParts...)
 
 	rpcs := t.Namespace("Rpc", "The kinds of RPC.")
 	declare := func(kind schema.RPCKind, options bind.Type[schema.RPC], doc string) *bind.Entry {
@@ -77,5 +80,20 @@ func declareRPCs(t *bind.Topic) {
 	declare(schema.ClientRPC, toClients, "Runs on the client that owns the actor, or on the caller if no remote player does.")
 	declare(schema.MulticastRPC, toClients, "Runs on the server and on every client for which the actor is relevant. Called on a client, it runs only there.").
 		Example(`local hit = Rpc.Multicast{ Type.Vector, Reliable = false }`)
-	rpcKind.In(t, "What a function of `Rpc` returns.")
+
+	overrideToClients, overrideToServer := bind.Overrides(common...), bind.Overrides(serverParts...)
+	rpcKind.In(t, "What a function of `Rpc` returns.").
+		Operator("call", "A copy with those options changed.", bind.TryFn2(bind.Context, optionsParam, rpcKind.Type,
+			func(shared *schema.RPC, c bind.Call, changes lua.LValue) (*schema.RPC, error) {
+				rpc, override := *shared, overrideToClients
+				if rpc.Kind == schema.ServerRPC {
+					override = overrideToServer
+				}
+				rpc.Params = nil // new types replace the old ones
+				err := override(c, &rpc, changes)
+				if rpc.Params == nil {
+					rpc.Params = shared.Params
+				}
+				return &rpc, err
+			}))
 }

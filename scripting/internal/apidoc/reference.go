@@ -61,7 +61,7 @@ func (t *text) referenceSection(section *bind.Section, isHome bool) {
 }
 
 var operatorForms = map[string]string{
-	"add": "%s + %s", "sub": "%s - %s", "mul": "%s * %s", "div": "%s / %s", "eq": "%s == %s", "unm": "-%s%s", "tostring": "tostring(%s%s)",
+	"call": "%s(%s)", "add": "%s + %s", "sub": "%s - %s", "mul": "%s * %s", "div": "%s / %s", "eq": "%s == %s", "unm": "-%s%s", "tostring": "tostring(%s%s)",
 }
 
 func signature(section *bind.Section, entry *bind.Entry) string {

@@ -136,6 +136,9 @@ func (e *Entry) title() string {
 	if e.section.Role == NamespaceSection {
 		return e.section.Name + "." + e.Name
 	}
+	if e.Role == OperatorEntry && e.Name == "call" {
+		return "this " + e.section.Name
+	}
 	return e.Name
 }
 

@@ -290,7 +290,7 @@ func (k *Kind[T]) receive(c Call, value lua.LValue) (self T, proceed bool) {
 	return self, true
 }
 
-// Operator declares "add", "sub", "mul", "div", "unm", "eq" or "tostring". The receiver is the left operand; of "mul", either.
+// Operator declares "add", "sub", "mul", "div", "unm", "eq", "call" or "tostring". The receiver is the left operand; of "mul", either.
 func (v *Value[S]) Operator(event, doc string, body Body[S]) *Entry {
 	entry := v.section.add(&Entry{Role: OperatorEntry, Name: event, Doc: doc})
 	v.kind.SetMetamethod("__"+event, body.function(entry, 2, func(c Call, left lua.LValue) (S, bool) {

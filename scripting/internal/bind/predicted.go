@@ -18,6 +18,7 @@ var (
 	harmlessSections = []string{"Vector", "Rotator", "Log", "Json", "PredictedMovement"}
 	harmlessNames    = []string{
 		"Vector", "Rotator", "Raycast", "RaycastAll", "Sweep", "SweepAll", "FindPath", "TagMatches", "TagSet", "Contains", "Count",
+		"Clamp", "Round", "Lerp", "Split", "Find",
 		"DrawDebugLine", "DrawDebugArrow", "DrawDebugCircle", "DrawDebugBox", "DrawDebugString",
 	}
 )

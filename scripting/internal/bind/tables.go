@@ -191,8 +191,22 @@ func At[S any](at func(*S) *Place) Part[S] {
 // Struct is a table of named fields, which the stubs call name. A field that it does not know is an
 // error, with a suggestion; every error has the line of its field.
 func Struct[S any](name string, parts ...Part[S]) Type[S] {
+	slot, fill := structReader(name, parts)
+	return Type[S]{Slot: slot, Read: func(c Call, value lua.LValue) (s S, err error) {
+		err = fill(c, &s, value, false)
+		return s, err
+	}}
+}
+
+// Overrides returns what reads a table of those parts over an S, in which a field that is left out stays as it is.
+func Overrides[S any](parts ...Part[S]) func(c Call, into *S, value lua.LValue) error {
+	_, fill := structReader("", parts)
+	return func(c Call, into *S, value lua.LValue) error { return fill(c, into, value, true) }
+}
+
+func structReader[S any](name string, parts []Part[S]) (Slot, func(c Call, into *S, value lua.LValue, onlyGiven bool) error) {
 	doc, names := &Table{Name: name}, []string(nil)
-	t := Type[S]{Slot: Slot{Type: name, Tables: []*Table{doc}}}
+	t := Slot{Type: name, Tables: []*Table{doc}}
 	var byRole [placePart + 1]*Part[S]
 	for i, part := range parts {
 		if byRole[part.role] = &parts[i]; part.role != placePart {
@@ -215,24 +229,27 @@ func Struct[S any](name string, parts ...Part[S]) Type[S] {
 		}
 		return c.errUnknownField(key.String(), names)
 	}
-	t.Read = func(c Call, value lua.LValue) (s S, err error) {
+	return t, func(c Call, into *S, value lua.LValue, onlyGiven bool) error {
 		table, ok := c.AsTable(value)
 		if !ok {
-			return s, Expected("a table", value)
+			return Expected("a table", value)
 		}
 		for key, entry := range machine.Pairs(table) {
-			if err := readUnlisted(c, &s, key, entry); err != nil {
-				return s, err
+			if err := readUnlisted(c, into, key, entry); err != nil {
+				return err
 			}
 		}
 		for _, part := range parts {
-			if err == nil && (part.role == namedPart || part.role == placePart) {
-				err = part.read(c, &s, nil, table.RawGetString(part.slot.Name))
+			given := table.RawGetString(part.slot.Name)
+			if part.role != namedPart && part.role != placePart || onlyGiven && given == lua.LNil {
+				continue
+			}
+			if err := part.read(c, into, nil, given); err != nil {
+				return err
 			}
 		}
-		return s, err
+		return nil
 	}
-	return t
 }
 
 func (c Call) errUnknownField(name string, known []string) error {

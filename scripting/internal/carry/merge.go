@@ -100,15 +100,18 @@ func (m *merge) decide(name, before, live, after lua.LValue) bool {
 // isCode tells the values that have no content to compare: functions, classes, and declarations such as a Type.
 func isCode(value lua.LValue) bool {
 	userdata, isUserdata := value.(*lua.LUserData)
-	return isUserdata && geometryOf(userdata) == nil || value.Type() == lua.LTFunction
+	return isUserdata && contentOfUserdata(userdata) == nil || value.Type() == lua.LTFunction
 }
 
-func geometryOf(userdata *lua.LUserData) any {
+// contentOfUserdata returns what to compare a userdata by, or nil if it counts as code.
+func contentOfUserdata(userdata *lua.LUserData) any {
 	switch held := userdata.Value.(type) {
 	case *geom.Vector:
 		return *held
 	case *geom.Rotator:
 		return *held
+	case interface{ StartingValue() any }:
+		return held.StartingValue()
 	}
 	return nil
 }
@@ -168,7 +171,7 @@ func sameValue(a, b lua.LValue) bool {
 		return isNumber && math.IsNaN(float64(x)) && math.IsNaN(float64(y))
 	case *lua.LUserData:
 		y, isUserdata := b.(*lua.LUserData)
-		return isUserdata && geometryOf(x) == geometryOf(y)
+		return isUserdata && contentOfUserdata(x) == contentOfUserdata(y)
 	}
 	return false
 }

@@ -37,6 +37,22 @@ func AsCollection(value lua.LValue) Collection {
 	return nil
 }
 
+// CollectionOf is AsCollection that takes a plain table too.
+func CollectionOf(value lua.LValue) Collection {
+	if table, ok := value.(*lua.LTable); ok {
+		return (*plainTable)(table)
+	}
+	return AsCollection(value)
+}
+
+// Matches reports whether an element equals wanted, as == does, or, if wanted is a function, passes that test.
+func Matches(L *lua.LState, element, wanted lua.LValue) bool {
+	if wanted.Type() == lua.LTFunction {
+		return lua.LVAsBool(call1(L, wanted, element))
+	}
+	return threadOf(L).equal(element, wanted)
+}
+
 // NewCollection wraps c in a userdata that scripts can index.
 func (vm *VM) NewCollection(c Collection) *lua.LUserData {
 	if vm.collectionMeta == nil {

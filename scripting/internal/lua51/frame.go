@@ -69,7 +69,8 @@ func (t *thread) insertCallMetamethod(base, args int) *lua.LFunction {
 		if frame != nil && !frame.Fn.IsG && !isCalling(frame) {
 			frame = nil // the instruction's operand is not what is called
 		}
-		Raise(t.state, "%s", attempt("call", callee, operandName(frame, 0)))
+		name := operandName(frame, 0)
+		Raise(t.state, "%s%s", attempt("call", callee, name), t.vm.callHint(callee, name))
 	}
 	t.setTop(base + args + 2)
 	registers := t.Registers()

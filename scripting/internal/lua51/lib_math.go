@@ -92,6 +92,9 @@ func mathRandom(L *lua.LState) int {
 	return pushNumber(L, low+int(share*float64(high-low+1)))
 }
 
+// Random draws from the generator of math.random.
+func (vm *VM) Random() uint64 { return vm.random.Uint64() }
+
 func mathRandomSeed(L *lua.LState) int {
 	Of(L).seedRandom(int64(checkInt(L, 1)))
 	return 0

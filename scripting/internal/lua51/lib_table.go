@@ -16,11 +16,7 @@ var tableFunctions = []libraryFunction{
 type plainTable lua.LTable
 
 func checkCollection(L *lua.LState, n int) Collection {
-	value := Arg(L, n)
-	if table, ok := value.(*lua.LTable); ok {
-		return (*plainTable)(table)
-	}
-	collection := AsCollection(value)
+	collection := CollectionOf(Arg(L, n))
 	if collection == nil {
 		typeError(L, n, "table")
 	}

@@ -2,10 +2,12 @@ package lua51
 
 import (
 	"fmt"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/suggest"
+	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/peek"
 )
 
@@ -31,6 +33,22 @@ func UndefinedArgumentHint(L *lua.LState, index int) string {
 		return ""
 	}
 	return fmt.Sprintf(", because %s is not defined%s", name, suggest.Hint(name, Of(L).GlobalNames()))
+}
+
+// callHint ends the error about a call of something that is no function. It names a value of the API, and
+// points from a missing field, such as math.clamp, to the built-in global of that name.
+func (vm *VM) callHint(value lua.LValue, name codegen.Name) string {
+	if kind, isNamed := metafield(vm.main.state, value, "__metatable").(lua.LString); isNamed && value.Type() == lua.LTUserData {
+		return fmt.Sprintf("; this %s is not a function, and takes no options", kind)
+	}
+	if value != lua.LNil || name.Name == "" {
+		return ""
+	}
+	global := strings.ToUpper(name.Name[:1]) + name.Name[1:]
+	if fn, isFunction := vm.Globals().RawGetString(global).(*lua.LFunction); isFunction && fn.IsG && global != name.Name {
+		return fmt.Sprintf("; did you mean the global %s?", global)
+	}
+	return ""
 }
 
 // globalArgument finds the instruction that last wrote an argument's register before the call that caller is making.

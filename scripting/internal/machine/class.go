@@ -240,17 +240,27 @@ func classCall(L *lua.LState) int {
 	if L.Get(2).Type() != lua.LTTable {
 		lua51.Raise(L, "calling a class only gives it values, as in %s{ ... }; an actor is made by World:SpawnActor(%[1]s)", c.Name())
 	}
-	configured := &Configured{Class: c.Class, Place: c.m.Where(L)}
+	return push(L, ConfiguredKind.New(c.m.Configure(L, &Configured{Class: c.Class}, L.Get(2))))
+}
+
+// Configure returns a copy of base with the values of a table on top of its own. It raises its errors in the script.
+func (m *Machine) Configure(L *lua.LState, base *Configured, table lua.LValue) *Configured {
+	configured := &Configured{Class: base.Class, AttachTo: base.AttachTo, Place: m.Where(L)}
 	var err error
-	configured.Values, err = c.m.ToValues(L.Get(2))
+	configured.Values, err = m.ToValues(table)
 	check(L, err)
-	check(L, c.m.ReadTableSettings(L, c.Class, L.Get(2), configured.Values))
-	if target, given := configured.Values["AttachTo"]; given && c.IsA(engine.ComponentClass) {
+	check(L, m.ReadTableSettings(L, base.Class, table, configured.Values))
+	if target, given := configured.Values["AttachTo"]; given && base.Class.IsA(engine.ComponentClass) {
 		if configured.AttachTo, given = target.(string); !given {
 			lua51.Throw(L, configured.Place.In("AttachTo").Errorf("AttachTo takes the name of another component of the class"))
 		}
 		delete(configured.Values, "AttachTo")
 	}
-	check(L, c.m.CheckValues(c.Class, configured.Values, configured.Place))
-	return push(L, ConfiguredKind.New(configured))
+	check(L, m.CheckValues(base.Class, configured.Values, configured.Place))
+	for name, value := range base.Values {
+		if _, given := configured.Values[name]; !given {
+			configured.Values[name] = value
+		}
+	}
+	return configured
 }

@@ -77,7 +77,7 @@ func (s *slips) anyKindOf(class *engine.Class, test func(*engine.Class) bool) bo
 }
 
 func keptOnTravel(class *engine.Class) []string {
-	if !class.IsA(gameplay.PlayerStateClass) {
+	if !class.IsA(gameplay.PlayerStateClass) && !class.IsA(engine.ComponentClass) {
 		return nil
 	}
 	names, _ := class.SettingValue("KeepOnTravel").([]string)
@@ -86,7 +86,10 @@ func keptOnTravel(class *engine.Class) []string {
 
 func (s *slips) checkKeepOnTravel(class *engine.Class) {
 	for i, name := range keptOnTravel(class) {
-		has := func(c *engine.Class) bool { return c.Layout().Property(name) != nil }
+		has := func(c *engine.Class) bool {
+			return c.Layout().Property(name) != nil ||
+				slices.ContainsFunc(c.Components(), func(component engine.ComponentSpec) bool { return component.Name == name })
+		}
 		if has(class) || slices.Contains(keptOnTravel(class.Parent()), name) {
 			continue
 		}

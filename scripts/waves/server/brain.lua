@@ -6,11 +6,9 @@ local REACH = 1.1
 --- Chases the nearest hero and bites it. The engine finds the way, so a brain thinks about once a second.
 ---@class waves.Brain: AIController
 ---@field private prey Actor?
-local Brain = Class("Brain", AIController)
+local Brain = Class("Brain", AIController, { DestroyWithPawn = true })
 
 function Brain:OnPossess() self:StartTask("Hunt") end
-
-function Brain:OnUnPossess() self:Destroy() end
 
 function Brain:Hunt()
   Wait(math.random() * THINK_TIME) -- so that a wave does not think in one frame
