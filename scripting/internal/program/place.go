@@ -20,7 +20,7 @@ type Place struct {
 
 // PlaceAt returns the place of a call.
 func PlaceAt(p *Program, path string, line int) Place {
-	return Place{name: path, file: p.compiled[path], line: line}
+	return Place{name: path, file: FileOf(p, path), line: line}
 }
 
 // In returns the place of an entry of the table here. A key is a name, or a position from 1.

@@ -19,6 +19,7 @@ import (
 // Program is a snapshot of a game's files with its Lua compiled. It never changes, and may be shared.
 type Program struct {
 	files    *gamefiles.Files
+	limits   lua51.Limits
 	compiled map[string]*File
 	maps     *level.Maps
 	// assignedGlobals leaves out those of specs.
@@ -42,23 +43,19 @@ type File struct {
 
 // Compile compiles every Lua file of a snapshot. A file that does not compile keeps its error for later.
 func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
-	p := &Program{files: files, compiled: map[string]*File{}, assignedGlobals: map[string]bool{}}
+	p := &Program{files: files, limits: limits, compiled: map[string]*File{}, assignedGlobals: map[string]bool{}}
 	for _, path := range files.Paths() {
 		if !strings.HasSuffix(strings.ToLower(path), ".lua") {
 			continue
 		}
 		hash, _ := files.Hash(path)
 		file := shared(cacheKey{path, hash, limits.SourceBytes})
-		file.once.Do(func() {
-			file.source, _ = files.Read(path)
-			file.Chunk, file.Err = lua51.CompileModule(path, file.source, limits)
-			if file.Err == nil {
-				file.Index = carry.NewIndex(file.Chunk)
-				file.IsStandard = isStandard(path, file.source)
-				file.assignedGlobals = file.findAssignedGlobals()
-			}
-		})
 		p.compiled[path] = file
+		// A browser has one thread, so compiling the parts of std that its game never requires would only delay its start.
+		if source, _ := files.Read(path); runtime.GOOS == "js" && isStandard(path, source) {
+			continue
+		}
+		p.compile(file)
 		if !gamefiles.IsSpec(path) {
 			for _, name := range file.assignedGlobals {
 				p.assignedGlobals[name] = true
@@ -70,19 +67,37 @@ func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
 	return p
 }
 
+func (p *Program) compile(file *File) {
+	file.once.Do(func() {
+		file.source, _ = p.files.Read(file.Path)
+		file.Chunk, file.Err = lua51.CompileModule(file.Path, file.source, p.limits)
+		if file.Err == nil {
+			file.Index = carry.NewIndex(file.Chunk)
+			file.IsStandard = isStandard(file.Path, file.source)
+			file.assignedGlobals = file.findAssignedGlobals()
+		}
+	})
+}
+
 // Files returns the snapshot.
 func (p *Program) Files() *gamefiles.Files { return p.files }
 
 // Check returns why the Lua file at path does not compile, or nil.
 func (p *Program) Check(path string) error {
-	if file := p.compiled[path]; file != nil {
+	if file := FileOf(p, path); file != nil {
 		return file.Err
 	}
 	return fmt.Errorf("there is no Lua file %s", path)
 }
 
 // FileOf returns the compiled file at path, or nil. It is not a method, since Program is public.
-func FileOf(p *Program, path string) *File { return p.compiled[path] }
+func FileOf(p *Program, path string) *File {
+	file := p.compiled[path]
+	if file != nil {
+		p.compile(file)
+	}
+	return file
+}
 
 // Text returns the file's source.
 func (f *File) Text() string {
