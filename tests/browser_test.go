@@ -33,7 +33,9 @@ func openBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) context.Con
 	t.Helper()
 	path := findProgram(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		// Each new window would load the browser's own address bar as a page of 370 scripts. The first two names are chromedp's.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"))
 	allocator, free := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
 	t.Cleanup(free)
 	browser, quit := chromedp.NewContext(allocator)
