@@ -2,10 +2,8 @@ package transport
 
 import (
 	"fmt"
-	"net"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -33,12 +31,10 @@ func Dial(address string, config DialConfig) (*session.Conn, error) {
 		if !hasScheme {
 			rest = address
 		}
-		host, portText, err := net.SplitHostPort(rest)
-		port, portErr := strconv.ParseUint(portText, 10, 16)
-		if err != nil || portErr != nil || port == 0 {
-			return nil, fmt.Errorf("bad address %q: write a host and a port, such as 127.0.0.1:7777", address)
+		var err error
+		if link, err = dialUDP(rest); err != nil {
+			return nil, fmt.Errorf("bad address %q: %w", address, err)
 		}
-		link = dialUDP(host, uint16(port))
 	case scheme == "ws", scheme == "wss":
 		if parsed, err := url.Parse(address); err != nil || parsed.Hostname() == "" {
 			return nil, fmt.Errorf("bad address %q: write a URL, such as %s://127.0.0.1:7777", address, scheme)

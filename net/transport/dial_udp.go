@@ -1,3 +1,5 @@
+//go:build !js
+
 package transport
 
 import (
@@ -7,11 +9,13 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/net/internal/inbox"
 	"github.com/gamehost/gamehost/net/internal/wire"
+	"github.com/gamehost/gamehost/net/session"
 )
 
 const (
@@ -29,11 +33,16 @@ type udpLink struct {
 	trouble atomic.Pointer[error] // the socket's last error
 }
 
-func dialUDP(host string, port uint16) *udpLink {
+func dialUDP(hostAndPort string) (session.Link, error) {
+	host, portText, err := net.SplitHostPort(hostAndPort)
+	port, portErr := strconv.ParseUint(portText, 10, 16)
+	if err != nil || portErr != nil || port == 0 {
+		return nil, errors.New("write a host and a port, such as 127.0.0.1:7777")
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	l := &udpLink{dialled: dialled{Inbox: inbox.New(inbox.ClientLimit)}, cancel: cancel}
-	go func() { l.Fail(l.run(ctx, host, port)) }()
-	return l
+	go func() { l.Fail(l.run(ctx, host, uint16(port))) }()
+	return l, nil
 }
 
 // resolve prefers IPv4: UDP cannot try one address after another, and a server on 127.0.0.1 is not on ::1.

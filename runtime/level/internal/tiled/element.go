@@ -7,8 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-
 	"github.com/gamehost/gamehost/internal/textfile"
 )
 
@@ -106,11 +104,10 @@ func parseXML(file, text string, isDecoded bool, budget *int) (*element, error) 
 		if isDecoded || strings.HasPrefix(strings.ToLower(label), "utf") {
 			return input, nil
 		}
-		encoding, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, errors.New("save the file as UTF-8")
+		if decoded, isKnown := decodeCharset(label, input); isKnown {
+			return decoded, nil
 		}
-		return encoding.NewDecoder().Reader(input), nil
+		return nil, errors.New("save the file as UTF-8")
 	}
 	document := &element{}
 	open, texts := []*element{document}, [][]byte{nil}

@@ -147,9 +147,16 @@ func TestTilesThatAreNotSquareAreStillAMetre(t *testing.T) {
 }
 
 func TestADeclaredEncodingIsFollowed(t *testing.T) {
-	text := `<?xml version="1.0" encoding="windows-1252"?>` + xmlMap("<objectgroup><object name=\"caf\xe9\"/></objectgroup>")
-	if name := (files{"m": text}).mustRead(t, "m").Layers[0].Objects[0].Name; name != "café" {
-		t.Errorf("got %q", name)
+	declaring := func(encoding, name string) files {
+		return files{"m": `<?xml version="1.0" encoding="` + encoding + `"?>` + xmlMap(`<objectgroup><object name="`+name+`"/></objectgroup>`)}
+	}
+	for _, c := range [][3]string{{"windows-1252", "caf\xe9", "café"}, {"Shift_JIS", "\x94\xe0", "扉"}} {
+		if name := declaring(c[0], c[1]).mustRead(t, "m").Layers[0].Objects[0].Name; name != c[2] {
+			t.Errorf("%s: got %q", c[0], name)
+		}
+	}
+	if _, err := Read("m", declaring("EBCDIC", "a").open); err == nil || !strings.Contains(err.Error(), "save the file as UTF-8") {
+		t.Errorf("an unknown encoding gave %v", err)
 	}
 }
 
