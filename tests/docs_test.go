@@ -14,9 +14,9 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 )
 
-var exampleBlock = regexp.MustCompile("(?ms)^```(?:lua\n-- ((?:scripts|experiences)/\\S+)|prints)\n(.*?)^```")
+var exampleBlock = regexp.MustCompile("(?ms)^```(?:(?:lua\n--|csv\n#) ((?:scripts|experiences)/\\S+)|prints)\n(.*?)^```")
 
-// TestDocExamples plays each example that ends in a "prints" block: the Lua blocks before it that name their files.
+// TestDocExamples plays each example that ends in a "prints" block: the Lua and CSV blocks before it that name their files.
 func TestDocExamples(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
 	if err != nil {

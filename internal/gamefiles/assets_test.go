@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	svg   = `<svg xmlns="http://www.w3.org/2000/svg"><circle r="4"/></svg>`
-	sheet = `{"frames": [], "meta": {"image": "hero.png"}}`
+	svg         = `<svg xmlns="http://www.w3.org/2000/svg"><circle r="4"/></svg>`
+	spriteSheet = `{"frames": [], "meta": {"image": "hero.png"}}`
 )
 
 func pngOf(width int) string {
@@ -71,7 +71,7 @@ func everyWay(t *testing.T, contents map[string]string, check func(*testing.T, *
 
 func TestOnlyArtAndSoundAreAssets(t *testing.T) {
 	everyWay(t, map[string]string{
-		"assets/hero.PNG": pngOf(2), "assets/hero.json": "\xEF\xBB\xBF" + sheet, "assets/ui/" + norm.NFD.String("é.svg"): svg, "assets/hit.wav": wavOf(20),
+		"assets/hero.PNG": pngOf(2), "assets/hero.json": "\xEF\xBB\xBF" + spriteSheet, "assets/ui/" + norm.NFD.String("é.svg"): svg, "assets/hit.wav": wavOf(20),
 		"assets/style.css": "", "assets/renderer.js": "export {}", "assets/a.woff2": "wOF2",
 		"assets/keys.json": `{"secret": 1}`, "assets/other.js": "1", "assets/ui/style.css": "a{}", "assets/notes.txt": "x",
 		"assets/Server/answer.png": pngOf(3), "experiences/unnamed.png": pngOf(4), "gamehost.toml": "x",
@@ -148,7 +148,7 @@ func TestADamagedOrOversizeAssetIsLeftOutWithItsReason(t *testing.T) {
 	must(t, jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 9, 9)), nil))
 	cases := map[string][2]string{
 		"empty.png": {"", "empty"}, "half.png": {pngOf(9)[:50], "cut short"}, "half.jpg": {photo.String()[:photo.Len()-9], "cut short"},
-		"half.svg": {svg[:len(svg)-6], "cut short"}, "half.json": {sheet[:20], "cut short"}, "half.webp": {"RIFF\xff\x00\x00\x00WEBP", "cut short"},
+		"half.svg": {svg[:len(svg)-6], "cut short"}, "half.json": {spriteSheet[:20], "cut short"}, "half.webp": {"RIFF\xff\x00\x00\x00WEBP", "cut short"},
 		"text.png": {"hello", "not PNG"}, "text.ogg": {"hello", "not WAV"}, "text.ttf": {"hello", "not a TrueType"},
 		"lfs.mp3": {"version https://git-lfs.github.com/spec/v1", "git lfs pull"}, "wide.png": {pngOf(MaxImageSide + 1), "8193 by 1"},
 		"long.wav": {wavOf(MaxAssetSize + 1), "limit of 32 MiB"},

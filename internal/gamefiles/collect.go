@@ -8,19 +8,20 @@ import (
 	"slices"
 )
 
-// collector adds assets to a snapshot of a game's other files, from a disk, an fs.FS or memory.
+// collector adds assets and sheets to a snapshot of a game's other files, from a disk, an fs.FS or memory.
 // Nothing that is wrong with an asset is an error: the asset is left out, and the reason is kept.
 type collector struct {
 	sources *Files
 	byPath  map[string]file
 	leftOut map[string]string
+	linked  []string
 	// count and bytes are those of the assets so far.
 	count int
 	bytes int64
 }
 
 func newCollector(sources *Files) *collector {
-	c := &collector{sources: sources, byPath: map[string]file{}, leftOut: map[string]string{}}
+	c := &collector{sources: sources, byPath: map[string]file{}, leftOut: map[string]string{}, linked: sources.linked}
 	maps.Copy(c.byPath, sources.byPath)
 	for _, asset := range sources.Assets() {
 		c.count++
@@ -89,7 +90,7 @@ func (c *collector) addMapImages(find func(path string)) {
 }
 
 func (c *collector) files() *Files {
-	files := newFiles(c.byPath, c.sources.linked)
+	files := newFiles(c.byPath, c.linked)
 	files.leftOut = c.leftOut
 	return files
 }

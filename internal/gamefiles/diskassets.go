@@ -49,6 +49,7 @@ func (w *walker) withAssets(sources, previous *Files) *Files {
 	}
 	w.dirs = nil
 	d.addMapImages(d.findImage)
+	d.addTables(d.findTable)
 	files := d.files()
 	files.seen, files.imageDirs = d.seen, w.dirs
 	return files
@@ -78,17 +79,21 @@ func (d *diskAssets) addFound(found foundFile) {
 
 // checkTarget keeps a symlink from making public what is not.
 func (w *walker) checkTarget(found foundFile) error {
-	relative, err := filepath.Rel(w.root, found.disk)
-	if err != nil {
-		relative = found.disk
-	}
-	if isPrivateByName(filepath.ToSlash(relative)) || slices.ContainsFunc(w.privateDisk, func(private string) bool { return holds(private, found.disk) }) {
+	if w.leadsToPrivate(found) {
 		return errors.New("it is a link into a server/ folder")
 	}
 	if KindOf(filepath.Base(found.disk)) != KindOf(found.path) {
 		return errors.New("it is a link to another kind of file")
 	}
 	return nil
+}
+
+func (w *walker) leadsToPrivate(found foundFile) bool {
+	relative, err := filepath.Rel(w.root, found.disk)
+	if err != nil {
+		relative = found.disk
+	}
+	return isPrivateByName(filepath.ToSlash(relative)) || slices.ContainsFunc(w.privateDisk, func(private string) bool { return holds(private, found.disk) })
 }
 
 func readAsset(found foundFile, hold bool) file {
@@ -115,23 +120,28 @@ func readAsset(found foundFile, hold bool) file {
 	return asset
 }
 
-// findImage looks for a map's image one folder at a time, and takes a name in any letter case or Unicode
-// form. Tiled does so on Windows and macOS, and the game must look the same from a Linux server.
 func (d *diskAssets) findImage(image string) {
+	if found, ok := d.find(image); ok {
+		d.addFound(found)
+	}
+}
+
+// find looks for a file one folder at a time, and takes a name in any letter case or Unicode form.
+// Tiled does so on Windows and macOS, and the game must look the same from a Linux server.
+func (d *diskAssets) find(path string) (foundFile, bool) {
 	disk := d.walker.root
-	for name := range strings.SplitSeq(image, "/") {
+	for name := range strings.SplitSeq(path, "/") {
 		spelled, found := d.spelling(disk, name)
 		if !found {
-			return
+			return foundFile{}, false
 		}
 		var err error
 		if disk, _, err = d.walker.follow(filepath.Join(disk, spelled)); err != nil {
-			return
+			return foundFile{}, false
 		}
 	}
-	if info, err := os.Stat(disk); err == nil && info.Mode().IsRegular() {
-		d.addFound(foundFile{place{image, disk}, info})
-	}
+	info, err := os.Stat(disk)
+	return foundFile{place{path, disk}, info}, err == nil && info.Mode().IsRegular()
 }
 
 func (d *diskAssets) spelling(dir, name string) (string, bool) {
@@ -157,6 +167,6 @@ func (d *diskAssets) spelling(dir, name string) (string, bool) {
 	return "", false
 }
 
-// ImageDirs returns the folders on disk that lead to the images of the snapshot's maps. Folder.Dirs
-// lacks them, since it reads no map.
+// ImageDirs returns the folders on disk that lead to the images of the snapshot's maps, and to its sheets.
+// Folder.Dirs lacks them, since it reads no file.
 func (f *Files) ImageDirs() []string { return slices.Clone(f.orEmpty().imageDirs) }

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gamehost/gamehost/internal/sheet"
 )
 
 // Hash identifies the content of a file, or of a whole snapshot.
@@ -25,8 +27,8 @@ func (h Hash) String() string { return hex.EncodeToString(h[:6]) }
 type Files struct {
 	byPath map[string]file
 	paths  []string // sorted
-	// linked lists the paths that are private only because of a symlink. Public keeps the
-	// names, since a client could not otherwise tell which modules to skip.
+	// linked lists the paths that are private though their names are not: symlinks to private files, and sheets
+	// that no public script names. Public keeps the names, since a client could not otherwise tell which modules to skip.
 	linked []string
 	// packs holds what Pack has made, by the Digest of since: one for each generation that a room still runs.
 	packs sync.Map
@@ -46,6 +48,9 @@ type file struct {
 	stamp stamp
 	// images are those that a Tiled file names, as it spells them.
 	images []string
+	// tables are the sheets that a script names. LeadsToPrivate marks a sheet that is a link into a server/ folder.
+	tables         []tableName
+	leadsToPrivate bool
 	// An asset's data is only a stand-in, and open gives the real bytes. Unfit is why it cannot be sent.
 	open  opener
 	unfit error
@@ -126,13 +131,19 @@ func (f *Files) With(changes map[string][]byte) (*Files, error) {
 	byPath := make(map[string]file, len(f.byPath)+len(changes))
 	maps.Copy(byPath, f.byPath)
 	linked := slices.Clone(f.linked)
-	assets := map[string][]byte{}
+	assets, sheets := map[string][]byte{}, map[string][]byte{}
 	for _, given := range slices.Sorted(maps.Keys(changes)) {
 		path := norm.NFC.String(given)
 		if err := checkPath(path); err != nil {
 			return nil, err
 		}
 		switch data := bytes.Clone(changes[given]); {
+		case sheet.IsFile(path):
+			maps.DeleteFunc(byPath, func(other string, _ file) bool { return sheetFileOf(other) == path })
+			if data != nil {
+				sheets[path] = data
+				byPath[path] = newTable(tableName{file: path}, data)
+			}
 		case data == nil:
 			delete(byPath, path)
 			linked = slices.DeleteFunc(linked, func(p string) bool { return p == path })
@@ -158,6 +169,12 @@ func (f *Files) With(changes map[string][]byte) (*Files, error) {
 	for _, path := range slices.Sorted(maps.Keys(assets)) {
 		add(path, assets[path])
 	}
+	c.addTables(func(name tableName) (file, bool) {
+		if data, given := sheets[name.file]; given {
+			return newTable(name, data), true
+		}
+		return file{}, false
+	})
 	c.addMapImages(func(path string) {
 		if data, given := next.Read(path); given {
 			delete(c.byPath, path)

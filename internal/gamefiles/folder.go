@@ -15,7 +15,7 @@ import (
 )
 
 // Folder is a game on disk: scripts/**/*.lua, the Lua and Tiled files under experiences/, the art and
-// sound under assets/, and the images that its maps name. Symlinks are followed.
+// sound under assets/, the images that its maps name, and the sheets that its scripts name. Symlinks are followed.
 // Names that start with ".", "#" or "~" are left out.
 type Folder struct {
 	Root string
@@ -196,6 +196,14 @@ func FromFS(fsys fs.FS, at string) (*Files, error) {
 		add(inGame)
 	}
 	c.addMapImages(add)
+	c.addTables(func(table tableName) (file, bool) {
+		name, inside := strings.CutPrefix(table.file, at+"/")
+		data, err := fs.ReadFile(fsys, name)
+		if err != nil || !inside && at != "." {
+			return file{}, false
+		}
+		return newTable(table, data), true
+	})
 	return c.files(), nil
 }
 

@@ -12,9 +12,12 @@ import (
 	"github.com/gamehost/gamehost/internal/textfile"
 )
 
-// newSource makes a file that is not an asset. For a Tiled file it notes the images that it names.
+// newSource makes a file that is not an asset. It notes the images that a Tiled file names, and the sheets that a script does.
 func newSource(path string, data []byte) file {
 	source := newFile(data)
+	if isScript(path) {
+		source.tables = tablesIn(path, data)
+	}
 	if !isMap(path) {
 		return source
 	}

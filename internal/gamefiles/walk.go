@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/gamehost/gamehost/internal/sheet"
 )
 
 // maxVisited stops a walk that a symlink has led into something huge.
@@ -28,7 +30,7 @@ func isIgnored(name string) bool { return strings.IndexAny(name, ".#~") == 0 }
 
 // IsGameFile reports whether a file of this base name could be part of a snapshot.
 func IsGameFile(name string) bool {
-	return !isIgnored(name) && (isScriptOrMap(name) || KindOf(name) != "")
+	return !isIgnored(name) && (isScriptOrMap(name) || KindOf(name) != "" || sheet.IsFile(name))
 }
 
 // place is a file or folder by its path in the game and its path on disk after symlinks.

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"fmt"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -15,6 +13,7 @@ import (
 func init() {
 	register(92, "Data, tags and messages", "A tag is names with dots between them, such as `Status.Burning`, and counts as each tag above it.", func(t *bind.Topic) {
 		declareDataTables(t)
+		declareGetData(t)
 		declareTagSets(t)
 		declareMessages(t)
 	})
@@ -24,37 +23,8 @@ func init() {
 var storedType = bind.NewType("table", func(c bind.Call, value lua.LValue) (schema.Value, error) { return c.ToSchema(value) },
 	func(c bind.Call, v schema.Value) lua.LValue { return c.Stored(v) })
 
-type dataTable struct {
-	fields []bind.Pair[*schema.Type]
-	rows   []bind.Pair[schema.Value]
-}
-
-func makeDataTable(c bind.Call, table dataTable) (schema.Value, error) {
-	row, err := typeOptions{fields: table.fields}.property(schema.KindStruct)
-	if err != nil {
-		return schema.Value{}, err
-	}
-	entries := make([]schema.Entry, len(table.rows))
-	for i, pair := range table.rows {
-		entries[i].Key = schema.String(pair.Name)
-		if entries[i].Value, err = row.Type.Check(pair.Value); err != nil {
-			return schema.Value{}, c.Place().In("Rows", pair.Name).Wrap(fmt.Errorf("row %s: %w", pair.Name, err))
-		}
-	}
-	return schema.Map(entries...).Freeze(), nil
-}
-
-func declareDataTables(t *bind.Topic) {
-	table := bind.Struct("DataTableTable",
-		bind.Required("Fields", bind.Pairs(elementType), "The type, or just the default, of each column.", func(d *dataTable) *[]bind.Pair[*schema.Type] { return &d.fields }),
-		bind.Required("Rows", bind.Pairs(storedType), "The rows by name.", func(d *dataTable) *[]bind.Pair[schema.Value] { return &d.rows }))
+func declareGetData(t *bind.Topic) {
 	result := storedType.As("table<string, any>")
-	t.Function("DataTable", "Checks rows against their columns, fills in the defaults, and returns them read-only. "+
-		"After a reload a module that requires the table sees the new rows; a row that an actor kept is the old one.",
-		bind.TryFn1(table.Named("fields"), result, makeDataTable)).Example(`return DataTable{
-  Fields = { Damage = Type.Int{ Min = 0 }, Range = 10 },
-  Rows = { Rifle = { Damage = 7, Range = 80 }, Stick = { Damage = 1 } },
-}`)
 	t.Function("GetData", "Returns the rows that active `Action.AddData` actions have added under a name. Of two rows with one name, the later counts.",
 		bind.TryFn1(bind.String.Named("name"), result, func(c bind.Call, name string) (schema.Value, error) {
 			w, err := c.World()

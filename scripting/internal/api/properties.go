@@ -41,6 +41,9 @@ func readProperty(c bind.Call, value lua.LValue) (p schema.Property, err error) 
 	if declared, ok := typeKind.Open(value); ok {
 		return *declared, nil
 	}
+	if bare := bareNameTypes[value]; bare != nil {
+		return schema.Property{Type: bare}, nil
+	}
 	p.Type = &schema.Type{Kind: bareTypes[value]}
 	if p.Type.Kind == schema.KindNil {
 		p.Type.Default, _ = c.ToSchema(value) // what does not convert is refused below
@@ -150,6 +153,7 @@ func declareProperties(t *bind.Topic) {
 		bind.Required("Key", elementType, "`Type.Int`, `Type.String` or a `Type.Enum`.", func(o *typeOptions) **schema.Type { return &o.Key }),
 		ofOption, defaultOption("table", "Empty if left out."), lengthOption("entries")).
 		Example(`local ammo = Type.Map{ Key = Type.String, Of = Type.Int }`)
+	declareNameTypes(types)
 	typeKind.In(t, "What a function of `Type` returns. One may be shared by several properties.").
 		Operator("call", "A copy with those options changed.", bind.TryFn2(bind.Context, optionsParam, typeKind.Type,
 			func(p *schema.Property, c bind.Call, changes lua.LValue) (*schema.Property, error) {

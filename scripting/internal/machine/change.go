@@ -8,7 +8,9 @@ type change struct {
 	// touched are the classes whose methods the engine has yet to be told of.
 	touched       []*class
 	serverScripts []serverScript
-	warnings      []string
+	// checks wait until no module is running; see Machine.CheckLater.
+	checks   []func() error
+	warnings []string
 }
 
 func (c *change) onUndo(f func()) { c.undo = append(c.undo, f) }
@@ -28,6 +30,7 @@ func (m *Machine) attempt(f func() error) (err error) {
 	}
 	c := m.change
 	undone, scripts, warnings, succeeded := len(c.undo), len(c.serverScripts), len(c.warnings), false
+	checks := len(c.checks)
 	defer func() {
 		if succeeded {
 			return
@@ -37,6 +40,7 @@ func (m *Machine) attempt(f func() error) (err error) {
 		}
 		c.undo, c.warnings = c.undo[:undone], c.warnings[:warnings]
 		c.serverScripts = c.serverScripts[:min(scripts, len(c.serverScripts))]
+		c.checks = c.checks[:min(checks, len(c.checks))]
 		for _, touched := range c.touched {
 			touched.forgetMembers()
 		}

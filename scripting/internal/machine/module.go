@@ -161,7 +161,10 @@ func (m *Machine) load(path string) (*module, error) {
 		if err := m.run(program.FileOf(m.program, path)); err != nil {
 			return err
 		}
-		return m.loadServerScripts()
+		if err := m.loadServerScripts(); err != nil {
+			return err
+		}
+		return m.runChecks()
 	})
 	if err != nil {
 		s.failed[path] = err

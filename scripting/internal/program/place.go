@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/gamehost/gamehost/internal/luatoken"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
@@ -37,12 +37,12 @@ func (p Place) Line() int {
 	if p.file == nil || len(p.keys) == 0 {
 		return p.line
 	}
-	tokens := scanFrom(p.file.Text(), p.line)
+	tokens := luatoken.Scan(p.file.Text(), p.line)
 	for i, t := range tokens {
-		if t.line > p.line {
+		if t.Line > p.line {
 			break
 		}
-		if t.text != "{" {
+		if t.Text != "{" {
 			continue
 		}
 		if line := follow(tokens[i:], p.keys); line != 0 {
@@ -73,111 +73,19 @@ func (p Place) Wrap(err error) error {
 	return p.Errorf("%s", err)
 }
 
-type token struct {
-	text string
-	line int
-}
-
 // follow returns the line of the deepest entry along keys in the table that tokens start with, or 0.
-func follow(tokens []token, keys []any) (line int) {
+func follow(tokens []luatoken.Token, keys []any) (line int) {
 	for _, key := range keys {
-		entry := findEntry(tokens, key)
+		entry := luatoken.Entry(tokens, key)
 		if len(entry) == 0 {
 			break
 		}
-		line = entry[0].line
-		inner := slices.IndexFunc(entry, func(t token) bool { return t.text == "{" })
+		line = entry[0].Line
+		inner := slices.IndexFunc(entry, func(t luatoken.Token) bool { return t.Text == "{" })
 		if inner < 0 {
 			break
 		}
 		tokens = entry[inner:]
 	}
 	return line
-}
-
-func findEntry(table []token, key any) []token {
-	depth, start, position := 0, 1, 0
-	for i, t := range table {
-		switch t.text {
-		case "{", "(", "[", "function", "do", "if", "repeat":
-			depth++
-		case "}", ")", "]", "end", "until":
-			depth--
-		}
-		if depth > 1 || depth == 1 && t.text != "," && t.text != ";" {
-			continue
-		}
-		entry := table[min(start, i):i]
-		start = i + 1
-		switch {
-		case len(entry) > 1 && entry[1].text == "=":
-			if key == entry[0].text {
-				return entry
-			}
-		case len(entry) > 0 && entry[0].text != "[":
-			if position++; key == position {
-				return entry
-			}
-		}
-		if depth == 0 {
-			break
-		}
-	}
-	return nil
-}
-
-// scanFrom splits a source that compiles into words, strings and single signs, from a line on.
-func scanFrom(text string, firstLine int) (tokens []token) {
-	for line := 1; text != ""; {
-		length := tokenLength(text)
-		piece := text[:length]
-		if line >= firstLine && piece[0] > ' ' && !strings.HasPrefix(piece, "--") {
-			tokens = append(tokens, token{piece, line})
-		}
-		line, text = line+strings.Count(piece, "\n"), text[length:]
-	}
-	return tokens
-}
-
-func tokenLength(text string) int {
-	n := 1
-	switch first := text[0]; {
-	case strings.HasPrefix(text, "--"):
-		if long := longBracketLength(text[2:]); long > 0 {
-			return 2 + long
-		}
-		for n < len(text) && text[n] != '\n' {
-			n++
-		}
-	case first == '"' || first == '\'':
-		for ; n < len(text) && text[n] != first; n++ {
-			if text[n] == '\\' {
-				n++
-			}
-		}
-		n++
-	case first == '[':
-		n = max(n, longBracketLength(text))
-	case strings.HasPrefix(text, "=="):
-		n = 2
-	case isWordByte(first):
-		for n < len(text) && isWordByte(text[n]) {
-			n++
-		}
-	}
-	return min(n, len(text))
-}
-
-func longBracketLength(text string) int {
-	rest, opens := strings.CutPrefix(text, "[")
-	level := len(rest) - len(strings.TrimLeft(rest, "="))
-	if !opens || !strings.HasPrefix(rest[level:], "[") {
-		return 0
-	}
-	closing := "]" + rest[:level] + "]"
-	return strings.Index(text, closing) + len(closing)
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
+	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
 // assetUse is a string in the source that names an asset.
@@ -17,13 +18,6 @@ type assetUse struct {
 	name string
 	// kind is zero for a guess: a string that looks like a file's name, in a place whose type is not known.
 	kind schema.AssetKind
-}
-
-var filesOfKind = map[schema.AssetKind][]gamefiles.FileKind{
-	schema.ImageAsset:  {gamefiles.Image},
-	schema.SpriteAsset: {gamefiles.Image, gamefiles.Sheet},
-	schema.SoundAsset:  {gamefiles.Sound},
-	schema.FontAsset:   {gamefiles.Font},
 }
 
 // MissingAssets returns the names of assets that lead to no file, or to one of the wrong kind.
@@ -44,7 +38,7 @@ func (s *Survey) MissingAssets() (findings []Finding) {
 			typed[assetUse{line: use.line, name: use.name}] = typed[assetUse{line: use.line, name: use.name}] || use.kind != 0
 		}
 		for use := range file.assetUses {
-			wanted := filesOfKind[use.kind]
+			wanted := program.FilesOfKind[use.kind]
 			if use.kind == 0 {
 				if typed[use] || endings[gamefiles.AssetPath(use.name)] && !strings.HasPrefix(use.name, gamefiles.AssetsDir+"/") {
 					continue
