@@ -4,10 +4,18 @@
 ---@class DataTableTable
 ---The type, or just the default, of each column.
 ---@field Fields table<string, PropertyType|function|number|string|boolean|Vector|Rotator>
----The rows by name.
----@field Rows table<string, table>
+---The rows by name, for a table that has no `File`.
+---@field Rows? table<string, table>
+---A `.csv`, `.tsv` or `.xlsx` file, relative to this script. Write the name out here: a sheet is found by reading the source.
+---@field File? string
+---The worksheet of a workbook, written out too; the first if left out.
+---@field Sheet? string
+---The heading of the column that names the rows; the first column if left out.
+---@field Key? string
+---The sheet's decimal mark, for a number such as `1,250` that does not show it.
+---@field Decimal? "."|","
 
----Checks rows against their columns, fills in the defaults, and returns them read-only. After a reload a module that requires the table sees the new rows; a row that an actor kept is the old one.
+---Checks rows, from the script or from [a sheet](sheets.md), against their columns, fills in the defaults, and returns them read-only. After a reload a module that requires the table sees the new rows; a row that an actor kept is the old one.
 ---```lua
 ---return DataTable{
 ---  Fields = { Damage = Type.Int{ Min = 0 }, Range = 10 },

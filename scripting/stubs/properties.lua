@@ -119,6 +119,36 @@
 ---The former name, under which a reload finds the live values.
 ---@field RenamedFrom? string
 
+---@class ClassOptions
+---What the class must be, or extend.
+---@field Base? Object|string
+---Empty if left out.
+---@field Default? string
+---Which clients are sent the property; none if left out.
+---@field Replicate? "All"|"OwnerOnly"|"SkipOwner"|"InitialOnly"|"InitialOrOwner"|"SimulatedOnly"|"AutonomousOnly"|"Team"|fun(self: any, viewer: any): any
+---The former name, under which a reload finds the live values.
+---@field RenamedFrom? string
+
+---@class RowOptions
+---The table, or the name of a module that returns it; the same table if left out.
+---@field Table? table|string
+---Empty if left out.
+---@field Default? string
+---Which clients are sent the property; none if left out.
+---@field Replicate? "All"|"OwnerOnly"|"SkipOwner"|"InitialOnly"|"InitialOrOwner"|"SimulatedOnly"|"AutonomousOnly"|"Team"|fun(self: any, viewer: any): any
+---The former name, under which a reload finds the live values.
+---@field RenamedFrom? string
+
+---@class AssetOptions
+---`Sprite` if left out: an image, or a sheet that Aseprite exported.
+---@field Kind? "Image"|"Sprite"|"Sound"|"Font"
+---Empty if left out.
+---@field Default? string
+---Which clients are sent the property; none if left out.
+---@field Replicate? "All"|"OwnerOnly"|"SkipOwner"|"InitialOnly"|"InitialOrOwner"|"SimulatedOnly"|"AutonomousOnly"|"Team"|fun(self: any, viewer: any): any
+---The former name, under which a reload finds the live values.
+---@field RenamedFrom? string
+
 ---The types of properties and of RPC arguments. Each is written bare, as `Type.Int`, or called with options.
 ---@class Type
 Type = {}
@@ -195,6 +225,30 @@ function Type.List(options) end
 ---@param options MapOptions
 ---@return PropertyType
 function Type.Map(options) end
+
+---The name of a module that returns a class. It is a string, and empty for none. A `DataTable` checks that it leads somewhere.
+---```lua
+---local pickup = Type.Class{ Base = Actor }
+---```
+---@param options ClassOptions
+---@return PropertyType
+function Type.Class(options) end
+
+---The name of a row of a `DataTable`. It is a string, and empty for none. A `DataTable` checks that it leads somewhere.
+---```lua
+---local drops = Type.List{ Of = Type.Row{ Table = "items" } }
+---```
+---@param options RowOptions
+---@return PropertyType
+function Type.Row(options) end
+
+---The name of a file under `assets/`. It is a string, and empty for none. A `DataTable` checks that it leads somewhere.
+---```lua
+---local hit = Type.Asset{ Kind = "Sound" }
+---```
+---@param options AssetOptions
+---@return PropertyType
+function Type.Asset(options) end
 
 ---What a function of `Type` returns. One may be shared by several properties.
 ---@class PropertyType
