@@ -48,6 +48,14 @@ describe("a helper", function()
     }
     assert.equal(2, game:Eval(function() return (Find({ Vector(), Vector(1) }, Vector(1))) end))
     assert.is_nil(game:Eval(function() return Find({ "a" }, "b") end))
+    local indices = game:Eval(function()
+      local list, found = { 7, "a", {}, false, World.GameState, {} }, {}
+      for i, element in ipairs(list) do
+        found[i] = Find(list, element)
+      end
+      return found
+    end)
+    assert.same({ 1, 2, 3, 4, 5, 6 }, indices)
     local changed = game:Eval(function()
       local bag = World:SpawnActor("bag")
       local index, item = Find(bag.Items, function(item) return item.N == 2 end)

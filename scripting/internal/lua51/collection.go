@@ -50,6 +50,9 @@ func Matches(L *lua.LState, element, wanted lua.LValue) bool {
 	if wanted.Type() == lua.LTFunction {
 		return lua.LVAsBool(call1(L, wanted, element))
 	}
+	if equal, known := Of(L).tryEqual(element, wanted); known {
+		return equal
+	}
 	return threadOf(L).equal(element, wanted)
 }
 
