@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/desk"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/replay"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -72,21 +73,26 @@ func (h *Host) closeDesk() {
 }
 
 // dialSelf connects through the players' port, so that a tab meets the same network as they do.
-func (h *Host) dialSelf(request replication.Request) (conn *session.Conn, err error) {
-	var dial transport.DialConfig
-	dial.Timeout = h.settings.Net.Timeout
-	if dial.Hello, err = request.Encode(); err != nil {
+func (h *Host) dialSelf(to rooms.Host, request replication.Request) (*session.Conn, error) {
+	address, err := h.ownAddress()
+	if err != nil {
 		return nil, err
 	}
+	var dial transport.DialConfig
+	dial.Timeout = h.settings.Net.Timeout
+	return machine.Dialer(address, dial)(to, request)
+}
+
+func (h *Host) ownAddress() (string, error) {
 	switch addresses := h.Addresses(); {
 	case addresses.UDP != "":
-		return transport.Dial(onThisMachine(addresses.UDP), dial)
+		return onThisMachine(addresses.UDP), nil
 	case strings.HasPrefix(addresses.WebSocket, "wss://"):
-		return nil, errors.New("with a certificate, Play needs the UDP port; run with --listen 127.0.0.1:7777")
+		return "", errors.New("with a certificate, Play needs the UDP port; run with --listen 127.0.0.1:7777")
 	case addresses.WebSocket != "":
-		return transport.Dial("ws://"+onThisMachine(strings.TrimPrefix(addresses.WebSocket, "ws://")), dial)
+		return "ws://" + onThisMachine(strings.TrimPrefix(addresses.WebSocket, "ws://")), nil
 	}
-	return nil, errors.New("this game has no port open for more players; run it with --mode listen or --mode dedicated")
+	return "", errors.New("this game has no port open for more players; run it with --mode listen or --mode dedicated")
 }
 
 // onThisMachine turns an address that stands for every interface into one that can be dialled.

@@ -8,8 +8,8 @@ import (
 	"github.com/gamehost/gamehost/host"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
 )
 
@@ -22,10 +22,7 @@ type pagePlayers struct {
 func (p *pagePlayers) open(request replication.Request) *viewport.Player {
 	p.t.Helper()
 	config := machine.Config{Log: slog.New(slog.DiscardHandler), Print: func(string) {}}
-	player, err := viewport.Join(config, request, func(hello replication.Request) (*session.Conn, error) {
-		encoded, _ := hello.Encode()
-		return transport.Dial(p.Addresses().WebSocket, transport.DialConfig{ClientConfig: session.ClientConfig{Hello: encoded}})
-	})
+	player, err := viewport.Join(config, rooms.Host{}, request, machine.Dialer(p.Addresses().WebSocket, transport.DialConfig{}))
 	if err != nil {
 		p.t.Fatal(err)
 	}

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -91,20 +91,16 @@ type guest struct {
 	credential string
 }
 
-func (g guest) play(ctx context.Context) (err error) {
+func (g guest) play(ctx context.Context) error {
 	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: g.credential}
-	if g.dial.Hello, err = hello.Encode(); err != nil {
-		return err
-	}
-	conn, err := transport.Dial(g.request.Address, g.dial)
+	client, err := machine.Connect(g.config, rooms.Host{}, hello, machine.Dialer(g.request.Address, g.dial), replication.ClientConfig{})
 	if err != nil {
 		return err
 	}
-	client := machine.NewClient(g.config, conn, replication.ClientConfig{})
 	defer client.Stop("The player left")
 	clock := room.NewClock(g.tickRate)
 	defer clock.Stop()
-	for joined := false; ; {
+	for joined, code := false, ""; ; {
 		select {
 		case <-ctx.Done():
 			if !joined && errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -121,10 +117,10 @@ func (g guest) play(ctx context.Context) (err error) {
 			return fmt.Errorf("disconnected: %s", closed.Reason)
 		case closed != nil:
 			return fmt.Errorf("could not join %s: %s", g.request.Address, closed.Reason)
-		case !joined && client.IsLoaded() && client.Controller() != nil && client.Controller().PlayerState() != nil:
-			joined = true
+		case code != client.Room() && client.Driver().HasLevel() && client.IsLoaded() && client.Controller() != nil && client.Controller().PlayerState() != nil:
+			joined, code = true, client.Room()
 			g.config.Log.Info("joined "+client.Director().Current().Name, "category", "host", "name", client.Controller().PlayerState().PlayerName(),
-				"room", lobby.CodeOf(client.Driver().Token()))
+				"room", code)
 		}
 	}
 }

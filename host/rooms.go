@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -35,6 +36,22 @@ type RoomInfo struct {
 	// Players counts those who are on their way in, and those who have dropped and may yet resume.
 	Players    int `json:"players"`
 	MaxPlayers int `json:"max_players"`
+	// Locked is set while the room takes only transfers and those who resume.
+	Locked bool `json:"locked,omitempty"`
+	// Info is what the room's scripts have given Room:SetInfo.
+	Info JSONText `json:"info,omitempty"`
+}
+
+// JSONText is a JSON value, as its text. Unlike a json.RawMessage it can be compared.
+type JSONText string
+
+// MarshalJSON returns the text itself.
+func (t JSONText) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(t, "null")), nil }
+
+// UnmarshalJSON keeps the text itself.
+func (t *JSONText) UnmarshalJSON(text []byte) error {
+	*t = JSONText(text)
+	return nil
 }
 
 // Rooms lists the playlists and the open rooms.
@@ -48,7 +65,9 @@ func (h *Host) Rooms() RoomList {
 	}
 	for _, room := range h.lobby.Statuses() {
 		if room.Listed {
-			list.Rooms = append(list.Rooms, RoomInfo{room.Code, room.Playlist.Name, room.Players, room.Playlist.MaxPlayers})
+			list.Rooms = append(list.Rooms, RoomInfo{
+				Code: room.Code, Playlist: room.Playlist, Players: room.Players, MaxPlayers: room.MaxPlayers, Locked: room.Locked, Info: JSONText(room.Info),
+			})
 		}
 	}
 	return list
@@ -67,7 +86,7 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 		rooms.Max = 1 // the host's own player can be in only one
 	}
 	h.lobby, first = lobby.Open(lobby.Config{
-		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms, Recordings: h.recordings,
+		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms, Net: h.settings.Net, Recordings: h.recordings,
 		Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush,
 		ForRoom: h.tapRoom, Failed: h.metrics.RoomFailures.Inc, Refused: h.metrics.Refused.Inc,
 	})

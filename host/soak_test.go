@@ -19,9 +19,9 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host"
-	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -226,7 +226,7 @@ func (k *soak) visit(ctx context.Context, random *rand.Rand) {
 		switch {
 		case request.Token == "":
 			k.joins.Add(1)
-		case arrived == number && lobby.CodeOf(client.Driver().Token()) == lobby.CodeOf(request.Token):
+		case arrived == number && client.Room() == rooms.CodeOf(request.Token):
 			k.resumes.Add(1)
 		default:
 			k.t.Errorf("player %d resumed as player %d, or in another room", number, arrived)

@@ -27,6 +27,9 @@ type RigStart struct {
 	BytesPerSecond int
 	// Saves is shared by the games of one test. It may be nil.
 	Saves *save.Queue
+	// Playlist, if set, is the first room's, in place of Experience. Playlists are added to the config's.
+	Playlist  string
+	Playlists map[string]RigPlaylist
 }
 
 // RigNet describes a network: one-way seconds, and shares from 0 to 1.
@@ -37,6 +40,8 @@ type RigJoin struct {
 	Name    string
 	Options map[string]string
 	NoWait  bool
+	// Room is as for a real client. Empty means the game's own room.
+	Room string
 }
 
 // RigMachine is a server or a client. Output, Errors and Warnings return what is new since their last call.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/api"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
@@ -35,6 +36,8 @@ type Config struct {
 	Clock func() float64
 	// Classes are the embedder's Go classes. Each becomes a global that scripts can spawn and extend.
 	Classes []*engine.Class
+	// Rooms is set by the host, on a server.
+	Rooms rooms.Service
 }
 
 // Runtime runs a game's scripts for one engine, on that engine's goroutine.
@@ -43,7 +46,7 @@ type Runtime struct{ machine *machine.Machine }
 // New makes a Runtime. A module runs when it is first needed.
 func New(config Config) *Runtime {
 	m := machine.New(machine.Config{
-		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes, Room: config.Room,
+		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes, Room: config.Room, Rooms: config.Rooms,
 		Lua: lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
 	})
 	if t := config.Engine.Tape(); t != nil {

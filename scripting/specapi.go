@@ -35,8 +35,10 @@ assert.equal(1, ann:Eval(function() return #World.GameState.PlayerArray end))`)
 		Example(`local game = Test.Replay{ File = "door.rec" }
 game:PlayToEnd()
 assert.is_true(game:Eval(function() return World:GetActorsOfClass("door")[1].IsOpen end))`)
-	declareGame(gameKind.In(t, "A server with its clients."))
-	declareClient(clientKind.In(t, "One client."))
+	game, client := gameKind.In(t, "A room's server. `Step`, `SetNet` and `Edit` apply to all the rooms of its `Test.Start`."), clientKind.In(t, "One client.")
+	declareGame(game)
+	declareClient(client)
+	declareRooms(game, client)
 	declareReplay(replayKind.In(t, "A recorded match that runs again. It has a server, and no clients."))
 	return all
 })
@@ -69,6 +71,8 @@ var filesType = bind.Dict(bind.NewType("string|false", func(c bind.Call, value l
 
 var startType = bind.Struct("TestStart",
 	bind.Field("Experience", bind.String.Or("test"), "Its name; `test` if left out.", func(s *RigStart) *string { return &s.Experience }),
+	bind.Field("Playlist", bind.String, "The first room's playlist, in place of `Experience`.", func(s *RigStart) *string { return &s.Playlist }),
+	bind.Field("Playlists", bind.Dict(playlistType), "By name, beside those of the config.", func(s *RigStart) *map[string]RigPlaylist { return &s.Playlists }),
 	bind.Field("Files", filesType, "Sources by path, laid over the game folder in memory.", func(s *RigStart) *map[string][]byte { return &s.Files }),
 	bind.Field("Mode", bind.Enum[engine.NetMode]("Standalone", "DedicatedServer", "ListenServer").Or(engine.DedicatedServer), "`DedicatedServer` if left out.",
 		func(s *RigStart) *engine.NetMode { return &s.Mode }),
@@ -84,6 +88,8 @@ var startType = bind.Struct("TestStart",
 var joinType = bind.Struct("TestJoin",
 	bind.Field("Name", bind.String, "The player's name. Two joins under one name have one id.", func(j *RigJoin) *string { return &j.Name }),
 	bind.Field("Options", api.LoginOptions, "What `PreLogin` is given.", func(j *RigJoin) *map[string]string { return &j.Options }),
+	bind.Field("Room", bind.String, "A code, a playlist's name, or `new:` and one. By default this room or, while it is locked, its playlist.",
+		func(j *RigJoin) *string { return &j.Room }),
 	bind.Field("Wait", bind.Convert(bind.Bool, func(_ bind.Call, wait bool) (bool, error) { return !wait, nil }),
 		"False returns the client at once, before it has connected.", func(j *RigJoin) *bool { return &j.NoWait }))
 
@@ -132,7 +138,7 @@ func declareGame(game *bind.Value[RigGame]) {
 			})
 			return results
 		}))
-	game.Method("Stop", "Shuts the server down in order.", bind.Do1(bind.Context, func(g RigGame, c bind.Call) { c.VM.WithOwnBudget(g.Stop) }))
+	game.Method("Stop", "Shuts this room down in order.", bind.Do1(bind.Context, func(g RigGame, c bind.Call) { c.VM.WithOwnBudget(g.Stop) }))
 }
 
 func declareClient(client *bind.Value[RigClient]) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -27,7 +27,9 @@ type client struct {
 // joinRequest is the JSON that join takes.
 type joinRequest struct {
 	replication.Request
-	Server     string
+	Server string
+	// Host is where the Token is good, if a transfer has taken the player away from Server.
+	Host       rooms.Host
 	Production bool
 	Limits     scripting.Limits
 }
@@ -69,13 +71,7 @@ func (c *client) join(text string) (err error) {
 		Limits: request.Limits, Production: request.Production, Classes: c.options.Classes, Seed: rand.Int64N(1_000_000_000),
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Print: func(line string) { fmt.Println(line) },
 	}
-	c.player, err = viewport.Join(config, request.Request, func(hello replication.Request) (*session.Conn, error) {
-		encoded, err := hello.Encode()
-		if err != nil {
-			return nil, err
-		}
-		return transport.Dial(request.Server, transport.DialConfig{ClientConfig: session.ClientConfig{Hello: encoded}})
-	})
+	c.player, err = viewport.Join(config, request.Host, request.Request, machine.Dialer(request.Server, transport.DialConfig{}))
 	return err
 }
 

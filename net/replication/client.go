@@ -34,6 +34,8 @@ type Client struct {
 // link is what a client knows of one connection.
 type link struct {
 	welcomed bool
+	// hasLevel is false while the world is still that of an earlier connection, whose IDs may be another room's.
+	hasLevel bool
 	epoch    uint64
 	mail     mail
 	pending  pendingCalls
@@ -90,6 +92,12 @@ func (c *Client) Closed() *session.CloseError { return c.conn.Closed() }
 
 // IsConnected reports whether the server has admitted the player, and the connection lasts.
 func (c *Client) IsConnected() bool { return c.welcomed && c.conn.Closed() == nil }
+
+// WasAdmitted reports whether the server has admitted the player on this connection, which may have ended since.
+func (c *Client) WasAdmitted() bool { return c.welcomed }
+
+// HasLevel reports whether the client's world is one that was opened on this connection.
+func (c *Client) HasLevel() bool { return c.hasLevel }
 
 // Generation returns that of the server's scripts that the client runs, or 0 before the first.
 func (c *Client) Generation() int { return c.generation }

@@ -42,7 +42,7 @@ type pendingCall struct {
 // SendRPC is called by the engine.
 func (c *Client) SendRPC(o *engine.Object, rpc *schema.RPC, args []schema.Value) {
 	p, _ := o.Net.(*proxy)
-	if p == nil || !c.IsConnected() {
+	if p == nil || !c.IsConnected() || !c.hasLevel {
 		c.dropCall(droppedOffline)
 		return
 	}

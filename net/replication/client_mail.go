@@ -216,5 +216,6 @@ func (c *Client) openLevel(l *letter, number int, name string) {
 	} else if c.engine.World() == nil {
 		c.fail(fmt.Sprintf("opening the level %q made no world", name))
 	}
+	c.hasLevel = true
 	c.tell(codec.MessageLoaded, number)
 }

@@ -13,6 +13,13 @@ import (
 
 const maxOptions = 64
 
+// The flags of a hello.
+const (
+	flagDeclinesScripts = 1 << iota
+	flagFollowsTransfers
+	flagTransferFailed
+)
+
 // Request is what a client asks to join with. It travels as the session's hello.
 type Request struct {
 	Name    string
@@ -23,6 +30,11 @@ type Request struct {
 	Credential, Room string
 	// DeclinesScripts is for a client that runs no Lua.
 	DeclinesScripts bool
+	// FollowsTransfers says that the client understands a redirect. TransferFailed says that it could not follow
+	// the last one, and has come back with its old token. Both are for the host.
+	FollowsTransfers, TransferFailed bool
+	// NewToken is never sent. A host sets it to choose the token that a player who joins is given.
+	NewToken string
 }
 
 // Encode returns the hello, or says why no server would take it.
@@ -31,7 +43,13 @@ func (r Request) Encode() ([]byte, error) {
 	w.Uint(codec.Version)
 	var flags uint64
 	if r.DeclinesScripts {
-		flags = 1
+		flags |= flagDeclinesScripts
+	}
+	if r.FollowsTransfers {
+		flags |= flagFollowsTransfers
+	}
+	if r.TransferFailed {
+		flags |= flagTransferFailed
 	}
 	w.Uint(flags)
 	for _, text := range []string{r.Name, r.Token, r.Credential, r.Room} {
@@ -65,7 +83,11 @@ func DecodeRequest(hello []byte) (Request, error) {
 		}
 		return s
 	}
-	request := Request{DeclinesScripts: r.Uint()&1 != 0, Name: text(), Token: text(), Credential: text(), Room: text()}
+	flags := r.Uint()
+	request := Request{
+		DeclinesScripts: flags&flagDeclinesScripts != 0, FollowsTransfers: flags&flagFollowsTransfers != 0, TransferFailed: flags&flagTransferFailed != 0,
+		Name: text(), Token: text(), Credential: text(), Room: text(),
+	}
 	count := r.Count(session.MaxHello)
 	if count > maxOptions {
 		r.Failf("it has %d options, over the limit of %d", count, maxOptions)

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
 	"slices"
@@ -67,7 +68,7 @@ func (s *Server) join(c *connection) {
 		s.refuse(c, refusal)
 		return
 	}
-	c.seat = &seat{player: player, name: nameForLog(player, c.request), token: s.config.TokenPrefix + rand.Text(), connection: c}
+	c.seat = &seat{player: player, name: nameForLog(player, c.request), token: cmp.Or(c.request.NewToken, s.config.TokenPrefix+rand.Text()), connection: c}
 	s.seats = append(s.seats, c.seat)
 	if s.closed { // by the login itself
 		s.vacate(c.seat)

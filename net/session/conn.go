@@ -37,8 +37,10 @@ type Conn struct {
 	closed  *CloseError
 	ciphers handshake.Ciphers
 	hello   []byte
-	dialer  *dialer    // on a client
-	guest   *admission // on a server
+	// redirect, if set, is sent by Close in place of its reason.
+	redirect string
+	dialer   *dialer    // on a client
+	guest    *admission // on a server
 
 	clock         clock
 	heardAt       time.Duration
@@ -181,7 +183,7 @@ func (c *Conn) Close(reason string) {
 // Abandon ends the connection without a word, so that the peer takes it for dropped.
 func (c *Conn) Abandon() {
 	if c.phase != phaseClosed {
-		c.release(&CloseError{Dropped, "the connection was abandoned"}, nil)
+		c.release(&CloseError{Cause: Dropped, Reason: "the connection was abandoned"}, nil)
 	}
 }
 
@@ -191,16 +193,20 @@ func (c *Conn) end(cause Cause, reason string) {
 		return
 	}
 	reason = wire.CleanText(reason, maxReasonBytes)
+	frame := wire.Frame{Kind: wire.Goodbye, Number: goodbyeCode(cause), Body: []byte(reason)}
+	if cause == ClosedHere && c.redirect != "" {
+		frame.Number, frame.Body = wire.GoodbyeRedirect, []byte(wire.CleanText(c.redirect, maxReasonBytes))
+	}
 	var goodbye []byte
 	if c.ciphers.Send != nil {
 		var packet wire.Builder
-		packet.Add(wire.Frame{Kind: wire.Goodbye, Number: goodbyeCode(cause), Body: []byte(reason)})
+		packet.Add(frame)
 		goodbye = bytes.Clone(c.ciphers.Send.Seal(c.sent.End(), packet.Finish()))
 		for range goodbyeCopies {
 			c.write(goodbye)
 		}
 	}
-	c.release(&CloseError{cause, reason}, goodbye)
+	c.release(&CloseError{Cause: cause, Reason: reason}, goodbye)
 }
 
 // release lets go of all that the connection holds.
@@ -223,6 +229,14 @@ func goodbyeCode(cause Cause) uint64 {
 	default:
 		return wire.GoodbyeClosed
 	}
+}
+
+func readGoodbye(frame *wire.Frame) *CloseError {
+	text := wire.CleanText(string(frame.Body), maxReasonBytes)
+	if frame.Number == wire.GoodbyeRedirect {
+		return &CloseError{Cause: ClosedByPeer, Reason: RedirectedReason, Redirect: text}
+	}
+	return &CloseError{Cause: goodbyeCause(frame.Number), Reason: text}
 }
 
 func goodbyeCause(code uint64) Cause {

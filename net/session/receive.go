@@ -109,7 +109,7 @@ func (c *Conn) readFrame(frame *wire.Frame, handler Handler) error {
 	case wire.Ack:
 		return c.readAck(frame)
 	case wire.Goodbye:
-		c.release(&CloseError{goodbyeCause(frame.Number), wire.CleanText(string(frame.Body), maxReasonBytes)}, nil)
+		c.release(readGoodbye(frame), nil)
 	case wire.Segment:
 		c.noteAccepted()
 		return c.readSegment(frame, handler)

@@ -106,6 +106,8 @@ const (
 type CloseError struct {
 	Cause  Cause
 	Reason string
+	// Redirect is what the peer gave SetRedirect, or "". It may hold a secret, so never print it.
+	Redirect string
 }
 
 func (e *CloseError) Error() string { return e.Reason }

@@ -157,6 +157,9 @@ func (g *Game) PlayerControllers() []*PlayerController {
 	return controllers
 }
 
+// PlayerCount counts the server's players, local and dropped ones too.
+func (g *Game) PlayerCount() int { return len(g.players) }
+
 // LocalControllers returns the controllers of the players at this machine, in the order of its local players.
 func (g *Game) LocalControllers() []*PlayerController {
 	if len(g.engine.GameInstance().LocalPlayers()) == 0 {

@@ -39,6 +39,7 @@ func declareGameMode() {
 			engine.ClassSetting("HUDClass", HUDClass, HUDClass, true),
 			engine.ClassSetting("BotControllerClass", AIControllerClass, AIControllerClass, false),
 			playerSaveSetting(),
+			engine.BoolSetting("RejoinById", false),
 		},
 		Methods: map[string]engine.Method{
 			"StartPlay": engine.Notify((*GameMode).StartPlay),
@@ -102,6 +103,9 @@ func (m *GameMode) StartPlay() {
 		m.SetMatchState(WaitingToStart)
 	}
 }
+
+// RejoinsByID reports whether a client that joins with a player's id takes over that player.
+func (m *GameMode) RejoinsByID() bool { return m.Setting("RejoinById") == true }
 
 func (m *GameMode) login() (any, error) {
 	p := m.joining

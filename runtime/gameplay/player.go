@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
@@ -25,6 +27,12 @@ type Login struct {
 	ID string
 	// Connection is nil for a local player.
 	Connection engine.Connection
+	// Address stands in for the connection's, for a player who has not connected yet.
+	Address string
+	// Transfer says which room sent the player, if any.
+	Transfer rooms.Transfer
+	// IsApproved has Join leave out PreLogin, because Approve has run it already.
+	IsApproved bool
 }
 
 // Player is someone in the game, on the server. It lasts across travel, and across a dropped connection.
@@ -49,7 +57,7 @@ type Player struct {
 
 func (g *Game) newPlayer(login Login, local *engine.LocalPlayer) *Player {
 	g.lastID++
-	p := &Player{game: g, login: login, number: g.lastID, local: local, address: "local"}
+	p := &Player{game: g, login: login, number: g.lastID, local: local, address: cmp.Or(login.Address, "local")}
 	if login.Connection != nil {
 		p.address = login.Connection.Address()
 	}
@@ -79,17 +87,34 @@ func (g *Game) Join(login Login) (player *Player, refusal string) {
 		return nil, "The match is full"
 	}
 	p := g.newPlayer(login, nil)
-	verdict, ok := p.callLoginHook("PreLogin")
-	if refusal, _ = verdict.(string); !ok {
-		refusal = loginFailed
-	} else if verdict == false || verdict == "" {
-		refusal = "The server refused the login"
+	if !login.IsApproved {
+		refusal = p.preLogin()
 	}
 	if refusal != "" {
 		g.lastID--
 		return nil, refusal
 	}
 	return g.admit(p)
+}
+
+// Approve runs PreLogin for a player whom another room wants to send. It returns why the player may not come, or "".
+func (g *Game) Approve(login Login) (refusal string) {
+	if g.mode == nil {
+		return "The server has no match running"
+	}
+	return (&Player{game: g, login: login, address: login.Address}).preLogin()
+}
+
+func (p *Player) preLogin() (refusal string) {
+	verdict, ok := p.callLoginHook("PreLogin")
+	if !ok {
+		return loginFailed
+	}
+	if verdict == false || verdict == "" {
+		return "The server refused the login"
+	}
+	refusal, _ = verdict.(string)
+	return refusal
 }
 
 // A script that fails must not let in someone whom it would have refused.
@@ -135,7 +160,11 @@ func (p *Player) loginArgs() []any {
 		options[key] = value
 	}
 	options["Name"] = p.login.Name
-	return []any{options, p.address, p.login.ID}
+	args := []any{options, p.address, p.login.ID}
+	if from := p.login.Transfer.From; from != "" {
+		args = append(args, from)
+	}
+	return args
 }
 
 // logIn runs Login and PostLogin in the current world. With keepOnError, a Login that fails
@@ -203,6 +232,16 @@ func (p *Player) isReady() bool {
 
 // Name returns the name that the player joined under: never empty, and at most MaxNameLength characters.
 func (p *Player) Name() string { return p.login.Name }
+
+// Login returns what the player joined with, and its latest address. The caller must not change the options.
+func (p *Player) Login() Login {
+	login := p.login
+	login.Address = p.address
+	return login
+}
+
+// HasLeft reports whether the player has been logged out.
+func (p *Player) HasLeft() bool { return p.left }
 
 // Viewer returns the player's controller in the current world, or nil.
 func (p *Player) Viewer() engine.Viewer {

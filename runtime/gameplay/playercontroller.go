@@ -79,6 +79,9 @@ func declarePlayerController() {
 	clientInputModeRPC = c.Layout().RPC("ClientSetInputMode")
 }
 
+// Player returns who is behind the controller, or nil on a client.
+func (pc *PlayerController) Player() *Player { return pc.player }
+
 // IsLocal reports whether the player sits at this machine.
 func (pc *PlayerController) IsLocal() bool {
 	if pc.player != nil {

@@ -17,7 +17,6 @@ import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/room"
-	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/host/internal/web"
 	"github.com/gamehost/gamehost/net/transport"
 )
@@ -36,7 +35,7 @@ type Config struct {
 	// Rooms returns the running rooms. The first is the default.
 	Rooms func() []Room
 	// Dial connects a tab's client to the host, as any player would.
-	Dial viewport.Dial
+	Dial machine.Dial
 	// PlayersLink returns the address of the players' page, or "" if there is none.
 	PlayersLink func() string
 	// Recordings returns the paths of those that may be watched, and Replay has the Classes and the Game to play them with.

@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/host/internal/viewport"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/net/replication"
 )
@@ -101,7 +102,7 @@ func (t *tab) play(ctx context.Context, config Config) *viewport.Ending {
 	settings.Debugging.Name, settings.Debugging.Hold = "Client of "+t.name, t.hold
 	settings.Log = settings.Log.With("client", t.name)
 	settings.Print = func(line string) { config.Client.Print("[" + termtext.Line(t.name) + "] " + line) }
-	player, err := viewport.Join(config.Journal.Tap(settings, t.room.Name, t.name), t.request, config.Dial)
+	player, err := viewport.Join(config.Journal.Tap(settings, t.room.Name, t.name), rooms.Host{}, t.request, config.Dial)
 	if err != nil {
 		return endingOf(err)
 	}

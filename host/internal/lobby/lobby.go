@@ -1,24 +1,28 @@
-// Package lobby keeps the rooms of a process: it opens them when players need them, sends each
-// client to one, and closes them when they are empty.
+// Package lobby runs the rooms of a process against the wall clock, and looks after their code, their memory
+// and those that are stuck. Package directory decides when they open and close, and who goes where.
 package lobby
 
 import (
+	crand "crypto/rand"
 	"errors"
-	"maps"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/net/replication"
+	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/scripting"
 )
 
 // ShutdownReason is what clients are told when the host stops.
-const ShutdownReason = "The server is shutting down"
+const ShutdownReason = directory.ShutdownReason
 
 // Config sets up a lobby.
 type Config struct {
@@ -30,6 +34,7 @@ type Config struct {
 	// Playlists are those that clients may ask for. The first room plays the first.
 	Playlists []config.Playlist
 	Rooms     config.Rooms
+	Net       config.Net
 	// Observe is called for each new room. What it returns runs on that room's goroutine after each
 	// frame, and once more, with no time, when the room has stopped.
 	Observe func() func(server *machine.Server, took time.Duration)
@@ -55,14 +60,13 @@ type Lobby struct {
 	// program is the newest code. Each frame reads it, to see whether its room has missed a reload.
 	program atomic.Pointer[scripting.Program]
 
-	mutex   sync.Mutex
+	directory *directory.Directory
+	// mutex is the directory's, and guards the rest too.
+	mutex   *sync.Mutex
 	matches []*Match // oldest first
-	usual   config.Playlist
 	opened  int64
 	// decided is closed unless the rooms are trying a reload.
 	decided chan struct{}
-	// draining refuses new players.
-	draining bool
 	// ended is set, and err final, when done is closed.
 	ended bool
 	err   error
@@ -70,7 +74,14 @@ type Lobby struct {
 
 // Open starts a lobby, and its first room.
 func Open(config Config) (*Lobby, *Match) {
-	l := &Lobby{config: config, done: make(chan struct{}), decided: make(chan struct{}), usual: config.Playlists[0]}
+	l := &Lobby{config: config, done: make(chan struct{}), decided: make(chan struct{})}
+	var seed [32]byte
+	_, _ = crand.Read(seed[:]) // it never fails
+	l.directory = directory.New(directory.Config{
+		Playlists: config.Playlists, Limits: config.Rooms, Net: config.Net, TickRate: config.TickRate, Verified: config.Server.Verified,
+		Random: rand.New(rand.NewChaCha8(seed)), Now: func() time.Duration { return time.Since(started) }, Start: l.start,
+	})
+	l.mutex = &l.directory.Mutex
 	close(l.decided)
 	l.program.Store(config.Server.Program)
 	l.config.Server.Program = nil // or the first generation would never be freed
@@ -78,18 +89,16 @@ func Open(config Config) (*Lobby, *Match) {
 	defer l.mutex.Unlock()
 	go l.watch()
 	go l.watchMemory()
-	return l, l.open(l.usual, false)
+	l.directory.OpenFirst()
+	return l, l.matches[0]
 }
 
-// open needs the mutex.
-func (l *Lobby) open(playlist config.Playlist, private bool) *Match {
-	m := &Match{lobby: l, Code: l.newCode(), Playlist: playlist, private: private, observe: l.config.Observe()}
+// start needs the mutex.
+func (l *Lobby) start(entry *directory.Room) directory.Runner {
+	playlist := entry.Playlist
+	m := &Match{lobby: l, entry: entry, Code: entry.Code, Playlist: playlist, observe: l.config.Observe()}
 	server := l.config.Server
-	server.Experience, server.MaxPlayers = playlist.Experience, playlist.MaxPlayers
-	server.Options = map[string]any{}
-	maps.Copy(server.Options, playlist.Options)
-	server.Options[codeOption] = m.Code
-	server.Replication.TokenPrefix = m.Code + tokenSeparator
+	entry.Configure(&server)
 	server.Seed += l.opened
 	server.Debugging.Name = "Server of room " + m.Code
 	// A designer's only room needs no label.
@@ -127,20 +136,15 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 	err := m.Close("")
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	reason := "The match has ended"
+	reason := directory.EndedReason
 	if err != nil {
 		reason = machine.ReasonForClients(err, l.config.Server.Production)
 		if l.config.Failed != nil {
 			l.config.Failed()
 		}
 	}
-	for _, a := range m.waiting {
-		a.conn.Close(reason)
-	}
-	if len(m.waiting) > 0 {
-		l.config.Flush()
-	}
-	m.waiting = nil
+	l.directory.Remove(m.entry, reason)
+	l.config.Flush()
 	l.matches = slices.DeleteFunc(l.matches, func(other *Match) bool { return other == m })
 	switch {
 	case l.ended: // the room was abandoned, and has come back since
@@ -159,7 +163,8 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 
 // end needs the mutex.
 func (l *Lobby) end(err error) {
-	l.draining, l.ended = true, true
+	l.directory.Drain()
+	l.ended = true
 	l.err = err
 	close(l.done)
 }
@@ -171,28 +176,21 @@ func (l *Lobby) Matches() []*Match {
 	return slices.Clone(l.matches)
 }
 
-// Status describes a room.
-type Status struct {
-	Code     string
-	Playlist config.Playlist
-	// Players counts those who are on their way in, and those who may yet resume.
-	Players int
-	// Listed is false for a room that is private, or that gets no new players.
-	Listed bool
-	// Stuck is set while the room ends no frames, and Outdated while it keeps old code because it could not take the newest.
-	Stuck, Outdated bool
+// Route gives a connection to the room that its request leads to. With an error, which is fit to
+// refuse the client with, the connection is still the caller's.
+func (l *Lobby) Route(conn *session.Conn, request replication.Request) error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.directory.Route(conn, request)
 }
 
 // Statuses describes the rooms, oldest first.
-func (l *Lobby) Statuses() []Status {
+func (l *Lobby) Statuses() []directory.Status {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	statuses := make([]Status, len(l.matches))
+	statuses := make([]directory.Status, len(l.matches))
 	for i, m := range l.matches {
-		statuses[i] = Status{
-			Code: m.Code, Playlist: m.Playlist, Players: m.occupancy(),
-			Listed: !m.private && m.isInService(), Stuck: m.IsStuck(), Outdated: m.outdated.Load(),
-		}
+		statuses[i] = l.directory.Status(m.entry)
 	}
 	return statuses
 }
@@ -202,26 +200,17 @@ func (l *Lobby) Statuses() []Status {
 func (l *Lobby) Replace(playlist config.Playlist) *Match {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.draining {
+	if l.directory.Replace(playlist) == nil {
 		return nil
 	}
-	for _, m := range l.matches {
-		if m.occupancy() == 0 {
-			m.close("The match has ended")
-		}
-	}
-	l.usual = playlist
-	return l.open(playlist, false)
+	return l.matches[len(l.matches)-1]
 }
 
 // Drain refuses new players, and has each room close once it is empty or has no match in progress.
 func (l *Lobby) Drain() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.draining = true
-	for _, m := range l.matches {
-		m.draining.Store(true)
-	}
+	l.directory.Drain()
 }
 
 // Done is closed when the last room has ended or, in a shutdown, when only stuck ones are left.
@@ -231,9 +220,9 @@ func (l *Lobby) Done() <-chan struct{} { return l.done }
 // if it did, or which stuck rooms had saves open.
 func (l *Lobby) Close() error {
 	l.mutex.Lock()
-	l.draining = true
+	l.directory.Drain()
 	for _, m := range l.matches {
-		m.close(ShutdownReason)
+		l.directory.Close(m.entry, ShutdownReason)
 	}
 	l.mutex.Unlock()
 	<-l.done

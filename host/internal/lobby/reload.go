@@ -48,8 +48,9 @@ func (l *Lobby) prepareTrial() machine.Trial {
 	l.mutex.Lock()
 	trial := machine.Trial{Config: l.config.Server.Config, HasClients: l.config.Server.Mode != config.ModeStandalone}
 	trial.Playlists = slices.Clone(l.config.Playlists)
-	if !slices.ContainsFunc(trial.Playlists, func(p config.Playlist) bool { return p.Name == l.usual.Name }) {
-		trial.Playlists = append(trial.Playlists, l.usual)
+	usual := l.directory.Usual()
+	if !slices.ContainsFunc(trial.Playlists, func(p config.Playlist) bool { return p.Name == usual.Name }) {
+		trial.Playlists = append(trial.Playlists, usual)
 	}
 	l.mutex.Unlock()
 

@@ -8,12 +8,11 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/internal/cpu"
+	"github.com/gamehost/gamehost/net/session"
 )
 
-// stuckReason is what a client is told that can go to no other room.
-const stuckReason = "The match is not responding; try again"
-
-// watch looks for stuck rooms until the lobby ends. Go cannot stop their goroutines, so the lobby works around them.
+// watch looks for stuck rooms, and for seats that have run out, until the lobby ends.
+// Go cannot stop a stuck room's goroutine, so the lobby works around it.
 func (l *Lobby) watch() {
 	ticker := time.NewTicker(room.WatchInterval)
 	defer ticker.Stop()
@@ -31,21 +30,22 @@ func (l *Lobby) watch() {
 func (l *Lobby) checkRooms(coreShare float64) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	l.directory.Expire()
 	for _, m := range l.matches {
 		switch {
 		case !m.Watch(coreShare):
 		case m.IsStuck():
 			l.config.Server.Log.Error(fmt.Sprintf("%s is stuck: it has ended no frame for %s, and gets no new players", m, room.StuckAfter),
-				"category", "host", "room", m.Code, "players", m.players)
+				"category", "host", "room", m.Code, "players", l.directory.Status(m.entry).Players)
 			l.reroute(m)
 		default:
 			l.config.Server.Log.Info(fmt.Sprintf("%s runs again", m), "category", "host", "room", m.Code)
 		}
-		if len(m.waiting) > 0 && m.IsLate() && !m.IsStuck() {
+		if m.IsLate() && !m.IsStuck() {
 			l.keepWaiting(m)
 		}
 	}
-	if l.draining && !l.ended && !slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.MayBeAbandoned() }) {
+	if l.directory.IsDraining() && !l.ended && !slices.ContainsFunc(l.matches, func(m *Match) bool { return !m.MayBeAbandoned() }) {
 		l.abandonRooms()
 	}
 }
@@ -56,10 +56,9 @@ var started = time.Now()
 // It needs the mutex.
 func (l *Lobby) keepWaiting(slow *Match) {
 	now := time.Since(started)
-	slow.waiting = slices.DeleteFunc(slow.waiting, func(a arrival) bool {
-		a.conn.Receive(now, beforeWelcome{})
-		a.conn.Flush(now)
-		return a.conn.Closed() != nil
+	l.directory.VisitWaiting(slow.entry, func(conn *session.Conn) {
+		conn.Receive(now, beforeWelcome{})
+		conn.Flush(now)
 	})
 	l.config.Flush()
 }
@@ -83,20 +82,9 @@ func (l *Lobby) HasRunningRoom() bool {
 func (m *Match) String() string { return fmt.Sprintf("room %s (%s)", m.Code, m.Playlist.Name) }
 
 // reroute finds other rooms for the new players who wait at a stuck one. It needs the mutex.
-// Each is moved only once, or a playlist that sticks while it loads would open rooms without end.
 func (l *Lobby) reroute(stuck *Match) {
-	waiting := stuck.waiting
-	stuck.waiting = nil
-	for _, a := range waiting {
-		err := refusal(stuckReason)
-		if isResume := a.request.Token != ""; isResume || !a.rerouted {
-			a.rerouted = true
-			err = l.route(a) // a resume leads back to the same room
-		}
-		if err != nil {
-			l.config.Refused()
-			a.conn.Close(err.Error())
-		}
+	for range l.directory.Reroute(stuck.entry) {
+		l.config.Refused()
 	}
 	l.config.Flush()
 }
@@ -105,14 +93,14 @@ func (l *Lobby) reroute(stuck *Match) {
 func (l *Lobby) abandonRooms() {
 	var unsaved []error
 	for _, m := range l.matches {
-		m.close(ShutdownReason) // in case it comes back before the process ends
+		l.directory.Close(m.entry, ShutdownReason) // in case it comes back before the process ends
 		outcome := "it had no save open"
 		if count := m.openSaves.Load(); count > 0 {
 			outcome = "changes to its open saves since their last write are lost"
 			unsaved = append(unsaved, fmt.Errorf("%s was stuck, so the last changes to its open saves (%d) were not stored", m, count))
 		}
 		l.config.Server.Log.Error(fmt.Sprintf("the shutdown abandons %s, which is stuck: its players are not logged out, and %s", m, outcome),
-			"category", "host", "room", m.Code, "players", m.players)
+			"category", "host", "room", m.Code, "players", l.directory.Status(m.entry).Players)
 	}
 	l.end(errors.Join(unsaved...))
 }

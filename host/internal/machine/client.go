@@ -1,9 +1,8 @@
 package machine
 
 import (
-	"strings"
-
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -15,9 +14,11 @@ import (
 type Client struct {
 	Machine
 	driver *replication.Client
+	route  route
 }
 
 // NewClient starts to join over a connection that was dialled with an encoded replication.Request.
+// Such a client cannot dial again; Connect makes one that can.
 func NewClient(config Config, conn *session.Conn, settings replication.ClientConfig) *Client {
 	c := &Client{}
 	c.startEngine(config, engine.Client, nil)
@@ -30,12 +31,7 @@ func NewClient(config Config, conn *session.Conn, settings replication.ClientCon
 func (c *Client) Driver() *replication.Client { return c.driver }
 
 // Room returns the code of the room that has admitted the player, or "".
-func (c *Client) Room() string {
-	if code, _, found := strings.Cut(c.driver.Token(), "."); found { // a token is the code, a dot and a secret
-		return code
-	}
-	return ""
-}
+func (c *Client) Room() string { return rooms.CodeOf(c.driver.Token()) }
 
 // Controller returns the player's own controller, or nil while it has not arrived.
 func (c *Client) Controller() *gameplay.PlayerController {
@@ -51,13 +47,20 @@ func (c *Client) Controller() *gameplay.PlayerController {
 func (c *Client) Step(dt float64) {
 	if c.driver.IsServerPaused() && c.IsLoaded() {
 		c.driver.HoldClock(dt)
-		c.StepPaused(dt)
+		c.Machine.StepPaused(dt)
 	} else {
 		c.Machine.Step(dt)
 	}
 	if c.failure != nil && c.driver.Closed() == nil {
 		c.driver.Close("The client failed: " + c.failure.Error())
 	}
+	c.follow()
+}
+
+// StepPaused keeps the connection going for dt seconds, in which no game time passes.
+func (c *Client) StepPaused(dt float64) {
+	c.Machine.StepPaused(dt)
+	c.follow()
 }
 
 // Stop leaves the match, and ends the client's world.

@@ -17,7 +17,10 @@ type Input interface {
 }
 
 // ownInputs has one of each kind that this package declares.
-var ownInputs = []Input{&reload{}, &shutdown{}, &OutOfMemory{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hooks{}}
+var ownInputs = []Input{
+	&reload{}, &shutdown{}, &OutOfMemory{}, &join{}, &drop{}, &resume{}, &leave{}, &call{}, &hooks{},
+	&TransferAnswer{}, &Approval{},
+}
 
 var (
 	// betweenFrames is where the inputs of Apply come in.

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
@@ -47,6 +48,8 @@ type Machine struct {
 	// now and clock, if set, are those of os.time and os.clock.
 	now   func() time.Time
 	clock func() float64
+	// roomService is nil except on a server.
+	roomService rooms.Service
 }
 
 // Simulated time starts at a fixed moment, so that a run can be repeated.
@@ -62,7 +65,7 @@ func (m *Machine) startEngine(config Config, mode engine.NetMode, listen func() 
 func (m *Machine) startScripts(program *scripting.Program, options map[string]any) {
 	config := scripting.Config{
 		Engine: m.engine, Program: program, Limits: m.config.Limits, Seed: m.config.Seed,
-		Print: m.config.Print, Classes: m.config.Classes, Room: m.config.Room, Now: m.now, Clock: m.clock,
+		Print: m.config.Print, Classes: m.config.Classes, Room: m.config.Room, Now: m.now, Clock: m.clock, Rooms: m.roomService,
 	}
 	if m.config.Simulated {
 		config.Clock = m.engine.Time

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gamehost/gamehost/host/internal/identity"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/tape"
-	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
@@ -19,6 +18,13 @@ type remotePlayers struct {
 	lastPlayer, lastConnection int
 	// all has those who have joined and not left, in order.
 	all []*remotePlayer
+	// transferred counts those of them who have gone to another room, and whom the net driver has not let go yet.
+	transferred int
+	// arriving has those who join in the next frame, by the tokens that they will get.
+	arriving map[string]Arrival
+	// keptPlaces is what KeptPlaces returned last.
+	keptPlaces     map[string]string
+	keptPlacesAsOf [2]int
 }
 
 func (r *remotePlayers) numbered(number int) *remotePlayer {
@@ -30,6 +36,9 @@ func (r *remotePlayers) numbered(number int) *remotePlayer {
 }
 
 func (r *remotePlayers) forget(p *remotePlayer) {
+	if p.hasTransferred {
+		r.transferred--
+	}
 	r.all = slices.DeleteFunc(slices.Clone(r.all), func(other *remotePlayer) bool { return other == p })
 }
 
@@ -40,6 +49,9 @@ type remotePlayer struct {
 	// player is nil while it logs in, and connection while it has dropped.
 	player     *gameplay.Player
 	connection *connection
+	client     remoteClient
+	// isTransferring is set from Rooms.Transfer until that fails, and hasTransferred when the player has gone.
+	isTransferring, hasTransferred bool
 }
 
 func (p *remotePlayer) Name() string          { return p.player.Name() }
@@ -102,27 +114,14 @@ type serverGame struct{ s *Server }
 
 func (g serverGame) Level() string { return g.s.director.Current().Name }
 
-// Join keeps the request's credential and token from the game, and so from recordings.
-func (g serverGame) Join(conn engine.Connection, request replication.Request) (replication.Player, string) {
-	in := &join{Name: request.Name, Options: request.Options, ID: request.Credential, Address: conn.Address(), conn: conn}
-	if !g.s.settings.Verified {
-		in.ID = identity.Anonymous(request.Credential)
-	}
-	g.s.take(in)
-	if in.joined == nil {
-		return nil, in.refusal
-	}
-	if g.s.settings.Joined != nil {
-		g.s.settings.Joined(request, in.joined.player)
-	}
-	return in.joined, ""
-}
-
 // join takes the next number of a player, even if it is refused.
 type join struct {
 	Name, ID, Address string
 	Options           map[string]string
+	Transfer          rooms.Transfer
+	IsApproved        bool
 
+	client  remoteClient
 	conn    engine.Connection
 	joined  *remotePlayer
 	refusal string
@@ -132,10 +131,12 @@ func (*join) Kind() string { return "join" }
 
 func (in *join) Apply(s *Server) {
 	s.players.lastPlayer++
-	p := &remotePlayer{server: s, number: s.players.lastPlayer}
+	p := &remotePlayer{server: s, number: s.players.lastPlayer, client: in.client}
 	p.connect(in.Address, in.conn)
 	s.players.all = append(slices.Clip(s.players.all), p)
-	p.player, in.refusal = s.director.Game().Join(gameplay.Login{Name: in.Name, Options: in.Options, ID: in.ID, Connection: p.connection})
+	p.player, in.refusal = s.director.Game().Join(gameplay.Login{
+		Name: in.Name, Options: in.Options, ID: in.ID, Connection: p.connection, Transfer: in.Transfer, IsApproved: in.IsApproved,
+	})
 	if p.player == nil {
 		s.players.forget(p)
 	} else {

@@ -25,7 +25,7 @@ func (s *Server) startRecording() {
 		Build: recording.Build(), Started: time.Now().Unix(), Zone: recording.LocalZone(),
 		Mode: string(settings.Mode), Experience: settings.Experience, Options: settings.Options, Seed: settings.Seed,
 		MaxPlayers: settings.MaxPlayers, Production: settings.Production, Simulated: settings.Simulated,
-		Limits: settings.Limits, SaveTimeout: settings.Saves.LoadTimeout().Seconds(),
+		Code: settings.Code, HostName: settings.HostName, Limits: settings.Limits, SaveTimeout: settings.Saves.LoadTimeout().Seconds(),
 	}
 	for _, class := range settings.Classes {
 		header.Classes = append(header.Classes, class.Name())

@@ -51,6 +51,7 @@ func StartReplay(replay Replay, first recording.Frame) (*Server, error) {
 		Saves: save.NewQueue(save.QueueConfig{Deterministic: true, LoadTimeout: time.Duration(header.SaveTimeout * float64(time.Second))}),
 	}
 	settings.Room, _ = header.Options["RoomCode"].(string)
+	settings.Code, settings.HostName = header.Code, header.HostName
 	settings.Limits, settings.Seed = header.Limits, header.Seed
 	settings.Production, settings.Simulated = header.Production, header.Simulated
 	settings.Program = scripting.Compile(first.Code[0], settings.Limits)

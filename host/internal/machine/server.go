@@ -3,6 +3,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -11,9 +12,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/save"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -33,8 +32,11 @@ type ServerConfig struct {
 	Listen func() error
 	// Verified says that the host has checked each request's Credential, and put the player's id in its place.
 	Verified bool
-	// Joined, if set, is told of each player whom the GameMode has admitted.
-	Joined func(replication.Request, *gameplay.Player)
+	// Code is the room's, and Directory has the host's other rooms. A server that runs alone needs neither.
+	Code      string
+	Directory Directory
+	// HostName is what other hosts call this one, or "" if none can reach it.
+	HostName string
 	// Recording, if set, gets every frame's input. The server closes it.
 	Recording *recording.Writer
 }
@@ -64,6 +66,7 @@ type Server struct {
 	saves    *save.Subsystem
 	memory   memoryGauge
 	players  remotePlayers
+	rooms    roomService
 	wall     wallClock
 	// frames counts the steps, those that were paused too.
 	frames int
@@ -94,6 +97,13 @@ func (s *Server) start(zone *time.Location) (*Server, error) {
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
 	}
+	settings.Code = cmp.Or(settings.Code, loneCode)
+	if settings.Directory == nil {
+		settings.Directory = noDirectory{}
+	}
+	s.players.arriving = map[string]Arrival{}
+	s.rooms = roomService{s: s, transfers: map[int]*transfer{}}
+	s.roomService = &s.rooms
 	if s.tape != nil && !settings.Simulated {
 		s.startWallClock(zone)
 	}
@@ -144,18 +154,6 @@ func (s *Server) newDriver() engine.NetDriver {
 
 // Driver returns the net driver, or nil while the game is standalone.
 func (s *Server) Driver() *replication.Server { return s.driver }
-
-// Add hands a new connection to the game, which logs it in during the next frame.
-func (s *Server) Add(conn *session.Conn, request replication.Request) {
-	switch {
-	case s.stopped || s.failure != nil:
-		conn.Close("The match has ended")
-	case s.driver == nil:
-		conn.Close("The game is standalone, and takes no players")
-	default:
-		s.driver.Add(conn, request)
-	}
-}
 
 // Step runs one frame, unless the server has failed or stopped.
 func (s *Server) Step(dt float64) { s.step(recording.Step{Seconds: dt}) }

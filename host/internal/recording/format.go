@@ -60,6 +60,8 @@ type Header struct {
 	// Classes names the embedder's native classes.
 	Classes []string
 	Zone    Zone
+	// Code is the room's, and HostName what other hosts call its host.
+	Code, HostName string
 }
 
 // Frame is all that reached a game from the end of one step to the end of the next.

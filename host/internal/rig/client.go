@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -17,13 +19,11 @@ import (
 // Client is one client of a Game.
 type Client struct {
 	probe
-	game    *Game
-	client  *machine.Client
-	request replication.Request
-	conn    *session.Conn
-	// label travels as the request's room, which is how the game finds the client's player.
-	label    string
-	player   *gameplay.Player
+	host   *host
+	client *machine.Client
+	label  string
+	// isSilent is set from Drop until Reconnect, so that it lasts through a transfer.
+	isSilent bool
 	reported bool
 }
 
@@ -38,19 +38,23 @@ func (g *Game) Join(join scripting.RigJoin) (scripting.RigClient, error) {
 
 // JoinClient adds a client. Unless told not to wait, it returns when the client has caught up, or why it could not.
 func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
+	if g.stopped && join.Room == "" {
+		return nil, errors.New(directory.EndedReason)
+	}
 	g.joins++
 	number := g.joins
-	c := &Client{game: g, label: strconv.Itoa(number)}
-	c.request = replication.Request{Name: join.Name, Options: join.Options, Room: c.label, Credential: "number " + c.label}
+	c := &Client{host: g.host, label: strconv.Itoa(number)}
+	request := replication.Request{Name: join.Name, Options: join.Options, Room: cmp.Or(join.Room, g.entrance()), Credential: "number " + c.label}
 	if join.Name != "" {
-		c.request.Credential = "name " + join.Name // so that a player who comes back has the same id
-	}
-	if err := c.dial(); err != nil {
-		return nil, err
+		request.Credential = "name " + join.Name // so that a player who comes back has the same id
 	}
 	settings := c.machineConfig(g.rig, g.seed+int64(number))
 	settings.Debugging = g.rig.Debugging.Named("Client " + cmp.Or(join.Name, c.label))
-	c.client = machine.NewClient(settings, c.conn, replication.ClientConfig{Record: !g.rig.Forgetful})
+	var err error
+	c.client, err = machine.Connect(settings, rooms.Host{}, request, c.dial, replication.ClientConfig{Record: !g.rig.Forgetful})
+	if err != nil {
+		return nil, err
+	}
 	c.machine = &c.client.Machine
 	g.clients = append(g.clients, c)
 	if join.NoWait {
@@ -63,17 +67,43 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	return c, nil
 }
 
-func (c *Client) dial() error {
-	hello, err := c.request.Encode()
-	if err == nil {
-		c.conn = c.game.network.Dial(session.ClientConfig{Config: session.Config{Timeout: c.game.rig.Settings.Net.Timeout}, Hello: hello})
+// entrance is where a client goes that names no room: this one or, while it is locked, another of its playlist.
+func (g *Game) entrance() (room string) {
+	room = g.Code()
+	g.inDirectory(func(d *directory.Directory) {
+		if d.Status(g.entry).Locked {
+			room = g.entry.Playlist.Name
+		}
+	})
+	return room
+}
+
+func (c *Client) dial(_ rooms.Host, request replication.Request) (*session.Conn, error) {
+	hello, err := request.Encode()
+	if err != nil {
+		return nil, err
 	}
-	return err
+	conn := c.host.network.Dial(session.ClientConfig{Config: session.Config{Timeout: c.host.rig.Settings.Net.Timeout}, Hello: hello})
+	if c.isSilent {
+		c.host.network.SetSilent(conn, true)
+	}
+	return conn, nil
+}
+
+// room returns the one that admitted the client last, or nil.
+func (c *Client) room() *Game { return c.host.room(c.client.Room()) }
+
+// Room is room for a spec.
+func (c *Client) Room() scripting.RigGame {
+	if g := c.room(); g != nil {
+		return g
+	}
+	return nil
 }
 
 func (c *Client) catchUp() error {
 	hasActors := c.awaitActors()
-	if !c.game.stepUntil(func() bool { return c.client.Driver().Closed() != nil || hasActors() }) {
+	if !c.host.stepUntil(func() bool { return c.client.Driver().Closed() != nil || hasActors() }) {
 		return fmt.Errorf("the client had not loaded after %d seconds", patience)
 	}
 	if closed := c.client.Driver().Closed(); closed != nil {
@@ -87,10 +117,11 @@ func (c *Client) awaitActors() func() bool {
 	var awaited engine.Connection
 	var arrived func() bool
 	return func() bool {
-		connection, driver := c.loadedConnection(), c.game.server.Driver()
+		connection := c.loadedConnection()
 		if connection == nil {
 			return false
 		}
+		driver := c.room().server.Driver()
 		if connection != awaited {
 			awaited, arrived = connection, driver.AwaitActors(connection)
 		}
@@ -100,10 +131,14 @@ func (c *Client) awaitActors() func() bool {
 
 // loadedConnection returns the server's end, or nil until both ends know that the client has loaded.
 func (c *Client) loadedConnection() engine.Connection {
-	if c.player == nil || !c.IsConnected() || !c.client.IsLoaded() {
+	if !c.IsConnected() || !c.client.IsLoaded() {
 		return nil
 	}
-	if pc, _ := engine.As[*gameplay.PlayerController](c.player.Viewer()); pc != nil && pc.HasLoaded() {
+	player := c.room().server.PlayerWithToken(c.client.Driver().Token())
+	if player == nil {
+		return nil
+	}
+	if pc, _ := engine.As[*gameplay.PlayerController](player.Viewer()); pc != nil && pc.HasLoaded() {
 		return pc.Connection()
 	}
 	return nil
@@ -138,15 +173,17 @@ func (c *Client) Received() string { return c.client.Driver().Received() }
 func (c *Client) Disconnect() { c.client.Driver().Close("The player left") }
 
 // Drop makes the client go silent.
-func (c *Client) Drop() { c.game.network.SetSilent(c.conn, true) }
+func (c *Client) Drop() {
+	c.isSilent = true
+	c.host.network.SetSilent(c.client.Conn(), true)
+}
 
 // Reconnect resumes on a new connection, and steps until the client has caught up.
 func (c *Client) Reconnect() error {
 	c.Drop()
-	c.request.Token = c.client.Driver().Token()
-	if err := c.dial(); err != nil {
+	c.isSilent = false
+	if err := c.client.Resume(); err != nil {
 		return err
 	}
-	c.client.Driver().Resume(c.conn)
 	return c.catchUp()
 }

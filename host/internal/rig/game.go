@@ -1,27 +1,17 @@
-// Package rig runs a server and its clients in one goroutine, over the simulated network and on
+// Package rig runs the rooms of a host and their clients in one goroutine, over the simulated network and on
 // simulated time. It is what a spec's Test.Start returns.
 package rig
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"log/slog"
-	"maps"
-	"math"
-	"time"
+	"slices"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/logging"
+	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
-	"github.com/gamehost/gamehost/internal/gamelog"
-	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
-	"github.com/gamehost/gamehost/net/transport"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/scripting"
 )
 
@@ -29,6 +19,8 @@ const (
 	framesPerSecond = 30
 	// A load or a join that takes this many seconds of game time has hung.
 	patience = 300
+	// The seeds of two rooms are this far apart, since those just above the first room's are the clients'.
+	roomSeedStep = 1_000_000
 )
 
 // Rig starts games from one game folder.
@@ -41,24 +33,24 @@ type Rig struct {
 	// Folders are where Test.Replay looks for a recording, in order.
 	Folders   []string
 	Debugging machine.Debugging
-	// Recording, if set, records the one game that is started.
-	Recording *recording.Writer
+	// Recording, if set, records the first room of the one game that is started, and RecordRoom each later one.
+	Recording  *recording.Writer
+	RecordRoom func(code string) *recording.Writer
 }
 
-// Game is a server with its clients.
+// Game is one room. Through it a test reaches the other rooms, and the clients.
 type Game struct {
 	probe
-	rig     Rig
-	server  *machine.Server
-	trial   machine.Trial
-	network *transport.Sim
-	clients []*Client
-	joins   int
-	// files is the folder as last saved, which a failed reload does not undo.
-	files   *gamefiles.Files
-	seed    int64
-	frame   int64
-	stopped bool
+	*host
+	entry *directory.Room
+	// number counts the rooms that were opened before it.
+	number int
+	config machine.Config
+	// server is nil for a room that has not started yet, or could not.
+	server *machine.Server
+	// stopReason is set when the directory has closed the room.
+	stopReason string
+	stopped    bool
 }
 
 var modes = map[engine.NetMode]config.Mode{
@@ -76,39 +68,21 @@ func (r Rig) Start(start scripting.RigStart) (scripting.RigGame, error) {
 
 // StartGame returns a game once its experience has loaded.
 func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
-	files, err := r.Files.With(start.Files)
+	h, err := r.newHost(start)
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{rig: r, files: files, seed: start.Seed}
-	g.network = transport.NewSim(uint64(start.Seed), session.ServerConfig{Config: session.Config{Timeout: r.Settings.Net.Timeout}})
-	g.SetNet(start.Net)
-
-	settings := machine.ServerSettings(r.Settings)
-	settings.Config = g.probe.machineConfig(r, start.Seed)
-	settings.Debugging = r.Debugging.Named("Server")
-	settings.Mode, settings.Experience, settings.Joined = modes[start.Mode], start.Experience, g.joined
-	settings.Saves, settings.Recording = start.Saves, r.Recording
-	settings.Program = scripting.Compile(files, r.Settings.Lua)
-	settings.Production, settings.MaxPlayers = start.Production, cmp.Or(start.MaxPlayers, settings.MaxPlayers)
-	if start.Replication != "" {
-		settings.Replication.Generic = start.Replication == string(config.ReplicationGeneric)
-	}
-	settings.Replication.BytesPerSecond = cmp.Or(start.BytesPerSecond, settings.Replication.BytesPerSecond)
-	settings.Options = map[string]any{}
-	maps.Copy(settings.Options, r.Settings.Options)
-	maps.Copy(settings.Options, start.Options)
-	if g.server, err = machine.NewServer(settings); err != nil {
+	h.inDirectory(func(d *directory.Directory) { d.OpenFirst() })
+	g := h.rooms[0]
+	if err := g.startServer(); err != nil {
 		return nil, err
 	}
-	g.machine = &g.server.Machine
-	g.trial = machine.Trial{Config: settings.Config, Playlists: r.Settings.Playlists}
 	loaded := g.stepUntil(func() bool { return g.server.IsLoaded() || g.server.Err() != nil })
 	if err = g.server.Err(); err == nil && !loaded {
 		err = fmt.Errorf("the experience had not loaded after %d seconds; does an action wait for ever?", patience)
 	}
 	if err != nil {
-		g.Stop()
+		g.Close()
 		return nil, err
 	}
 	return g, nil
@@ -117,158 +91,65 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 // Server returns the game's server.
 func (g *Game) Server() *machine.Server { return g.server }
 
-// Step advances every machine, to the nearest frame.
-func (g *Game) Step(seconds float64) {
-	for range int(math.Round(seconds * framesPerSecond)) {
-		g.step()
-	}
-}
+// Code returns the room's code.
+func (g *Game) Code() string { return g.entry.Code }
 
-func (g *Game) step() {
-	g.frame++
-	g.network.Step(time.Duration(g.frame) * time.Second / framesPerSecond)
-	for conn := g.network.Accept(); conn != nil; conn = g.network.Accept() {
-		if request, err := replication.DecodeRequest(conn.Hello()); err == nil {
-			g.server.Add(conn, request)
-		} else {
-			conn.Close(err.Error())
+func (g *Game) startServer() (err error) {
+	settings := g.settings
+	g.entry.Configure(&settings)
+	g.config = g.machineConfig(g.rig, g.seed+roomSeedStep*int64(g.number))
+	g.config.Production = settings.Production
+	if g.number == 0 {
+		g.config.Debugging, settings.Recording = g.rig.Debugging.Named("Server"), g.rig.Recording
+		// A test's first room has exactly the options that the test gave it.
+		settings.Options = g.playlists[0].Options
+	} else {
+		g.config.Debugging = g.rig.Debugging.Named("Server of room " + g.Code())
+		if g.rig.RecordRoom != nil {
+			settings.Recording = g.rig.RecordRoom(g.Code())
 		}
 	}
+	settings.Config = g.config
+	if g.server, err = machine.NewServer(settings); err == nil {
+		g.machine = &g.server.Machine
+	}
+	return err
+}
+
+func (g *Game) stepRoom() {
+	g.server.Guard(func() { g.entry.BeforeFrame(g.server) })
 	g.server.Step(1.0 / framesPerSecond)
-	if err := g.server.Err(); err != nil && !g.stopped {
-		g.reportFailure(err)
-		g.stopped = true
-		g.server.Stop(machine.ReasonForClients(err, false))
-	}
-	for _, c := range g.clients {
-		c.step()
+	g.server.Guard(func() { g.entry.AfterFrame(g.server) })
+	if err := g.server.Err(); err != nil {
+		g.fail(err)
+	} else if g.stopReason != "" {
+		g.end(g.stopReason)
 	}
 }
 
-func (g *Game) stepUntil(done func() bool) bool {
-	for deadline := g.frame + patience*framesPerSecond; !done(); g.step() {
-		if g.frame == deadline {
-			return false
-		}
-	}
-	return true
+func (g *Game) fail(err error) {
+	g.reportFailure(err)
+	g.end(machine.ReasonForClients(err, false))
 }
 
-// SetNet changes the network.
-func (g *Game) SetNet(net scripting.RigNet) {
-	seconds := func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
-	g.network.SetConditions(transport.Conditions{
-		Latency: seconds(net.Latency), Jitter: seconds(net.Jitter), Loss: net.Loss, Duplicate: net.Duplicate,
-	})
-}
-
-// Edit saves files, deleting those that are nil, and hot reloads.
-func (g *Game) Edit(changes map[string][]byte) (ok bool, report string) {
-	files, err := g.files.With(changes)
-	if err != nil {
-		g.reportFailure(err)
-		return false, err.Error()
-	}
-	g.files = files
-	program, trial := scripting.Compile(files, g.rig.Settings.Lua), g.trial
-	trial.Playing, trial.HasClients = []string{g.server.Director().Current().Name}, g.server.Driver() != nil
-	var warnings []string
-	result := g.server.Reload(program, func() (err error) {
-		warnings, err = trial.Run(g.server.Program(), program)
-		return err
-	})
-	if result.Err != nil && !errors.Is(result.Err, machine.ErrStopped) {
-		g.log.Error(result.String())
-	}
-	result.Warnings = append(result.Warnings, warnings...)
-	return result.Err == nil, result.String()
-}
-
-// Stop shuts the server down, and lets the clients hear of it.
-func (g *Game) Stop() {
+func (g *Game) end(reason string) {
 	if g.stopped {
 		return
 	}
 	g.stopped = true
-	g.server.Stop("The server is shutting down")
+	g.inDirectory(func(d *directory.Directory) { d.Remove(g.entry, reason) })
+	if g.server != nil {
+		g.server.Stop(reason)
+	}
+}
+
+// Stop shuts the room down, and lets its clients hear of it. The other rooms go on.
+func (g *Game) Stop() {
+	if g.stopped {
+		return
+	}
+	g.end(directory.ShutdownReason)
 	g.stepUntil(func() bool {
-		for _, c := range g.clients {
-			if c.IsConnected() {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(g.clients, func(c *Client) bool { return c.IsConnected() && c.room() == g })
 	})
 }
-
-// Close ends every machine, and returns the errors that the test has not read.
-func (g *Game) Close() (unread []string) {
-	g.stopped = true
-	g.server.Stop("The test has ended")
-	unread = g.Errors()
-	for _, c := range g.clients {
-		c.client.Stop("The test has ended")
-		for _, line := range c.Errors() {
-			unread = append(unread, "on client "+c.label+": "+line)
-		}
-	}
-	return unread
-}
-
-func (g *Game) joined(request replication.Request, player *gameplay.Player) {
-	for _, c := range g.clients {
-		if c.label == request.Room {
-			c.player = player
-		}
-	}
-}
-
-// probe is what a test can see of one machine.
-type probe struct {
-	machine  *machine.Machine
-	output   []string
-	recorder logging.Recorder
-	log      *slog.Logger
-}
-
-// Lines past this many, unread, are dropped.
-const maxOutput = 1_000_000
-
-func (p *probe) machineConfig(r Rig, seed int64) machine.Config {
-	p.log = slog.New(p.recorder.Handler())
-	return machine.Config{
-		Limits: r.Settings.Lua, Seed: seed, Simulated: true, Classes: r.Classes, Log: p.log,
-		Print: func(line string) {
-			if len(p.output) < maxOutput {
-				p.output = append(p.output, line)
-			}
-		},
-	}
-}
-
-func (p *probe) reportFailure(err error) {
-	if fault, ok := errors.AsType[*machine.Fault](err); ok {
-		p.log.Error(err.Error(), "traceback", string(fault.Stack))
-	} else {
-		p.log.Error(err.Error())
-	}
-}
-
-// Scripts returns the machine's Lua, or nil if it has none.
-func (p *probe) Scripts() *scripting.Runtime { return p.machine.Scripts() }
-
-// Output returns the lines printed since the last call.
-func (p *probe) Output() []string {
-	lines := p.output
-	p.output = nil
-	return lines
-}
-
-// Errors returns the errors logged since the last call.
-func (p *probe) Errors() []string { return p.recorder.Take(slog.LevelError) }
-
-// Warnings returns the warnings logged since the last call.
-func (p *probe) Warnings() []string { return p.recorder.Take(slog.LevelWarn) }
-
-// Logs returns what scripts have logged since the last call.
-func (p *probe) Logs() []gamelog.Line { return p.recorder.TakeGameLines() }

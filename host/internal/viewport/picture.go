@@ -6,6 +6,7 @@ package viewport
 import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/display"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
@@ -24,6 +25,10 @@ type Status struct {
 	Room string
 	// Token lets the page take this player's place again after it was reloaded.
 	Token string
+	// Host is set once a transfer has taken the player to another host.
+	Host *rooms.Host
+	// Transferring is set while the player is between two rooms.
+	Transferring bool
 	// Controller changes when the game has forgotten which keys are held, as it does after a drop.
 	Controller uint64
 	Controls   []Control

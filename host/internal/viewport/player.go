@@ -2,11 +2,10 @@ package viewport
 
 import (
 	"math"
-	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
-	"github.com/gamehost/gamehost/net/session"
 )
 
 // Times in seconds.
@@ -18,15 +17,9 @@ const (
 	longestStep = 0.1
 )
 
-// Dial starts a connection to the server, with a request as its hello.
-type Dial func(replication.Request) (*session.Conn, error)
-
-// Player is the client behind a page. It resumes by itself when its connection drops.
+// Player is the client behind a page. It resumes by itself when its connection drops, and follows transfers.
 type Player struct {
 	*machine.Client
-	dial    Dial
-	request replication.Request
-	conn    *session.Conn
 
 	// packets is how many had arrived when the silence began.
 	packets  uint64
@@ -37,13 +30,13 @@ type Player struct {
 	ending     *Ending
 }
 
-// Join starts to join a game. If the request has a Token, it takes the place of that player.
-func Join(config machine.Config, request replication.Request, dial Dial) (*Player, error) {
-	conn, err := dial(request)
+// Join starts to join a game. If the request has a Token, it takes the place of that player on the given host.
+func Join(config machine.Config, host rooms.Host, request replication.Request, dial machine.Dial) (*Player, error) {
+	client, err := machine.Connect(config, host, request, dial, replication.ClientConfig{})
 	if err != nil {
 		return nil, err
 	}
-	return &Player{Client: machine.NewClient(config, conn, replication.ClientConfig{}), dial: dial, request: request, conn: conn}, nil
+	return &Player{Client: client}, nil
 }
 
 // Step runs one frame, dt seconds after the last.
@@ -65,11 +58,8 @@ func (p *Player) StepPaused(dt float64) {
 func (p *Player) watchConnection(dt float64) {
 	p.silence += dt
 	p.nextResume -= dt
-	if packets := p.conn.Stats().PacketsReceived; packets != p.packets {
+	if packets := p.Conn().Stats().PacketsReceived; packets != p.packets && packets > 0 {
 		p.packets, p.silence = packets, 0
-	}
-	if token := p.Driver().Token(); token != "" {
-		p.request.Token = token
 	}
 	switch closed := p.Driver().Closed(); {
 	case p.Err() != nil:
@@ -85,13 +75,11 @@ func (p *Player) watchConnection(dt float64) {
 
 // resume is tried for as long as the server is away. Only the server knows whether the place is still kept.
 func (p *Player) resume() {
-	conn, err := p.dial(p.request)
-	if err != nil {
+	if err := p.Resume(); err != nil {
 		p.ending = &Ending{Failed, err.Error()}
 		return
 	}
-	p.Driver().Resume(conn)
-	p.conn, p.packets = conn, 0
+	p.packets = 0
 	p.resuming, p.nextResume = true, resumeDelay
 }
 
@@ -104,11 +92,15 @@ func (p *Player) Picture() (picture Picture) {
 		p.Guard(func() { picture = Take(&p.Machine, p.Controller()) })
 	}
 	status := &picture.Status
-	status.Token, status.Ended = p.request.Token, p.ending
-	status.Room, _, _ = strings.Cut(p.request.Token, ".") // a token is the room's code, a dot and a secret
+	home := p.Home()
+	status.Token, status.Room, status.Ended = home.Token, rooms.CodeOf(home.Token), p.ending
+	if home.Host != (rooms.Host{}) {
+		status.Host = &home.Host
+	}
+	status.Transferring = p.IsTransferring()
 	status.Paused = p.Driver().IsServerPaused()
 	status.Silent, status.Resuming = p.silence > silenceLimit, p.resuming
-	status.RoundTrip = 10 * int(math.Round(p.conn.Stats().RTT.Seconds()*100))
+	status.RoundTrip = 10 * int(math.Round(p.Conn().Stats().RTT.Seconds()*100))
 	return picture
 }
 

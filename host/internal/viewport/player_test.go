@@ -12,6 +12,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -53,14 +54,14 @@ func startMatch(t *testing.T) *match {
 	if m.server, err = machine.NewServer(settings); err != nil {
 		t.Fatal(err)
 	}
-	if m.player, err = viewport.Join(settings.Config, replication.Request{Name: "Ann"}, m.dial); err != nil {
+	if m.player, err = viewport.Join(settings.Config, rooms.Host{}, replication.Request{Name: "Ann"}, m.dial); err != nil {
 		t.Fatal(err)
 	}
 	m.run(2)
 	return m
 }
 
-func (m *match) dial(request replication.Request) (*session.Conn, error) {
+func (m *match) dial(_ rooms.Host, request replication.Request) (*session.Conn, error) {
 	hello, err := request.Encode()
 	m.conns = append(m.conns, m.network.Dial(session.ClientConfig{Hello: hello}))
 	m.cut(m.isCut)

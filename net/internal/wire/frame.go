@@ -34,6 +34,7 @@ const (
 	GoodbyeClosed = iota
 	GoodbyeTimeout
 	GoodbyeViolation
+	GoodbyeRedirect
 )
 
 // Limits that both ends rely on.

@@ -73,9 +73,10 @@ func declareModeClasses(mode *bind.Base[*gameplay.GameMode]) {
 }
 
 func declareLogin(mode *bind.Base[*gameplay.GameMode]) {
-	login := []bind.Slotted{LoginOptions.Named("options"), bind.String.Named("address"), bind.String.Named("id")}
+	login := []bind.Slotted{LoginOptions.Named("options"), bind.String.Named("address"), bind.String.Named("id"), bind.String.Optional().Named("from")}
 	player, controller := playerControllerType.Named("player"), controllerType.Named("controller")
 	mode.Hook("PreLogin", "A remote player asks to join; `options.Name` is its name, and `id` stays the same when it comes back. "+
+		"`from` is the address of the room that transfers it, if any. "+
 		"Returning a string refuses it with that text, and an error refuses it too.", login...).Returns(bind.String.Optional()).
 		Example(`function Mode:PreLogin(options)
   if options.Password ~= World.Options.Password then return "Wrong password" end

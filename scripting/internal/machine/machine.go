@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/gamelog"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
@@ -24,6 +25,8 @@ type Config struct {
 	Classes []*engine.Class
 	// Room, if set, is added to each line that scripts log.
 	Room string
+	// Rooms is nil except on a server.
+	Rooms rooms.Service
 	// Lua configures the VM. Its Require is replaced.
 	Lua lua51.Options
 }
@@ -34,6 +37,8 @@ type Machine struct {
 	VM     *lua51.VM
 	// Host is the embedder's, for bindings that need state of their own.
 	Host any
+	// Rooms is nil except on a server.
+	Rooms rooms.Service
 
 	api     *API
 	program *program.Program
@@ -62,7 +67,7 @@ type Machine struct {
 // New makes a Machine. It runs no script yet.
 func New(config Config) *Machine {
 	m := &Machine{
-		Engine: config.Engine, api: config.API, program: config.Program,
+		Engine: config.Engine, Rooms: config.Rooms, api: config.API, program: config.Program,
 		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
 		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{},
 	}
