@@ -30,10 +30,10 @@
 ---@field InitGameState fun(self: GameMode)
 ---Hook. The level is in place. The world begins play when this reaches the parent's.
 ---@field StartPlay fun(self: GameMode)
----Hook. A remote player asks to join; `options.Name` is its name, and `id` stays the same when it comes back. Returning a string refuses it with that text, and an error refuses it too.
----@field PreLogin fun(self: GameMode, options: table<string, string>, address: string, id: string): string?
+---Hook. A remote player asks to join; `options.Name` is its name, and `id` stays the same when it comes back. `from` is the address of the room that transfers it, if any. Returning a string refuses it with that text, and an error refuses it too.
+---@field PreLogin fun(self: GameMode, options: table<string, string>, address: string, id: string, from?: string): string?
 ---Hook. Makes the player's controller and state, also after travel. An override calls the parent's, and may return a string to refuse.
----@field Login fun(self: GameMode, options: table<string, string>, address: string, id: string): (PlayerController|string)?
+---@field Login fun(self: GameMode, options: table<string, string>, address: string, id: string, from?: string): (PlayerController|string)?
 ---Hook. The player is in, and has no pawn yet. It runs again in each new world.
 ---@field PostLogin fun(self: GameMode, player: PlayerController)
 ---Hook. The server and the player's client have both loaded the experience. The default restarts the player if it can.

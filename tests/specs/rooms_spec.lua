@@ -29,7 +29,8 @@ local MODE = [[
   return Mode
 ]]
 local PLAIN = [[return Experience { GameMode = "server.mode" }]]
-local SLOW = [[return Experience { GameMode = "server.mode", Actions = { Action.Custom { Activate = function() Wait(%d) end } } }]]
+local SLOW =
+  [[return Experience { GameMode = "server.mode", Actions = { Action.Custom { Activate = function() Wait(%d) end } } }]]
 
 local function start(fields)
   fields = fields or {}
@@ -47,13 +48,17 @@ local function start(fields)
   return Test.Start(fields)
 end
 
-local function create(game, fields) return game:GetRoom(assert(game:Eval(function(f) return Rooms.Create(f) end, fields))) end
+local function create(game, fields)
+  return game:GetRoom(assert(game:Eval(function(f) return Rooms.Create(f) end, fields)))
+end
 
 local function send(room, names, target, payload)
   room:Eval(function(...) World.GameMode:Send(...) end, names, target, payload)
 end
 
-local function outcome(room) return room:Eval(function() return World.GameMode.outcome end) end
+local function outcome(room)
+  return room:Eval(function() return World.GameMode.outcome end)
+end
 
 -- Steps until the room's Rooms.Transfer has returned, and gives true or the problem.
 local function await(room)
@@ -79,9 +84,15 @@ local function names(room)
   end)
 end
 
-local function field(room, name, key) return room:Eval(function(n, k) return World.GameMode:Find(n)[k] end, name, key) end
-local function list(room, playlist) return room:Eval(function(p) return Rooms.List(p) end, playlist) end
-local function hasPawn(client) return client:Eval(function() return World:GetLocalPlayerController().Pawn ~= nil end) end
+local function field(room, name, key)
+  return room:Eval(function(n, k) return World.GameMode:Find(n)[k] end, name, key)
+end
+local function list(room, playlist)
+  return room:Eval(function(p) return Rooms.List(p) end, playlist)
+end
+local function hasPawn(client)
+  return client:Eval(function() return World:GetLocalPlayerController().Pawn ~= nil end)
+end
 
 describe("a room", function()
   it("has a code, which the same seed gives again", function()
@@ -143,7 +154,10 @@ describe("Rooms.Create", function()
   it("gives the room its options, and closes it if nobody comes", function()
     local game = start()
     local dungeon = create(game, { Playlist = "dungeon", Options = { Depth = 3 } })
-    assert.same({ 3, dungeon:GetCode() }, { dungeon:Eval(function() return World.Options.Depth, World.Options.RoomCode end) })
+    assert.same(
+      { 3, dungeon:GetCode() },
+      { dungeon:Eval(function() return World.Options.Depth, World.Options.RoomCode end) }
+    )
     game:Step(29)
     assert.equal(2, #game:GetRooms())
     game:Step(3)
@@ -152,16 +166,21 @@ describe("Rooms.Create", function()
 
   it("names what is wrong", function()
     local game = start()
-    local function problem(room, fields) return select(2, room:Eval(function(f) return Rooms.Create(f) end, fields)) end
+    local function problem(room, fields)
+      return select(2, room:Eval(function(f) return Rooms.Create(f) end, fields))
+    end
     assert.matches('no playlist "dungoen".*dungeon', problem(game, { Playlist = "dungoen" }))
     assert.matches("options is too large", problem(game, { Options = { Map = ("x"):rep(5000) } }))
     assert.matches("no more rooms: its limit is 1 ", problem(start { Mode = "ListenServer" }))
-    assert.matches("no more rooms: its limit is 256", game:Eval(function()
-      for _ = 1, 1000 do
-        local code, why = Rooms.Create { Playlist = "dungeon" }
-        if not code then return why end
-      end
-    end))
+    assert.matches(
+      "no more rooms: its limit is 256",
+      game:Eval(function()
+        for _ = 1, 1000 do
+          local code, why = Rooms.Create { Playlist = "dungeon" }
+          if not code then return why end
+        end
+      end)
+    )
   end)
 end)
 
@@ -223,7 +242,10 @@ describe("Rooms.Transfer", function()
 
   it("moves nobody if the room has space for only some", function()
     dungeon:Join { Name = "Cy" }
-    assert.matches("is full: 1 of its 2 seats are free, and the party needs 2", transfer(game, { "Ann", "Bob" }, dungeon:GetCode()))
+    assert.matches(
+      "is full: 1 of its 2 seats are free, and the party needs 2",
+      transfer(game, { "Ann", "Bob" }, dungeon:GetCode())
+    )
     assertNobodyLeft()
   end)
 
@@ -265,9 +287,12 @@ describe("Rooms.Transfer", function()
     assert.equal("Ann is being transferred already", transfer(game, { "Bob", "Ann" }, dungeon:GetCode()))
   end)
 
-  it("refuses the server's own player", function()
-    assert.matches("plays at the server", transfer(start { Mode = "ListenServer" }, { "Player 1" }, "dungeon"))
-  end)
+  it(
+    "refuses the server's own player",
+    function()
+      assert.matches("plays at the server", transfer(start { Mode = "ListenServer" }, { "Player 1" }, "dungeon"))
+    end
+  )
 
   it("sends the players back if the room closes while they are on the way", function()
     assert.is_true(transfer(game, { "Ann", "Bob" }, dungeon:GetCode(), "loot"))
@@ -322,7 +347,12 @@ describe("Rooms.Transfer", function()
       local from = ann:GetRoom()
       send(from, { "Ann", "Bob" }, version % 2 == 1 and "dungeon" or "hub")
       game:Step(version / 30)
-      assert(game:Edit { ["scripts/version.lua"] = "return " .. version, ["scripts/server/mode.lua"] = MODE:format("false") .. "--" .. version })
+      assert(
+        game:Edit {
+          ["scripts/version.lua"] = "return " .. version,
+          ["scripts/server/mode.lua"] = MODE:format("false") .. "--" .. version,
+        }
+      )
       game:Step(1)
       assert.are_not.equal(from, ann:GetRoom())
       assert.equal("Ann Bob", names(ann:GetRoom()))
