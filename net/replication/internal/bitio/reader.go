@@ -88,7 +88,8 @@ func (r *Reader) Uint() uint64 {
 	var n uint64
 	for shift := 0; shift < 56; shift += 7 {
 		group := r.Bits(8)
-		if n |= group & 0x7f << shift; group < 0x80 {
+		n |= group & 0x7f << shift
+		if group < 0x80 {
 			return r.within(n, MaxUint)
 		}
 	}

@@ -34,7 +34,8 @@ func (w *Writer) Len() int { return len(w.words)*64 + int(w.used) }
 // Bits writes a value that fits count bits, which is at most 64.
 func (w *Writer) Bits(value uint64, count int) {
 	w.last |= value << (w.used & 63)
-	if w.used += uint(count); w.used >= 64 {
+	w.used += uint(count)
+	if w.used >= 64 {
 		w.words = append(w.words, w.last)
 		w.used -= 64
 		w.last = value >> (uint(count) - w.used)

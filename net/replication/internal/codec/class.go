@@ -128,13 +128,15 @@ func ReadClass(description string, onText func(string)) (*Class, error) {
 func writeType(w *bitio.Writer, t *schema.Type) {
 	w.Bits(uint64(t.Kind), kindBits)
 	if hasRange(t.Kind) {
-		if w.Bool(t.Range != nil); t.Range != nil {
+		w.Bool(t.Range != nil)
+		if t.Range != nil {
 			w.Float(t.Range.Min)
 			w.Float(t.Range.Max)
 		}
 	}
 	if hasPrecision(t.Kind) {
-		if w.Bool(t.Precision != 0); t.Precision != 0 {
+		w.Bool(t.Precision != 0)
+		if t.Precision != 0 {
 			w.Float(t.Precision)
 		}
 	}
@@ -180,17 +182,20 @@ func hasLimit(k schema.Kind) bool {
 // readType returns a type that is safe to decode with only if the reader has not failed.
 func (d *Decoder) readType(depth int) *schema.Type {
 	t := &schema.Type{Kind: schema.Kind(d.Bits(kindBits))}
-	if d.Allowance--; d.Allowance < 0 || t.Kind == schema.KindNil || t.Kind > schema.KindMap || depth > schema.MaxDepth {
+	d.Allowance--
+	if d.Allowance < 0 || t.Kind == schema.KindNil || t.Kind > schema.KindMap || depth > schema.MaxDepth {
 		d.Failf("a type is unknown or too large")
 		return t
 	}
 	if hasRange(t.Kind) && d.Bool() {
-		if t.Range = (&schema.Range{Min: d.Float(), Max: d.Float()}); !(t.Range.Min <= t.Range.Max) {
+		t.Range = (&schema.Range{Min: d.Float(), Max: d.Float()})
+		if !(t.Range.Min <= t.Range.Max) {
 			d.Failf("a range is empty")
 		}
 	}
 	if hasPrecision(t.Kind) && d.Bool() {
-		if t.Precision = d.Float(); !(t.Precision > 0) || math.IsInf(t.Precision, 0) {
+		t.Precision = d.Float()
+		if !(t.Precision > 0) || math.IsInf(t.Precision, 0) {
 			d.Failf("a precision is not a step")
 		}
 	}
@@ -216,7 +221,8 @@ func (d *Decoder) readType(depth int) *schema.Type {
 
 func (d *Decoder) readMembers(t *schema.Type, depth int) {
 	count := d.Count(maxMembers)
-	if d.Allowance -= count; count == 0 || d.Allowance < 0 {
+	d.Allowance -= count
+	if count == 0 || d.Allowance < 0 {
 		d.Failf("a %s has no members, or too many", t.Kind)
 	}
 	for ; count > 0 && d.Err() == nil; count-- {

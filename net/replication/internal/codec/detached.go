@@ -46,13 +46,16 @@ func addressOf(v schema.Value, locate func(schema.Referent) Address) Address {
 }
 
 func (e *Encoder) address(a Address) {
-	if e.Bool(a != Address{}); a == (Address{}) {
+	e.Bool(a != Address{})
+	if a == (Address{}) {
 		return
 	}
-	if e.Uint(a.ID); a.ID == 0 {
+	e.Uint(a.ID)
+	if a.ID == 0 {
 		e.Text(a.Placed)
 	}
-	if e.Bool(a.Component != ""); a.Component != "" {
+	e.Bool(a.Component != "")
+	if a.Component != "" {
 		e.Text(a.Component)
 	}
 }
@@ -61,7 +64,8 @@ func (d *Decoder) address() (a Address) {
 	if !d.Bool() {
 		return a
 	}
-	if a.ID = d.Uint(); a.ID == 0 {
+	a.ID = d.Uint()
+	if a.ID == 0 {
 		a.Placed = d.Text(MaxName)
 	}
 	if d.Bool() {

@@ -114,7 +114,8 @@ func (p *patcher) change() {
 // Patch reads a patch, and returns what it makes of a detached collection of type t.
 func (d *Decoder) Patch(t *schema.Type, old schema.Value) schema.Value {
 	from := old.Collection()
-	if d.Allowance -= from.Len(); d.Allowance < 0 {
+	d.Allowance -= from.Len()
+	if d.Allowance < 0 {
 		d.Failf("a message changes too many values")
 		return old
 	}
@@ -145,7 +146,8 @@ func (d *Decoder) Patch(t *schema.Type, old schema.Value) schema.Value {
 			}
 		}
 	}
-	if keep(from.Len() - at); t.Kind != schema.KindStruct && len(entries) > t.Limit() {
+	keep(from.Len() - at)
+	if t.Kind != schema.KindStruct && len(entries) > t.Limit() {
 		d.Failf("a patch makes a %s longer than its limit of %d", t.Kind, t.Limit())
 	}
 	if d.Err() != nil {

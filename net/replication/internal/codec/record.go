@@ -14,7 +14,8 @@ type Pose [6]int64
 const maxCoordinate = 1 << 46
 
 func quantise(f float64) int64 {
-	if f = math.RoundToEven(f); f > -maxCoordinate && f < maxCoordinate {
+	f = math.RoundToEven(f)
+	if f > -maxCoordinate && f < maxCoordinate {
 		return int64(f)
 	}
 	return int64(math.Copysign(maxCoordinate, f))
@@ -117,7 +118,8 @@ func (r *Record) Write(w *bitio.Writer, fields bitio.Block) {
 	}
 	w.Bool(true)
 	w.Small(r.Age)
-	if w.Bits(uint64(r.Motion), 2); r.Motion == Teleport {
+	w.Bits(uint64(r.Motion), 2)
+	if r.Motion == Teleport {
 		w.Small(r.TeleportAge)
 	}
 	for first := 0; first < len(r.Pose) && r.Motion != Still; first += 3 {

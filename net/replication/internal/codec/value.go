@@ -81,7 +81,8 @@ func (e *Encoder) real(f, precision float64) {
 		steps = math.Round(f / precision)
 	}
 	whole := steps == math.Trunc(steps) && math.Abs(steps) < 1<<48
-	if e.Bool(whole); whole {
+	e.Bool(whole)
+	if whole {
 		e.Int(int64(steps))
 	} else {
 		e.Float(f)
@@ -119,7 +120,8 @@ func (d *Decoder) Text(limit int) string {
 
 // Value reads one of type t. Whether it is within the type's Range is left to the type to check.
 func (d *Decoder) Value(t *schema.Type) schema.Value {
-	if d.Allowance--; d.Allowance < 0 {
+	d.Allowance--
+	if d.Allowance < 0 {
 		d.Failf("a message holds too many values")
 	}
 	if d.Err() != nil {

@@ -136,10 +136,12 @@ func (g *Grid[T]) Remove(spot *Spot[T]) {
 	c.entries[spot.index] = c.entries[last]
 	c.entries[last].spot.index = spot.index
 	c.entries[last], spot.cell = entry[T]{}, nil
-	if c.entries = c.entries[:last]; last > 0 {
+	c.entries = c.entries[:last]
+	if last > 0 {
 		return
 	}
-	if delete(c.layer.cells, c.key); len(c.layer.cells) == 0 {
+	delete(c.layer.cells, c.key)
+	if len(c.layer.cells) == 0 {
 		g.layers = slices.DeleteFunc(g.layers, func(l *layer[T]) bool { return l == c.layer })
 	}
 }

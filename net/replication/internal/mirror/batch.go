@@ -32,13 +32,15 @@ func (m *Mirror) ReadBatch(stamp codec.Stamp, r *bitio.Reader) error {
 func (m *Mirror) readClass(r *bitio.Reader) {
 	number := r.Small(codec.MaxClasses - 1)
 	class, err := codec.ReadClass(r.Text(codec.MaxDescription), m.onText)
-	if r.Fail(err); r.Err() != nil {
+	r.Fail(err)
+	if r.Err() != nil {
 		return
 	}
 	if old := m.classes[number]; old != nil {
 		m.release(old)
 	}
-	m.classes[number], m.users[class] = class, 1
+	m.classes[number] = class
+	m.users[class] = 1
 	m.charge(r, class.Weight)
 }
 
@@ -70,10 +72,13 @@ func (m *Mirror) readSpawn(stamp codec.Stamp, r *bitio.Reader) {
 	if m.slots[index].actor != nil {
 		r.Failf("slot %d is taken", index)
 	}
-	if m.readStructure(r, a); r.Err() != nil {
+	m.readStructure(r, a)
+	if r.Err() != nil {
 		return
 	}
-	a.Replaces, m.slots[index].actor, m.objects[a.ID] = m.objects[a.ID], a, &a.Object
+	a.Replaces = m.objects[a.ID]
+	m.objects[a.ID] = &a.Object
+	m.slots[index].actor = a
 	m.Spawned = append(m.Spawned, a)
 	m.readReliableRecord(stamp, r, index)
 }
@@ -92,7 +97,8 @@ func (m *Mirror) readUpdate(stamp codec.Stamp, r *bitio.Reader) {
 	if a == nil {
 		return
 	}
-	if a.Autonomous = r.Bool(); r.Bool() {
+	a.Autonomous = r.Bool()
+	if hasStructure := r.Bool(); hasStructure {
 		m.readStructure(r, a)
 	}
 	if r.Err() == nil {
@@ -125,8 +131,8 @@ func (m *Mirror) readStructure(r *bitio.Reader, a *Actor) {
 		m.setClass(r, o, class)
 		a.Components = append(a.Components, o)
 	}
-	m.Retired = append(m.Retired, before...)
-	m.Touch(a)
+	m.RemovedComponents = append(m.RemovedComponents, before...)
+	m.MarkChanged(a)
 }
 
 func (m *Mirror) readReliableRecord(stamp codec.Stamp, r *bitio.Reader, index int) {
@@ -140,7 +146,8 @@ func (m *Mirror) readReliableRecord(stamp codec.Stamp, r *bitio.Reader, index in
 
 func (m *Mirror) readCall(r *bitio.Reader, reliable bool) {
 	call := Call{Order: r.Small(1 << 30), Queued: r.Bool(), Reliable: reliable, Call: codec.ReadCall(r)}
-	if m.Calls = append(m.Calls, call); len(m.Calls) > maxCalls {
+	m.Calls = append(m.Calls, call)
+	if len(m.Calls) > maxCalls {
 		r.Failf("a frame has more than %d calls", maxCalls)
 	}
 }

@@ -51,11 +51,11 @@ type Actor struct {
 	Stamp codec.Stamp
 	// Moved and Teleported stay set until the reader clears them.
 	Moved, Teleported bool
-	// Leapt says that the last pose came whole, as it does when the server has skipped some.
-	Leapt bool
+	// SkippedFrames says that the last pose came whole, as it does when the server has skipped some.
+	SkippedFrames bool
 	// MovingAt is the time of the latest move that came early, and so could not be applied.
 	MovingAt float64
-	// Replaces is, in the frame of its spawn, the copy of the same actor that came before, if that leaves in this frame too.
+	// An actor can be removed and spawned again in one frame. During that frame, Replaces is the old copy.
 	Replaces  *Object
 	IsRemoved bool
 
@@ -83,9 +83,9 @@ type News struct {
 	// Changed are the actors that have a dirty field, or have moved.
 	Changed []*Actor
 	Calls   []Call
-	// Retired are components that have left. Like removed actors, they can be found until EndFrame.
-	Retired []*Object
-	Removed []Removal
+	// RemovedComponents are components that have left. Like removed actors, they can be found until EndFrame.
+	RemovedComponents []*Object
+	Removed           []Removal
 }
 
 // Mirror is the state of one level.
@@ -134,7 +134,7 @@ func (m *Mirror) EndFrame() {
 	for _, a := range m.Changed {
 		a.changed = false
 	}
-	for _, o := range m.Retired {
+	for _, o := range m.RemovedComponents {
 		m.forget(o)
 	}
 	for _, r := range m.Removed {
@@ -145,13 +145,14 @@ func (m *Mirror) EndFrame() {
 	}
 	for _, a := range m.Spawned {
 		// Of two copies of an actor, the ID goes to the one that has stayed.
-		if a.Replaces = nil; !a.IsRemoved {
+		a.Replaces = nil
+		if !a.IsRemoved {
 			for o := range a.Objects {
 				m.objects[o.ID] = o
 			}
 		}
 	}
-	m.News = News{emptied(m.Spawned), emptied(m.Updated), emptied(m.Changed), emptied(m.Calls), emptied(m.Retired), emptied(m.Removed)}
+	m.News = News{emptied(m.Spawned), emptied(m.Updated), emptied(m.Changed), emptied(m.Calls), emptied(m.RemovedComponents), emptied(m.Removed)}
 }
 
 func emptied[T any](items []T) []T {
@@ -168,7 +169,8 @@ func (m *Mirror) forget(o *Object) {
 }
 
 func (m *Mirror) release(class *codec.Class) {
-	if m.users[class]--; m.users[class] == 0 {
+	m.users[class]--
+	if m.users[class] == 0 {
 		m.weight -= class.Weight
 		delete(m.users, class)
 	}
@@ -182,15 +184,17 @@ func (o *Object) weight() int {
 	return weight
 }
 
-// Touch lists an actor as changed.
-func (m *Mirror) Touch(a *Actor) {
+// MarkChanged lists an actor as changed.
+func (m *Mirror) MarkChanged(a *Actor) {
 	if !a.changed {
-		a.changed, m.Changed = true, append(m.Changed, a)
+		a.changed = true
+		m.Changed = append(m.Changed, a)
 	}
 }
 
 func (m *Mirror) charge(r *bitio.Reader, weight int) {
-	if m.weight += weight; m.weight > MaxWeight {
+	m.weight += weight
+	if m.weight > MaxWeight {
 		r.Fail(errors.New("the world is larger than the 1 GiB that a client holds"))
 	}
 }
@@ -208,11 +212,14 @@ func (m *Mirror) setClass(r *bitio.Reader, o *Object, class *codec.Class) {
 		m.release(old.Class)
 	}
 	m.users[class]++
-	o.Class, o.Values, o.Dirty = class, make([]schema.Value, len(class.Fields)), schema.Mask{}
+	o.Class = class
+	o.Values = make([]schema.Value, len(class.Fields))
+	o.Dirty = schema.Mask{}
 	o.Given = schema.Mask{}
 	for i, field := range class.Fields {
 		at := slices.IndexFunc(oldFields, func(f codec.Field) bool { return f.Key == field.Key })
-		if o.Values[i] = field.Default; at >= 0 {
+		o.Values[i] = field.Default
+		if at >= 0 {
 			o.Values[i] = old.Values[at]
 		}
 		if at >= 0 && old.Given.Has(at) {

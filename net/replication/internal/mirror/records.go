@@ -15,6 +15,7 @@ type record struct {
 	fields bitio.Reader
 }
 
+// fits reports whether the actor has the state that the record builds on.
 func (rec *record) fits(a *Actor) bool {
 	return rec.Age == 0 || rec.stamp.Frame-codec.Frame(rec.Age) <= a.Stamp.Frame
 }
@@ -28,7 +29,8 @@ func (m *Mirror) ReadState(stamp codec.Stamp, r *bitio.Reader) error {
 	rec := record{stamp: stamp}
 	for index := 0; r.More(); index++ {
 		index += r.Small(codec.MaxSlots - index)
-		if rec.fields = rec.Read(r); r.Err() != nil {
+		rec.fields = rec.Read(r)
+		if r.Err() != nil {
 			break
 		}
 		var s slot
@@ -37,28 +39,38 @@ func (m *Mirror) ReadState(stamp codec.Stamp, r *bitio.Reader) error {
 		}
 		switch {
 		case stamp.Frame <= s.emptiedAt, s.actor != nil && stamp.Frame <= s.actor.Stamp.Frame:
+			// It is out of date.
 		case s.actor != nil && rec.fits(s.actor):
 			m.apply(r, s.actor, &rec)
 			m.applyEarly(r, index)
-		case !m.early.add(index, rec):
-			m.early, m.NeedsResync = earlyRecords{}, true
-		case s.actor != nil && rec.Motion == codec.Near:
-			s.actor.MovingAt = max(s.actor.MovingAt, stamp.Time)
-			m.Touch(s.actor)
+		default:
+			m.keepEarly(index, s.actor, rec)
 		}
 	}
 	return r.Err()
+}
+
+// keepEarly holds a record until the state that it builds on has come. The actor is nil if its spawn has not.
+func (m *Mirror) keepEarly(index int, a *Actor, rec record) {
+	if kept := m.early.add(index, rec); !kept {
+		m.early = earlyRecords{}
+		m.NeedsResync = true
+	} else if a != nil && rec.Motion == codec.Near {
+		a.MovingAt = max(a.MovingAt, rec.stamp.Time)
+		m.MarkChanged(a)
+	}
 }
 
 // apply reports an error through r.
 func (m *Mirror) apply(r *bitio.Reader, a *Actor, rec *record) {
 	if rec.Motion != codec.Still {
 		rec.Move(&a.Pose)
-		a.Moved, a.Leapt = true, rec.Motion == codec.Whole
+		a.Moved = true
+		a.SkippedFrames = rec.Motion == codec.Whole
 		a.Teleported = a.Teleported || rec.Motion == codec.Teleport && rec.stamp.Frame-codec.Frame(rec.TeleportAge) > a.Stamp.Frame
 	}
 	a.Stamp = rec.stamp
-	m.Touch(a)
+	m.MarkChanged(a)
 	if rec.fields.Left() > 0 {
 		d := codec.Decoder{Reader: rec.fields, Allowance: m.allowance, OnText: m.onText}
 		m.readFields(&d, a)
@@ -71,11 +83,14 @@ func (m *Mirror) apply(r *bitio.Reader, a *Actor, rec *record) {
 func (m *Mirror) readFields(d *codec.Decoder, a *Actor) {
 	o, rest := &a.Object, a.Components
 	for at := 0; d.Left() > 0; at++ {
-		for at += d.Small(1 << 30); at >= len(o.Values); o, rest = rest[0], rest[1:] {
-			if at -= len(o.Values); len(rest) == 0 {
+		at += d.Small(1 << 30)
+		for at >= len(o.Values) {
+			if len(rest) == 0 {
 				d.Failf("a record has a field that actor %d lacks", a.ID)
 				return
 			}
+			at -= len(o.Values)
+			o, rest = rest[0], rest[1:]
 		}
 		v := readField(d, &o.Class.Fields[at], o.Values[at])
 		if d.Err() == nil {
@@ -117,7 +132,8 @@ func (rec *record) size() int { return 160 + rec.fields.Left()/8 }
 
 func (e *earlyRecords) add(index int, rec record) (kept bool) {
 	held := e.bySlot[index]
-	if e.size += rec.size(); e.size > maxEarlyBytes || len(held) == maxEarlyPerSlot {
+	e.size += rec.size()
+	if e.size > maxEarlyBytes || len(held) == maxEarlyPerSlot {
 		return false
 	}
 	if e.bySlot == nil {
@@ -148,7 +164,8 @@ func (m *Mirror) applyEarly(r *bitio.Reader, index int) {
 			m.apply(r, a, rec)
 		}
 	}
-	if held = slices.DeleteFunc(held, func(rec record) bool { return rec.stamp.Frame <= a.Stamp.Frame }); len(held) > 0 {
+	held = slices.DeleteFunc(held, func(rec record) bool { return rec.stamp.Frame <= a.Stamp.Frame })
+	if len(held) > 0 {
 		m.early.bySlot[index] = held
 		for i := range held {
 			m.early.size += held[i].size()
