@@ -43,6 +43,8 @@ type Listing struct {
 // Creation holds the fields of Rooms.Create.
 type Creation struct {
 	Playlist string
+	// Experience is empty for the playlist's.
+	Experience string
 	// Options are laid over the playlist's.
 	Options map[string]any
 	// MaxPlayers is 0 for the playlist's.

@@ -4,6 +4,8 @@
 ---@class RoomCreation
 ---One of `gamehost.toml`; by default the one that the host was started with.
 ---@field Playlist? string
+---In place of the playlist's. Such a room is private.
+---@field Experience? string
 ---Laid over the playlist's, as the room's `World.Options`.
 ---@field Options? table<string, any>
 ---In place of the playlist's.

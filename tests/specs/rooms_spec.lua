@@ -164,6 +164,16 @@ describe("Rooms.Create", function()
     assert.same({ game }, game:GetRooms())
   end)
 
+  it("runs another experience than the playlist's, in private", function()
+    local game = Test.Start {
+      Files = { ["experiences/test.lua"] = "return Experience{}", ["experiences/cave.lua"] = "return Experience{}" },
+    }
+    local cave = create(game, { Experience = "cave" })
+    game:Step(1)
+    assert.equal("cave", cave:Eval(function() return World.GameState.ExperienceManager.CurrentExperience.Name end))
+    assert.equal(1, game:Eval(function() return #Rooms.List() end))
+  end)
+
   it("names what is wrong", function()
     local game = start()
     local function problem(room, fields)

@@ -62,7 +62,9 @@ func (r *Room) Create(creation rooms.Creation) (code string, err error) {
 	maps.Copy(options, playlist.Options)
 	maps.Copy(options, creation.Options)
 	playlist.Options, playlist.MaxPlayers = options, cmp.Or(creation.MaxPlayers, playlist.MaxPlayers)
-	created, err := d.openForScript(playlist, creation.Private)
+	playlist.Experience = cmp.Or(creation.Experience, playlist.Experience)
+	// Those who ask for the playlist expect its own experience, so a room with another is private.
+	created, err := d.openForScript(playlist, creation.Private || creation.Experience != "")
 	if err != nil {
 		return "", err
 	}

@@ -69,6 +69,7 @@ func declareRoom(t *bind.Topic) {
 var creationType = bind.Struct("RoomCreation",
 	bind.Field("Playlist", bind.String, "One of `gamehost.toml`; by default the one that the host was started with.",
 		func(c *rooms.Creation) *string { return &c.Playlist }),
+	bind.Field("Experience", bind.String, "In place of the playlist's. Such a room is private.", func(c *rooms.Creation) *string { return &c.Experience }),
 	bind.Field("Options", bind.Dict(roomData), "Laid over the playlist's, as the room's `World.Options`.",
 		func(c *rooms.Creation) *map[string]any { return &c.Options }),
 	bind.Field("MaxPlayers", bind.Convert(bind.Int, func(_ bind.Call, n int) (int, error) {
