@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/scripting/internal/api"
@@ -82,6 +83,7 @@ func Inspect(config Config, options map[string]any) *Inspection {
 	server.checkFiles()
 	server.survey = survey.New(server.runtime.machine, api.Game())
 	server.checkAssets()
+	server.checkTexts()
 
 	config.Program = Compile(files.Public(), config.Limits)
 	client := newInspection(config, engine.Client, nil)
@@ -115,6 +117,7 @@ func newInspection(config Config, mode engine.NetMode, options map[string]any) *
 	}
 	log := slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: warn})) //nolint:sloglint // ReplaceAttr is what collects the warnings
 	config.Engine, config.Print = engine.New(engine.Config{NetMode: mode, Deterministic: true, Log: log}), func(string) {}
+	config.Engine.Translations().Audit = &translation.Audit{}
 	in.runtime = New(config)
 	in.director = experience.NewDirector(config.Engine, experience.Config{Source: in.runtime.Source(), Options: options})
 	return in
@@ -183,6 +186,23 @@ func (in *Inspection) checkAssets() {
 		if leftOut[gamefiles.AssetPath(found.Name)] == "" {
 			in.problems = append(in.problems, Problem{File: found.File, Line: found.Line, Warning: true, Message: found.Message})
 		}
+	}
+}
+
+// checkTexts compares the keys and the arguments in scripts and tables with the sheets of translations.
+func (in *Inspection) checkTexts() {
+	catalog, files := in.runtime.machine.Engine.Translations(), in.runtime.Program().Files()
+	// Every key of a sheet that failed to load would be reported as unknown.
+	if len(in.problems) > 0 && slices.ContainsFunc(files.TranslationSheets(), func(path string) bool { return !catalog.Audit.Has(path) }) {
+		return
+	}
+	catalog.Audit.Uses = append(catalog.Audit.Uses, in.survey.TextUses()...)
+	mistakes, warnings := catalog.Audit.Findings(catalog.Standard())
+	in.note(gamefiles.ConfigName, mistakes...)
+	for _, warning := range warnings {
+		p := ProblemOf(warning, gamefiles.ConfigName)
+		p.Warning = true
+		in.problems = append(in.problems, p)
 	}
 }
 

@@ -165,7 +165,8 @@ func FromFS(fsys fs.FS, at string) (*Files, error) {
 		if isInAssets(inGame) && !isIgnored(entry.Name()) {
 			assets = append(assets, inGame)
 		}
-		if isIgnored(entry.Name()) || !isScriptOrMap(name) || top != experiencesDir && (top != scriptsDir || !isScript(name)) {
+		isSource := top == experiencesDir && isScriptOrMap(name) || top == scriptsDir && isScript(name) || inGame == StandardText
+		if isIgnored(entry.Name()) || !isSource {
 			return nil
 		}
 		info, err := entry.Info()

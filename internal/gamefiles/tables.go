@@ -23,8 +23,14 @@ import (
 // A game folder may hold others, such as a budget, which are never opened. Each worksheet of a workbook that
 // is named is a file of its own, "scripts/game.xlsx[Items]", so the other worksheets stay on the disk too.
 
+// StandardText has the words of scripts/std. It is in every snapshot that has std.
+const StandardText = "scripts/std/text.csv"
+
 // tableName is a spreadsheet by its path in the game. The worksheet is empty for the first one.
-type tableName struct{ file, worksheet string }
+type tableName struct {
+	file, worksheet string
+	isTranslations  bool
+}
 
 func (n tableName) path() string {
 	if n.worksheet == "" {
@@ -52,7 +58,7 @@ func TablePath(script, file, worksheet string) (spreadsheet, inSnapshot string, 
 
 func resolveTable(script, written, worksheet string) (tableName, error) {
 	file := norm.NFC.String(strings.ReplaceAll(written, `\`, "/"))
-	name := tableName{path.Join(path.Dir(script), file), norm.NFC.String(worksheet)}
+	name := tableName{file: path.Join(path.Dir(script), file), worksheet: norm.NFC.String(worksheet)}
 	switch {
 	case !sheet.IsFile(file):
 		return name, fmt.Errorf("%.200q is no sheet that can be read; save it as .csv, .tsv or .xlsx", written)
@@ -87,6 +93,7 @@ func tablesIn(script string, source []byte) (names []tableName) {
 			continue
 		}
 		if name, err := resolveTable(script, stringField(table, "File"), stringField(table, "Sheet")); err == nil {
+			name.isTranslations = token.Text == "AddTranslations"
 			names = append(names, name)
 		}
 	}
@@ -105,13 +112,25 @@ func stringField(table []luatoken.Token, name string) string {
 	return unescaper.Replace(quoted[1 : len(quoted)-1])
 }
 
+// TranslationSheets returns where the snapshot has the sheets that public scripts add as translations.
+func (f *Files) TranslationSheets() (paths []string) {
+	for _, script := range f.orEmpty().paths {
+		for _, name := range f.byPath[script].tables {
+			if name.isTranslations && !f.IsPrivate(script) && !f.IsPrivate(name.path()) && !slices.Contains(paths, name.path()) {
+				paths = append(paths, name.path())
+			}
+		}
+	}
+	return paths
+}
+
 func newTable(name tableName, saved []byte) file {
 	return newFile(sheet.Import(name.file, name.worksheet, saved))
 }
 
 // addTables adds the sheets that scripts name. Where read finds none, the snapshot keeps what it has.
 func (c *collector) addTables(read func(tableName) (file, bool)) {
-	names, isPublic := map[string]tableName{}, map[string]bool{}
+	names, isPublic := map[string]tableName{}, map[string]bool{StandardText: true}
 	var used budget
 	for _, script := range c.sources.paths {
 		_ = used.add(script, int64(len(c.byPath[script].data))) // the sources are within the limits

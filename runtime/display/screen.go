@@ -96,6 +96,7 @@ func Capture(pc *gameplay.PlayerController) Screen {
 	screen.Cues, screen.Effects = captureCues(w, isSeen), captureEffects(w, isSeen)
 	screen.Listener = listenerOf(pc, screen.Camera)
 	screen.Loops, screen.Music = soundsOf(w).loopsHeardAt(screen.Listener, isSeen), soundsOf(w).currentMusic()
+	screen.translate(w.Engine().Translations())
 	return screen
 }
 

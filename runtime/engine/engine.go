@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/internal/tape"
+	"github.com/gamehost/gamehost/internal/translation"
 )
 
 // DefaultMaxActors bounds a world unless Config says otherwise.
@@ -62,7 +63,8 @@ type Engine struct {
 	// cooling holds the pools that took actors back in this frame.
 	cooling []*Pool
 	// made counts objects by the name of their class, for Object.Ordinal.
-	made map[string]uint32
+	made         map[string]uint32
+	translations translation.Catalog
 }
 
 // Counts says how much is alive in an engine.
@@ -86,6 +88,9 @@ func New(config Config) *Engine {
 	e.gameInstance = newGameInstance(e)
 	return e
 }
+
+// Translations returns those that are active, with the language of this machine's player.
+func (e *Engine) Translations() *translation.Catalog { return &e.translations }
 
 // Step runs one frame of some real seconds. The game's dt is those times the world's TimeDilation.
 func (e *Engine) Step(seconds float64) {

@@ -15,6 +15,8 @@ type PlayerController struct {
 	keys   keyState
 	// lostHUD is set while the player has no HUD because a reload removed its class.
 	lostHUD bool
+	// translations is nil unless the client has asked for them.
+	translations *translationRequest
 }
 
 var (
@@ -41,6 +43,7 @@ func declarePlayerController() {
 			{Name: "ServerInput", Kind: schema.ServerRPC, Rate: maxInputsPerSecond,
 				Params: []*schema.Type{{Kind: schema.KindString, MaxLength: maxActionName}, {Kind: schema.KindVector, Precision: 0.001}}},
 			{Name: "ClientSetInputMode", Kind: schema.ClientRPC, Params: []*schema.Type{inputMode}},
+			askForTranslationsRPC, translationsRPC,
 		},
 		Always: map[string]engine.Method{
 			"PostNetInit": engine.Notify(func(pc *PlayerController) {
@@ -66,6 +69,7 @@ func declarePlayerController() {
 				pc.takeRemoteInput(engine.ValueOf(args[0]).Text(), engine.ValueOf(args[1]).Vector())
 				return nil, nil
 			}),
+			askForTranslationsRPC.Name: engine.Func((*PlayerController).askForTranslations),
 			"ClientSetInputMode": engine.Func(func(pc *PlayerController, args []any) (any, error) {
 				pc.Store(controllerInputMode, args[0])
 				return nil, nil

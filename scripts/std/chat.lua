@@ -4,7 +4,7 @@ local KEPT_LINES = 50
 local BURST = 3
 local LINES_PER_SECOND = 1
 
-local Text = Type.String { MaxLength = 200 }
+local Line = Type.String { MaxLength = 200 }
 
 -- Controls, line breaks and changes of direction, in UTF-8: what could make a line pass for another's.
 local UNPRINTABLE = { "%c", "\194[\128-\159]", "\226\128[\168-\174]", "\226\129[\166-\169]" }
@@ -16,8 +16,8 @@ local UNPRINTABLE = { "%c", "\194[\128-\159]", "\226\128[\168-\174]", "\226\129[
 ---@field OnHeard Event `(sender, text)`, on the player's machine. A notice from the server has no sender.
 ---@field private quietAt number? When the lines sent so far will have been paid for.
 local Chat = Class("Chat", Component, {
-  Properties = { Lines = Type.List { Of = Type.Struct { Fields = { Sender = Type.String, Text = Text } } } },
-  RPCs = { Say = Rpc.Server { Text, Rate = 10 }, Hear = Rpc.Client { Type.String, Text } },
+  Properties = { Lines = Type.List { Of = Type.Struct { Fields = { Sender = Type.String, Text = Line } } } },
+  RPCs = { Say = Rpc.Server { Line, Rate = 10 }, Hear = Rpc.Client { Type.String, Line } },
   Events = { "OnHeard" },
 })
 
@@ -34,7 +34,7 @@ end
 function Chat:Say(text)
   text = printable(text)
   if text == "" then return end
-  if not self:spendLine() then return self:Hear("", "You are typing too fast") end
+  if not self:spendLine() then return self:Hear("", Text("std.chat.too_fast")) end
   local player = self.Owner.PlayerState --[[@as PlayerState]]
   for _, controller in ipairs(World:GetPlayerControllers()) do
     local listener = controller:GetComponent(Chat) --[[@as std.Chat]]

@@ -49,7 +49,7 @@ function Match:HandleMatchHasStarted()
   local limit = option("TimeLimit", 0)
   self.phase.EndsAt = limit > 0 and World:GetTime() + limit or 0
   self:RestartEveryone()
-  Messages.Broadcast("Feed", "The match begins")
+  Messages.Broadcast("Feed", Text("std.match.begins"))
 end
 
 ---@return boolean

@@ -91,6 +91,17 @@ function Scoring:reset()
   end
 end
 
+---@param first { Name: string, Score: number }
+---@param second { Name: string, Score: number }?
+---@return string
+local function describeResult(first, second)
+  local verdict = Text("std.match.winner", { Name = first.Name })
+  if not second then return verdict end
+  if second.Score == first.Score then verdict = Text("std.match.draw") end
+  local best, behind = ("%g"):format(first.Score), ("%g"):format(second.Score)
+  return Text("std.match.result", { Verdict = verdict, Best = best, Second = behind })
+end
+
 ---@private
 ---@param state string
 function Scoring:follow(state)
@@ -99,8 +110,7 @@ function Scoring:follow(state)
   elseif state == "WaitingPostMatch" then
     local first, second = unpack(self:GetStandings())
     if not first then return end
-    local verdict = second and second.Score == first.Score and "A draw" or first.Name .. " wins"
-    Messages.Broadcast("Match.Result", verdict .. (second and (", %g to %g"):format(first.Score, second.Score) or ""))
+    Messages.Broadcast("Match.Result", describeResult(first, second))
   end
 end
 

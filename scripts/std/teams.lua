@@ -1,13 +1,13 @@
 local option = require("std.internal.option")
 
-local NAMES = { "Red", "Blue", "Green", "Yellow" }
+local NAME_KEYS = { "std.team.red", "std.team.blue", "std.team.green", "std.team.yellow" }
 local COLORS = { "#ff5d68", "#4da3ff", "#4fd483", "#ffd24d" }
 
 --- Puts each player and bot in the smallest team. It is `World.GameState.Teams`.
 ---@class std.Teams: Component
 ---@field Count integer
 local Teams = Class("Teams", Component, {
-  Properties = { Count = Type.Int { Default = 2, Min = 1, Max = #NAMES, Replicate = "All" } },
+  Properties = { Count = Type.Int { Default = 2, Min = 1, Max = #NAME_KEYS, Replicate = "All" } },
 })
 
 function Teams:BeginPlay()
@@ -29,7 +29,7 @@ end
 
 ---@param team integer
 ---@return string
-function Teams:GetName(team) return NAMES[team] or "Nobody" end
+function Teams:GetName(team) return Text(NAME_KEYS[team] or "std.team.none") end
 
 --- Returns the colour that the built-in renderer gives a team, or "" for no team.
 ---@param team integer

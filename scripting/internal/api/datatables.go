@@ -95,8 +95,9 @@ func rowsOfScript(c bind.Call, given []bind.Pair[schema.Value], row *schema.Type
 }
 
 func rowsOfSheet(c bind.Call, table dataTable, row *schema.Type) (tableRows, error) {
-	file, imported, err := table.open(c)
-	if err != nil || imported == nil {
+	file, path, err := table.find(c)
+	imported, found := c.Program().Files().Read(path)
+	if err != nil || !found {
 		return tableRows{}, err
 	}
 	read, err := datatable.Read(file, imported, row, table.Options)
@@ -119,22 +120,17 @@ func rowsOfSheet(c bind.Call, table dataTable, row *schema.Type) (tableRows, err
 	}}, nil
 }
 
-// open returns a sheet as the snapshot holds it, and makes the calling module run again when it is saved.
-// On a client it returns nil for a sheet that stays on the server.
-func (name sheetName) open(c bind.Call) (file string, imported []byte, err error) {
-	file, path, err := gamefiles.TablePath(c.Place().File(), name.file, name.worksheet)
+// find returns a sheet's file, and where the snapshot has it. It makes the calling module run again when the sheet is saved.
+// A client lacks a sheet that stays on the server, and that is no error.
+func (name sheetName) find(c bind.Call) (file, path string, err error) {
+	file, path, err = gamefiles.TablePath(c.Place().File(), name.file, name.worksheet)
 	if err != nil {
-		return "", nil, c.Place().In("File").Wrap(err)
+		return "", "", c.Place().In("File").Wrap(err)
 	}
 	c.Needs(path)
-	files := c.Program().Files()
-	imported, found := files.Read(path)
-	switch {
-	case found:
-		return file, append([]byte{}, imported...), nil
-	case c.Engine.NetMode() == engine.Client && files.IsPrivate(path):
-		return file, nil, nil
+	if files := c.Program().Files(); !files.Has(path) && (c.Engine.NetMode() != engine.Client || !files.IsPrivate(path)) {
+		return "", "", c.Place().In("File").Errorf("the game has no sheet %.200q; if the file is there, write its File and Sheet out in the call, "+
+			"each as one quoted string, since sheets are found by reading the source", path)
 	}
-	return "", nil, c.Place().In("File").Errorf("the game has no sheet %.200q; if the file is there, write its File and Sheet out in the call, "+
-		"each as one quoted string, since sheets are found by reading the source", path)
+	return file, path, nil
 }

@@ -8,14 +8,16 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/suggest"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
+	"github.com/gamehost/gamehost/scripting/internal/datatable"
 	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
-// This file has the types of strings that name something: a class, an asset, or a row. A DataTable follows them.
+// This file has the types of strings that name something: a class, an asset, a row, or a translation. A DataTable follows them.
 
 // nameTarget is the Target of such a String. It admits no object, since only a Ref holds one.
 type nameTarget struct {
@@ -33,7 +35,7 @@ var bareNameTypes = map[lua.LValue]*schema.Type{}
 func declareNameTypes(types bind.Namespace) {
 	declare := func(name, doc string, bare schema.Type, option typeOption) *bind.Entry {
 		table := bind.Struct(name+"Options", slices.Concat([]typeOption{option, defaultOption("string", "Empty if left out.")}, propertyOptions)...)
-		entry := types.Function(name, doc+" It is a string, and empty for none. A `DataTable` checks that it leads somewhere.",
+		entry := types.Function(name, doc,
 			bind.TryFn1(table.Named("options"), typeKind.Type, func(_ bind.Call, o typeOptions) (*schema.Property, error) {
 				if o.Target == nil && o.Asset == 0 {
 					o.Target, o.Asset = bare.Target, bare.Asset
@@ -44,20 +46,23 @@ func declareNameTypes(types bind.Namespace) {
 		bareNameTypes[entry.Value()] = &bare
 		return entry
 	}
+	const isFollowed = " It is a string, and empty for none. A `DataTable` checks that it leads somewhere."
 	target := func(o *typeOptions) *schema.Target { return &o.Target }
-	declare("Class", "The name of a module that returns a class.", schema.Type{Target: nameTarget{kind: "Class"}},
+	declare("Class", "The name of a module that returns a class."+isFollowed, schema.Type{Target: nameTarget{kind: "Class"}},
 		bind.Field("Base", nameTargetType("Class", "Object|string"), "What the class must be, or extend.", target)).
 		Example(`local pickup = Type.Class{ Base = Actor }`)
-	declare("Row", "The name of a row of a `DataTable`.", schema.Type{Target: nameTarget{kind: "Row"}},
+	declare("Row", "The name of a row of a `DataTable`."+isFollowed, schema.Type{Target: nameTarget{kind: "Row"}},
 		bind.Field("Table", nameTargetType("Row", "table|string"), "The table, or the name of a module that returns it; the same table if left out.", target)).
 		Example(`local drops = Type.List{ Of = Type.Row{ Table = "items" } }`)
 	kind := bind.Convert(bind.Enum[schema.AssetKind]("Image", "Sprite", "Sound", "Font"),
 		func(_ bind.Call, kind schema.AssetKind) (schema.AssetKind, error) {
 			return schema.ImageAsset + kind, nil
 		})
-	declare("Asset", "The name of a file under `assets/`.", schema.Type{Asset: schema.SpriteAsset},
+	declare("Asset", "The name of a file under `assets/`."+isFollowed, schema.Type{Asset: schema.SpriteAsset},
 		bind.Field("Kind", kind, "`Sprite` if left out: an image, or a sheet that Aseprite exported.", func(o *typeOptions) *schema.AssetKind { return &o.Asset })).
 		Example(`local hit = Type.Asset{ Kind = "Sound" }`)
+	declare("Text", "A string for players to read. In a sheet its cell is the key of a [translation](translations.md), and the row holds `Text(key)`.",
+		schema.Type{Target: nameTarget{kind: datatable.TextTarget}}, lengthOption("characters"))
 }
 
 func nameTargetType(kind, typeName string) bind.Type[schema.Target] {
@@ -135,6 +140,8 @@ func (f *nameFollower) follow(value schema.Value, t *schema.Type, field []string
 		err = f.findClass(name, target.of)
 	case "Row":
 		err = f.findRow(name, target.of)
+	case datatable.TextTarget:
+		f.noteText(name, field)
 	}
 	if err != nil {
 		return f.wrap(f.position, field, err)
@@ -156,6 +163,15 @@ func (f *nameFollower) followAll(c *schema.Collection, t *schema.Type, field []s
 		}
 	}
 	return err
+}
+
+// noteText leaves a key to `gamehost check`, since the translations need not have been added yet.
+func (f *nameFollower) noteText(text string, field []string) {
+	audit := f.m.Engine.Translations().Audit
+	if key, isKey := translation.BareKey(text); isKey && audit != nil {
+		position, field := f.position, slices.Clone(field)
+		audit.Uses = append(audit.Uses, translation.Use{Key: key, KnowsArguments: true, Wrap: func(err error) error { return f.wrap(position, field, err) }})
+	}
 }
 
 func (f *nameFollower) findClass(name string, givenBase lua.LValue) (err error) {

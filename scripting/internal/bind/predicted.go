@@ -18,7 +18,7 @@ var (
 	harmlessSections = []string{"Vector", "Rotator", "Log", "Json", "PredictedMovement"}
 	harmlessNames    = []string{
 		"Vector", "Rotator", "Raycast", "RaycastAll", "Sweep", "SweepAll", "FindPath", "TagMatches", "TagSet", "Contains", "Count",
-		"Clamp", "Round", "Lerp", "Split", "Find",
+		"Clamp", "Round", "Lerp", "Split", "Find", "Text",
 		"DrawDebugLine", "DrawDebugArrow", "DrawDebugCircle", "DrawDebugBox", "DrawDebugString",
 	}
 )

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gamehost/gamehost/internal/sheet"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -43,8 +44,7 @@ func (r cellReader) parse(cell sheet.Cell, t *schema.Type) (schema.Value, error)
 		}
 		return schema.Float(n), err
 	case schema.KindString:
-		// A Mac may save é as two characters, and a row's name must match wherever it is written.
-		return schema.String(norm.NFC.String(cell.Text)), nil
+		return parseString(cell.Text, t)
 	case schema.KindEnum:
 		return schema.String(enumValue(cell.Text, t.Values)), nil
 	case schema.KindVector, schema.KindRotator:
@@ -55,6 +55,18 @@ func (r cellReader) parse(cell sheet.Cell, t *schema.Type) (schema.Value, error)
 		}
 	}
 	return schema.Value{}, fmt.Errorf("a cell cannot hold a %s; put those in a table of their own, and name its rows with Type.Row", t)
+}
+
+// TextTarget is the name of the Target of a String whose cells are the keys of translations.
+const TextTarget = "Text"
+
+func parseString(text string, t *schema.Type) (value schema.Value, err error) {
+	// A Mac may save é as two characters, and a row's name must match wherever it is written.
+	text = norm.NFC.String(text)
+	if t.Target != nil && t.Target.Name() == TextTarget {
+		text, err = translation.Text(text)
+	}
+	return schema.String(text), err
 }
 
 // A spreadsheet saves TRUE and FALSE in the language of its menus.

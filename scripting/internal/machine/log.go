@@ -71,7 +71,7 @@ func (m *Machine) Log(L *lua.LState, level slog.Level, text lua.LValue, fields *
 	if w := m.Engine.World(); w != nil {
 		now = math.Round(w.Time()*1000) / 1000
 	}
-	m.log.LogAttrs(context.Background(), level, termtext.Shorten(logFormat.Text(text), maxLogText),
+	m.log.LogAttrs(context.Background(), level, termtext.Shorten(m.Engine.Translations().Translate(logFormat.Text(text)), maxLogText),
 		slog.GroupAttrs(gamelog.Fields, logFields(fields)...),
 		slog.Float64(gamelog.Time, now), slog.String(gamelog.Machine, machine), slog.String(gamelog.Place, place))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/gamelog"
 	"github.com/gamehost/gamehost/internal/rooms"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
@@ -74,6 +75,11 @@ func New(config Config) *Machine {
 	m.log, m.logQuotas = m.Engine.Log().With("category", gamelog.Category), map[slog.Level]*logQuota{}
 	if config.Room != "" {
 		m.log = m.log.With(gamelog.Room, config.Room)
+	}
+	catalog := m.Engine.Translations()
+	catalog.Standard = func() *translation.Sheet { return program.StandardText(m.program) }
+	if printLine := config.Lua.Print; printLine != nil {
+		config.Lua.Print = func(line string) { printLine(catalog.Translate(line)) }
 	}
 	config.Lua.Require = m.require
 	m.VM = lua51.New(config.Lua)

@@ -22,6 +22,8 @@ type Program struct {
 	limits   lua51.Limits
 	compiled map[string]*File
 	maps     *level.Maps
+	// translations holds what TranslationsOf has parsed, by path.
+	translations sync.Map
 	// assignedGlobals leaves out those of specs.
 	assignedGlobals map[string]bool
 }

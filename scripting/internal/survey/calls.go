@@ -71,13 +71,16 @@ func (r *reader) call(e *syntax.Call) shape {
 	switch global, _ := object.(*syntax.Global); {
 	case c.name == "" && isGlobal(object, "require"):
 		return r.shapeOfValue(r.module(textOf(c.arg(0)), e.Line))
-	case c.name == "" && global != nil && (!r.globals[global.Name] || !released.IsNewerGlobal(global.Name)):
+	case c.name == "" && global != nil && (!r.globals[global.Name] || r.IsStandard || !released.IsNewerGlobal(global.Name)):
 		entry = r.entries[""][global.Name]
 	case c.holder.kind == "":
 		entry = r.entryOf(c.holder.instance, c.name)
 	}
 	if entry == nil || entry.Role != bind.MethodEntry && entry.Role != bind.FunctionEntry {
 		return shape{}
+	}
+	if entry == r.entries[""]["Text"] {
+		r.noteText(c)
 	}
 	return r.apiCall(c, entry)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
@@ -56,6 +57,7 @@ type source struct {
 	probed     map[string]bool
 	localNames []string
 	inputUses  []inputUse
+	textUses   []translation.Use
 	assetUses  map[assetUse]bool
 }
 
@@ -124,7 +126,7 @@ func (s *Survey) Findings(specGlobals []string) (findings []Finding) {
 			// A spec may hold the sources of a game as strings.
 			r.known, r.inStrings = slices.Concat(r.known, specGlobals), definedWords(file.Text())
 		}
-		file.inputUses = nil
+		file.inputUses, file.textUses = nil, nil
 		r.block(file.tree.Body)
 		if r.isSpec {
 			file.inputUses = nil // it may bring actions of its own

@@ -19,7 +19,7 @@ function DeathWidget:Refresh()
   self.Visible = death ~= nil and death.IsDead and game.MatchState == "InProgress" and not isAlive(self.Controller.Pawn)
   if not death or not self.Visible then return end
   local left = math.ceil(death.ReturnsAt - game:GetServerTime())
-  self.Text = left > 0 and "You died\nBack in " .. left or "You died"
+  self.Text = Text("std.death") .. (left > 0 and "\n" .. Text("std.death.return", { Seconds = left }) or "")
 end
 
 return DeathWidget

@@ -5,7 +5,7 @@ local GoalWidget = Class("GoalWidget", TextWidget, { Anchor = "TopRight", Order 
 function GoalWidget:Refresh()
   local game = World.GameState
   local limit = game:Has("Scoring") and game.Scoring.Limit or 0
-  self.Visible, self.Text = limit > 0, "First to " .. limit .. " wins"
+  self.Visible, self.Text = limit > 0, Text("std.goal", { Score = limit })
 end
 
 return GoalWidget

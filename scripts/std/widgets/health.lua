@@ -8,6 +8,7 @@ function HealthWidget:Refresh()
   local pawn = self.Controller.Pawn
   local health = pawn and pawn:GetComponent(Health) --[[@as std.Health?]]
   self.Visible = health ~= nil
+  if self.Text == "Health" then self.Text = Text("std.health") end -- a caption that the game gave stays
   if health then
     self.Value, self.Max = health.Health, health.MaxHealth
   end

@@ -8,7 +8,9 @@ local PhaseWidget = Class("PhaseWidget", TextWidget, { Anchor = "Top", Scale = 1
 local function describe(state, phase)
   local left = phase:GetTimeLeft()
   local seconds = left and math.ceil(left)
-  if state == "WaitingToStart" then return seconds and "Starting in " .. seconds or "Waiting for players" end
+  if state == "WaitingToStart" then
+    return seconds and Text("std.match.starting", { Seconds = seconds }) or Text("std.match.waiting")
+  end
   if state == "InProgress" then return seconds and ("%d:%02d"):format(math.floor(seconds / 60), seconds % 60) or "" end
   return phase.Result
 end

@@ -48,7 +48,7 @@ function Scoreboard:Refresh()
   local game, viewer = World.GameState, self.Controller.PlayerState
   local teams = game:Has("Teams") and game.Teams
   local hasSides = teams and teams.Count > 1
-  self.Text = teams and game:Has("Scoring") and teamScores(teams, game.Scoring) or "Scores"
+  self.Text = teams and game:Has("Scoring") and teamScores(teams, game.Scoring) or Text("std.scores")
   local players, rows, colors, own = bestPlayers(viewer), {}, {}, 0
   if hasSides then table.sort(players, byTeam) end
   for row, player in ipairs(players) do
