@@ -149,6 +149,16 @@
 ---The former name, under which a reload finds the live values.
 ---@field RenamedFrom? string
 
+---@class TextOptions
+---The most characters; 65535 if left out.
+---@field MaxLength? integer
+---Empty if left out.
+---@field Default? string
+---Which clients are sent the property; none if left out.
+---@field Replicate? "All"|"OwnerOnly"|"SkipOwner"|"InitialOnly"|"InitialOrOwner"|"SimulatedOnly"|"AutonomousOnly"|"Team"|fun(self: any, viewer: any): any
+---The former name, under which a reload finds the live values.
+---@field RenamedFrom? string
+
 ---The types of properties and of RPC arguments. Each is written bare, as `Type.Int`, or called with options.
 ---@class Type
 Type = {}
@@ -249,6 +259,11 @@ function Type.Row(options) end
 ---@param options AssetOptions
 ---@return PropertyType
 function Type.Asset(options) end
+
+---A string for players to read. In a sheet its cell is the key of a [translation](translations.md), and the row holds `Text(key)`.
+---@param options TextOptions
+---@return PropertyType
+function Type.Text(options) end
 
 ---What a function of `Type` returns. One may be shared by several properties.
 ---@class PropertyType

@@ -84,10 +84,12 @@ describe("a text", function()
     local min = join(game, "ko")
     game:Eval(function() World:SpawnActor("sign") end)
     game:Step(1)
-    assert.equal(
-      "검",
-      min:Eval(function() return World:GetLocalPlayerController():GetScreen().Actors[1].Visuals[1].Label end)
-    )
+    local function label()
+      for _, actor in ipairs(World:GetLocalPlayerController():GetScreen().Actors) do
+        if actor.Class == "Sign" then return actor.Visuals[1].Label end
+      end
+    end
+    assert.equal("검", min:Eval(label))
   end)
 end)
 
