@@ -41,6 +41,13 @@ type Terrain struct {
 	world  World
 	grid   nav.Grid
 	usedAt float64
+	// line is what isClear is testing. It is kept here since a closure over it would be allocated for every test.
+	line struct {
+		moving      solid.Solid
+		delta       geom.Vector
+		radius      float64
+		isBlockedBy func(Obstacle) bool
+	}
 }
 
 // TerrainFor returns the terrain of a walker that is stopped by what blocks a profile.
@@ -50,6 +57,7 @@ func (p *Planner) TerrainFor(body solid.Solid, stepHeight float64, profile chann
 	if at < 0 {
 		t := &Terrain{build: b, world: p.world}
 		t.grid.Survey = t.survey
+		t.line.isBlockedBy = t.blocksLine
 		at, p.terrains = len(p.terrains), append(p.terrains, t)
 	}
 	p.terrains[at].usedAt = p.world.Time()
@@ -102,15 +110,17 @@ func (t *Terrain) IsOpen(from, to geom.Vector) bool { return t.isClear(from, to,
 
 // isClear is IsOpen for something of any radius.
 func (t *Terrain) isClear(from, to geom.Vector, radius float64) bool {
-	moving, delta := t.column(from, radius), vectors.Flat(to.Sub(from))
-	return !t.world.AnyObstacleAlong(moving, delta, func(o Obstacle) bool {
-		if !t.isInTheWay(o) {
-			return false
-		}
-		// One who leans on a wall may walk away from it.
-		touch, met := solid.Sweep(&moving, delta, o.Solid)
-		return met && (radius == 0 || delta.Dot(touch.Normal) < 0)
-	})
+	t.line.moving, t.line.delta, t.line.radius = t.column(from, radius), vectors.Flat(to.Sub(from)), radius
+	return !t.world.AnyObstacleAlong(t.line.moving, t.line.delta, t.line.isBlockedBy)
+}
+
+func (t *Terrain) blocksLine(o Obstacle) bool {
+	if !t.isInTheWay(o) {
+		return false
+	}
+	// One who leans on a wall may walk away from it.
+	touch, met := solid.Sweep(&t.line.moving, t.line.delta, o.Solid)
+	return met && (t.line.radius == 0 || t.line.delta.Dot(touch.Normal) < 0)
 }
 
 // Anchor returns the free node that stands for a place: the nearest that is not behind a wall, else the nearest.
