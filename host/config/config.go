@@ -173,7 +173,7 @@ func Default() Config {
 		},
 		Log:     Log{Level: slog.LevelInfo, Format: LogText},
 		Lua:     scripting.DefaultLimits(),
-		Saves:   Saves{Store: "saves.db", LoadTimeout: 10 * time.Second, FlushTimeout: 20 * time.Second},
+		Saves:   Saves{Store: "saves.db", LoadTimeout: 10 * time.Second, FlushTimeout: 20 * time.Second, LeaseTime: 15 * time.Second},
 		Options: Options{},
 	}
 }

@@ -96,6 +96,7 @@ func (c *Config) keys() []key {
 		bind("saves.store", &c.Saves.Store, saveStore),
 		bind("saves.listen_url", &c.Saves.ListenURL, listenURL),
 		bind("saves.load_timeout", &c.Saves.LoadTimeout, duration(time.Second, time.Hour)),
+		bind("saves.lease_time", &c.Saves.LeaseTime, duration(time.Second, time.Hour)),
 		bind("saves.flush_timeout", &c.Saves.FlushTimeout, duration(time.Second, time.Hour)),
 	}
 }

@@ -11,6 +11,8 @@ import (
 type Saves struct {
 	Store                     SaveStore
 	LoadTimeout, FlushTimeout time.Duration
+	// LeaseTime is how long a host that has stopped answering keeps its exclusive saves.
+	LeaseTime time.Duration
 	// ListenURL, if set, is the way to a PostgreSQL store on which the host hears other hosts' messages.
 	ListenURL SaveStore
 }

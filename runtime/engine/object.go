@@ -79,6 +79,8 @@ type extras struct {
 	// clock and wrapCall are those of SetPrediction.
 	clock    *Clock
 	wrapCall func(call func())
+	// checkChange is that of SetChangeCheck.
+	checkChange func() error
 }
 
 // weak refers to an object until it ends. A pool reuses the memory of an ended actor.

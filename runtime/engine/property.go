@@ -179,6 +179,9 @@ func (e *Engine) SetWriteRule(rule WriteRule) (previous WriteRule) {
 	return previous
 }
 
+// SetChangeCheck has check asked before each write that a script makes to the object's properties. Its error refuses the write.
+func (o *Object) SetChangeCheck(check func() error) { o.extra().checkChange = check }
+
 // recordOwner keeps the methods of schema.Owner off Object's exported face.
 type recordOwner Object
 
@@ -186,6 +189,11 @@ func (r *recordOwner) CheckWrite(p *schema.Property) error {
 	o := (*Object)(r)
 	if err := errIfReadOnly(p); err != nil {
 		return fmt.Errorf("%s.%s: %w", o.class.name, p.Name, err)
+	}
+	if o.extras != nil && o.extras.checkChange != nil {
+		if err := o.extras.checkChange(); err != nil {
+			return err
+		}
 	}
 	if rule := o.engine.writeRule; rule != nil {
 		if isPredicted, err := rule(o, p); isPredicted || err != nil {

@@ -54,6 +54,7 @@ func declareGameMode() {
 			"RestartPlayer":      withController(func(m *GameMode, c *Controller) (any, error) { return nil, m.RestartPlayer(c) }),
 			"ChoosePlayerStart":  withController((*GameMode).choosePlayerStart),
 			"OnPlayerSaveFailed": withController(kickForSave),
+			"OnPlayerSaveLost":   withController(kickForLostSave),
 			"ReadyToStartMatch":  engine.Func(func(*GameMode, []any) (any, error) { return true, nil }),
 		},
 		Always: map[string]engine.Method{"OnReload": engine.Notify((*GameMode).followSaveClass)},

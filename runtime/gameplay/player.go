@@ -313,6 +313,9 @@ func (p *Player) logOut() {
 	}
 	if p.announced && p.controller != nil {
 		p.announced = false
+		if p.save.game != nil {
+			p.save.game.AcceptLastChanges()
+		}
 		p.game.mode.Call("Logout", p.controller.Self())
 	}
 }

@@ -19,6 +19,8 @@ type playerSave struct {
 	isSettled bool
 	// failed is set while game only stands in for one that did not load. The next world tries again.
 	failed bool
+	// lost says why an exclusive save has left this room. It is not loaded again, which would take it from the newer login.
+	lost error
 	// attempt tells the load that counts from those of earlier worlds.
 	attempt int
 }
@@ -72,11 +74,16 @@ func (p *Player) saveSlot() string {
 // loadSave follows PostLogin, in each world.
 func (p *Player) loadSave() {
 	class := classSetting(&p.game.mode.Object, "PlayerSaveClass")
+	if p.save.lost != nil && p.save.class == class {
+		p.announceLostSave()
+		return
+	}
 	if kept := p.save.game; kept != nil && kept.Class() == class && !p.save.failed {
 		p.settleSave(kept, "OnPlayerSaveLoaded", kept.Self())
 		return
 	}
 	p.save.release()
+	p.save.lost = nil
 	if p.save.class, p.save.isSettled = class, class == nil; class == nil {
 		return
 	}
@@ -92,6 +99,13 @@ func (p *Player) loadSave() {
 			}
 		case err != nil:
 			p.failSave(class, err)
+		case loaded.IsExclusive() && p.isAnotherPlayers(loaded):
+			// A second login in the same room takes over as one in another room would.
+			loaded.HandOver()
+			_ = loaded.Close() // this load is still open
+			if !p.left && p.controller != nil {
+				p.loadSave()
+			}
 		default:
 			p.settleSave(loaded, "OnPlayerSaveLoaded", loaded.Self())
 		}
@@ -124,11 +138,57 @@ func (p *Player) failSave(class *engine.Class, why error) {
 func (p *Player) settleSave(game *save.Game, hook string, detail any) {
 	mode := p.game.mode
 	if game != p.save.game {
-		p.save.game, p.save.closeGame = game, game.Reserve()
+		p.holdSave(game)
 	}
 	mode.Call(hook, p.controller.Self(), detail)
 	p.save.isSettled = true
 	mode.startIfReady(p)
+}
+
+func (p *Player) holdSave(game *save.Game) {
+	release, stopWatching := game.Reserve(), game.WhenLeaseLost(p.loseSave)
+	p.save.game = game
+	p.save.closeGame = func() {
+		stopWatching()
+		release()
+	}
+}
+
+func (p *Player) isAnotherPlayers(game *save.Game) bool {
+	return slices.ContainsFunc(p.game.players, func(other *Player) bool { return other != p && other.save.game == game })
+}
+
+// loseSave runs while the save still takes changes, so those of Logout are handed over with it.
+func (p *Player) loseSave(why error) {
+	p.save.lost = why
+	// A player who is between two worlds is told in the next.
+	if p.announced && p.controller != nil {
+		p.announceLostSave()
+	}
+}
+
+// announceLostSave gives a player whom the game does not kick a save that is never stored.
+func (p *Player) announceLostSave() {
+	mode := p.game.mode
+	mode.Call("OnPlayerSaveLost", p.controller.Self(), p.save.lost.Error())
+	if p.left {
+		return
+	}
+	if p.save.game == nil || !p.save.game.IsTemporary() {
+		p.save.release()
+		if standIn, err := save.Of(p.game.engine).Temporary(p.save.class); err == nil {
+			p.holdSave(standIn)
+		}
+	}
+	p.save.isSettled = true
+	mode.startIfReady(p)
+}
+
+func kickForLostSave(_ *GameMode, c *Controller) (any, error) {
+	if pc, isPlayer := engine.As[*PlayerController](c); isPlayer && pc.player != nil {
+		pc.player.Kick("You have joined from somewhere else")
+	}
+	return nil, nil
 }
 
 func kickForSave(_ *GameMode, c *Controller) (any, error) {

@@ -3,6 +3,7 @@ package save
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -31,13 +32,21 @@ type answer struct {
 	// Newer counts the writes that were made after the one that is answered.
 	Newer int
 	// Theirs has a Revision of 1 if the record exists. The game sees no more of a revision than that.
-	Theirs *Record
-	Error  string
+	Theirs      *Record
+	Error       string
+	IsLeaseLost bool
 }
 
 const answersPlace = "saves"
 
 func (s *Subsystem) add(r *request) {
+	s.await(r)
+	if !s.Engine().Tape().IsPlaying() {
+		s.queue.add(r)
+	}
+}
+
+func (s *Subsystem) await(r *request) {
 	key := r.cursor.key
 	at := s.positionOf(r)
 	if at < 0 {
@@ -49,10 +58,8 @@ func (s *Subsystem) add(r *request) {
 	if !r.isWrite {
 		awaited.look = r
 	}
-	if !s.Engine().Tape().IsPlaying() {
-		r.inbox = s.inbox
-		s.queue.add(r)
-	} else if r.isWrite {
+	r.inbox = s.inbox
+	if s.Engine().Tape().IsPlaying() && r.isWrite {
 		awaited.writes = append(awaited.writes, r)
 	}
 	s.keepPolling()
@@ -74,11 +81,13 @@ func (s *Subsystem) stopAwaiting(key Key, position int) {
 // takeOutcomes returns what has been answered since the last call.
 func (s *Subsystem) takeOutcomes() (outcomes []outcome) {
 	t := s.Engine().Tape()
+	if len(s.awaited) == 0 {
+		return nil
+	}
 	if t.IsPlaying() {
 		return s.replayOutcomes(tape.Ask(t, answersPlace, s.makeUpAnswers))
 	}
 	tape.Ask(t, answersPlace, func() (answers []answer) {
-		s.queue.takeTurn()
 		outcomes = s.inbox.take()
 		for _, result := range outcomes {
 			answers = append(answers, s.answerOf(result))
@@ -89,7 +98,7 @@ func (s *Subsystem) takeOutcomes() (outcomes []outcome) {
 }
 
 func (s *Subsystem) answerOf(result outcome) answer {
-	a := answer{Key: result.cursor.key, IsWrite: result.isWrite, Position: s.positionOf(result.request)}
+	a := answer{Key: result.cursor.key, IsWrite: result.isWrite, IsLeaseLost: result.isLeaseLost, Position: s.positionOf(result.request)}
 	a.Newer = s.awaited[a.Key][a.Position].latest - result.serial
 	if a.Newer == 0 {
 		s.stopAwaiting(a.Key, a.Position)
@@ -130,7 +139,7 @@ func (s *Subsystem) takeAnswered(a answer) *request {
 
 func (s *Subsystem) replayOutcomes(answers []answer) (outcomes []outcome) {
 	for _, a := range answers {
-		result := outcome{request: s.takeAnswered(a), theirs: a.Theirs}
+		result := outcome{request: s.takeAnswered(a), theirs: a.Theirs, isLeaseLost: a.IsLeaseLost}
 		if result.request == nil {
 			continue
 		}
@@ -151,8 +160,13 @@ func (s *Subsystem) replayOutcomes(answers []answer) (outcomes []outcome) {
 func (s *Subsystem) makeUpAnswers() (answers []answer) {
 	byName := func(a, b Key) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Slot, b.Slot)) }
 	for _, key := range slices.SortedFunc(maps.Keys(s.awaited), byName) {
-		look := s.awaited[key][0].look
+		first := s.awaited[key][0]
+		look := first.look
 		a := answer{Key: key, IsWrite: look == nil}
+		// A write of a group needs an answer of its own.
+		if at := slices.IndexFunc(first.writes, func(r *request) bool { return r.group != nil }); at >= 0 {
+			a.Newer = len(first.writes) - 1 - at
+		}
 		if look != nil && !look.game.isLoaded {
 			a.Theirs = new(s.replayedRecord(key))
 		}
@@ -194,6 +208,15 @@ func (s *Subsystem) awaitOutcome(deadline <-chan time.Time) bool {
 			return false
 		}
 	})
+}
+
+// requireExtended returns why a feature cannot be used, if the store is an embedder's own.
+func (s *Subsystem) requireExtended(feature string) error {
+	var isPlain bool
+	if tape.Sample(s.Engine().Tape(), "plain store", &isPlain, func() bool { return s.queue.extended == nil }) {
+		return fmt.Errorf("%w for %s: it is this program's own, and can only load and swap single saves", ErrUnusable, feature)
+	}
+	return nil
 }
 
 // whyStuck explains a load that has had no outcome.

@@ -2,6 +2,7 @@ package save
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,10 +12,11 @@ import (
 )
 
 const (
-	versionSetting  = "Version"
-	nameSetting     = "SaveName"
-	intervalSetting = "AutosaveInterval"
-	maxVersion      = 100_000
+	versionSetting   = "Version"
+	nameSetting      = "SaveName"
+	intervalSetting  = "AutosaveInterval"
+	exclusiveSetting = "Exclusive"
+	maxVersion       = 100_000
 )
 
 // GameClass is SaveGame, the base of every save.
@@ -30,6 +32,7 @@ var GameClass = engine.MustClass(engine.ClassSpec{
 			return v.Text(), err
 		}},
 		engine.NumberSetting(intervalSetting, 5),
+		engine.BoolSetting(exclusiveSetting, false),
 	},
 })
 
@@ -67,6 +70,12 @@ type Game struct {
 	lookWaiters       []func(error)
 	look              *request
 	lookDeadline      *engine.Handle
+
+	exclusivity
+	// lastInGroup is the number of its latest write by SaveTogether, and groupsWaiting counts those with no answer.
+	lastInGroup, groupsWaiting int
+	// isBeingChanged is set while SaveTogether's function runs.
+	isBeingChanged bool
 }
 
 var errTemporary = errors.New("the save is temporary, and is never stored")
@@ -88,6 +97,10 @@ func (g *Game) Exists() bool { return g.stored.Revision != 0 }
 // Save starts to store the values as they are now. Done gets nil once they are safe, however long the
 // store is away, or why they never will be. Save's own error says why it could not start.
 func (g *Game) Save(done func(error)) error {
+	if g.isSealed && done != nil {
+		g.saves.later(done, g.lost)
+		return nil
+	}
 	if err := g.write(true); err != nil {
 		return err
 	}
@@ -97,13 +110,15 @@ func (g *Game) Save(done func(error)) error {
 
 // Delete gives every property its default, and starts to remove the record.
 func (g *Game) Delete(done func(error)) error {
-	if err := g.checkUsable(); err != nil {
+	if err := cmp.Or(g.checkUsable(), g.checkChange()); err != nil {
 		return err
 	}
 	if err := g.apply(snapshot{}); err != nil {
 		return err
 	}
-	if !g.IsTemporary() {
+	if g.IsTemporary() {
+		g.sent = g.current(0)
+	} else {
 		g.unstored = nil
 		g.send(g.current(0), Record{})
 	}
@@ -113,6 +128,10 @@ func (g *Game) Delete(done func(error)) error {
 
 // Refresh takes what other servers have stored since the load.
 func (g *Game) Refresh(done func(error)) error {
+	if g.isSealed && done != nil {
+		g.saves.later(done, g.lost)
+		return nil
+	}
 	if err := g.checkUsable(); err != nil {
 		return err
 	}
@@ -153,6 +172,12 @@ func (g *Game) checkUsable() error {
 	if !g.isLoaded {
 		return fmt.Errorf("%s has not been loaded; get a save from the SaveGameSubsystem's Load, or through the GameMode's PlayerSaveClass", g.Name())
 	}
+	if g.isBeingChanged {
+		return fmt.Errorf("the save %s: %w", g.key, errInsideChange)
+	}
+	if g.isSealed {
+		return g.lost
+	}
 	return g.misfit
 }
 
@@ -168,10 +193,17 @@ func (r Record) hasSameContent(other Record) bool {
 
 // write sends the values if they have changed; with create, also if they are the defaults and there is no record.
 func (g *Game) write(create bool) error {
-	if err := g.checkUsable(); err != nil || g.IsTemporary() {
+	if err := g.checkUsable(); err != nil {
 		return err
 	}
 	data, err := encode(g.values())
+	if g.IsTemporary() {
+		// Nothing is stored, but a SaveTogether that fails goes back to these values.
+		if err == nil {
+			g.sent = Record{0, g.version, data}
+		}
+		return nil
+	}
 	if err != nil {
 		g.refuse(err)
 		return fmt.Errorf("the save %s cannot be stored: %w", g.key, err)
@@ -186,7 +218,14 @@ func (g *Game) write(create bool) error {
 func (g *Game) send(held, record Record) {
 	g.written++
 	g.sent = held
-	g.saves.add(&request{cursor: g.cursor, isWrite: true, record: record, serial: g.written, game: g})
+	g.saves.add(&request{cursor: g.cursor, isWrite: true, record: record, serial: g.written, game: g, lease: g.heldLease()})
+}
+
+func (g *Game) heldLease() *lease {
+	if g.hasLease {
+		return g.lease
+	}
+	return nil
 }
 
 func (g *Game) autosave() {
@@ -203,7 +242,7 @@ func (g *Game) autosave() {
 
 func (g *Game) startAutosave() {
 	g.timer.Cancel()
-	if interval := g.Class().SettingValue(intervalSetting).(float64); interval > 0 && !g.IsTemporary() {
+	if interval := g.Class().SettingValue(intervalSetting).(float64); interval > 0 && !g.isSealed {
 		g.timer = g.Every(max(interval, engine.MinTimerInterval), engine.Notify((*Game).autosave))
 	}
 }
@@ -226,11 +265,32 @@ func (g *Game) startLook(done func(error)) {
 		return
 	}
 	g.look = &request{cursor: g.cursor, game: g}
+	if !g.hasLease {
+		g.look.lease = g.lease
+	}
 	g.saves.add(g.look)
+	g.startLookDeadline()
+}
+
+func (g *Game) startLookDeadline() {
 	g.lookDeadline = g.After(g.saves.queue.config.LoadTimeout.Seconds(), engine.Notify(func(g *Game) {
-		g.finishLook(g.saves.whyStuck())
+		// That wait has an end, since the holder has a deadline of its own.
+		if g.isQueuedForLease() {
+			g.startLookDeadline()
+			return
+		}
+		g.failLook(g.saves.whyStuck())
+		g.followExclusive()
 		g.endIfUnused()
 	}))
+}
+
+// failLook also gives up an open save whose class has become exclusive, if the look was the claim for its lease.
+func (g *Game) failLook(err error) {
+	if g.isLoaded && g.look != nil && g.look.lease != nil && g.IsExclusive() {
+		g.letGo(fmt.Errorf("it has become exclusive, and its lease could not be claimed: %w", err))
+	}
+	g.finishLook(err)
 }
 
 func (g *Game) abandonLook() {

@@ -70,6 +70,9 @@ func (q *Queue) errUnstored() error {
 	if len(waiting) > 0 {
 		errs = append(errs, fmt.Errorf("the last changes to %s were not stored: %w", listNames(waiting), cmp.Or(q.failure, errNoAnswer)))
 	}
+	if q.scoresWaiting > 0 {
+		errs = append(errs, fmt.Errorf("%d changes to leaderboards were not stored: %w", q.scoresWaiting, cmp.Or(q.failure, errNoAnswer)))
+	}
 	for key := range q.losses.open {
 		open = append(open, key.String())
 	}

@@ -9,15 +9,23 @@ import (
 
 // receive takes the outcome of one of the save's requests.
 func (g *Game) receive(result outcome) {
-	switch {
-	case !g.IsValid() || result.cursor != g.cursor:
+	if !g.IsValid() || result.cursor != g.cursor {
 		return
+	}
+	if result.request == g.look && result.lease != nil && result.err == nil {
+		g.takeLease()
+	}
+	switch {
 	case !result.isWrite && result.theirs == nil && result.request != g.look:
 		return
 	case result.err != nil:
-		g.finishLook(result.err)
+		g.failLook(result.err)
 	case !g.isLoaded:
 		g.finishLook(g.finishLoad(result.theirs))
+	case result.theirs != nil && result.isLeaseLost && result.group == nil:
+		g.loseWrites()
+	case result.theirs != nil && (result.group != nil || g.answered < g.lastInGroup):
+		g.undoGroup(result)
 	case result.theirs != nil:
 		g.takeTheirs(*result.theirs)
 	case result.isWrite:
@@ -28,6 +36,7 @@ func (g *Game) receive(result outcome) {
 	default:
 		g.finishLook(nil)
 	}
+	g.followExclusive()
 	g.endIfUnused()
 }
 
@@ -108,6 +117,9 @@ func (g *Game) takeTheirs(theirs Record) {
 
 func (g *Game) merge(mine schema.Value, base, theirs Record) error {
 	lost := fmt.Errorf("%w %s first, so this room's changes were dropped", ErrConflict, g.key)
+	if g.isSealed {
+		return lost
+	}
 	if !g.HasMethod("OnConflict") {
 		return fmt.Errorf("%w; write %s:OnConflict(mine, base) to merge them", lost, g.Class().Name())
 	}

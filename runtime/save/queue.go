@@ -9,7 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/gamehost/gamehost/internal/storage"
 )
 
 const (
@@ -29,6 +32,8 @@ type QueueConfig struct {
 	Store Store
 	// LoadTimeout is the game time after which a load that has had no answer fails.
 	LoadTimeout time.Duration
+	// LeaseTime is how long a host that has stopped answering keeps its exclusive saves.
+	LeaseTime time.Duration
 	// Deterministic calls the Store from the rooms' own goroutines, and starts none: each request lands
 	// at the start of the next frame, and one that fails is tried again once a frame. It is for a Memory.
 	Deterministic bool
@@ -37,23 +42,31 @@ type QueueConfig struct {
 
 // Queue stands between the rooms of a process and their Store. It keeps the requests for one key in order,
 // and tries each again until the Store answers. An outage does not make it grow, since an open save
-// has at most two writes in it: the one being tried, and the newest.
+// has at most two writes in it: the one being tried, and the newest. Calls of SaveTogether and scores have limits of their own.
 type Queue struct {
 	config QueueConfig
-	ctx    context.Context
-	stop   context.CancelFunc
-	calls  chan struct{}
-	// workers counts the goroutines, one for each key that has requests.
+	// extended is nil for a Store that can only load and swap.
+	extended storage.Store
+	ctx      context.Context
+	stop     context.CancelFunc
+	calls    chan struct{}
+	// workers counts the goroutines, one for each line that has requests and one that renews leases.
 	workers sync.WaitGroup
 	// turn lets one room at a time work on a deterministic queue.
 	turn sync.Mutex
+	// simulatedTime is a deterministic queue's clock, as a time.Duration.
+	simulatedTime atomic.Int64
 
-	mu    sync.Mutex
-	lines map[Key][]*request
-	// order lists the keys of a deterministic queue's lines, oldest first.
-	order   []Key
-	emptied chan struct{}
-	stats   Stats
+	mu            sync.Mutex
+	lines         map[Key][]*request
+	boards        map[storage.Board][]*boardRequest
+	scoresWaiting int
+	renewals      renewals
+	// order lists the work on a deterministic queue's lines, oldest first, and nextTurn the claims that it makes again.
+	order    []lineWork
+	nextTurn []*request
+	emptied  chan struct{}
+	stats    Stats
 	// failure is the Store's last error, until a call of the same sort succeeds.
 	failure      error
 	writeFailed  bool
@@ -79,12 +92,25 @@ func NewQueue(config QueueConfig) *Queue {
 	}
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	config.LoadTimeout = cmp.Or(config.LoadTimeout, DefaultLoadTimeout)
+	config.LeaseTime = cmp.Or(config.LeaseTime, DefaultLeaseTime)
 	q := &Queue{
-		config: config, calls: make(chan struct{}, maxCallsAtOnce),
-		lines: map[Key][]*request{}, emptied: make(chan struct{}, 1), losses: losses{open: map[*Key]struct{}{}},
+		config: config, extended: extensionOf(config.Store), calls: make(chan struct{}, maxCallsAtOnce),
+		boards:   map[storage.Board][]*boardRequest{},
+		renewals: renewals{host: storage.NewID(), leases: map[storage.ID]*lease{}, hurry: make(chan struct{}, 1)},
+		lines:    map[Key][]*request{}, emptied: make(chan struct{}, 1), losses: losses{open: map[*Key]struct{}{}},
 	}
 	q.ctx, q.stop = context.WithCancel(context.Background())
+	if memory, hasClock := q.extended.(interface{ SetClock(func() time.Time) }); hasClock && config.Deterministic {
+		memory.SetClock(q.now)
+	}
 	return q
+}
+
+func (q *Queue) now() time.Time {
+	if q.config.Deterministic {
+		return time.Unix(0, q.simulatedTime.Load())
+	}
+	return time.Now()
 }
 
 // LoadTimeout returns the game time after which a load that has had no answer fails.
@@ -128,21 +154,41 @@ func (q *Queue) add(r *request) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if older := r.cursor.waiting; r.isWrite && older != nil {
-		older.record, older.serial = r.record, r.serial
+		older.record, older.serial, older.lease = r.record, r.serial, r.lease
 		return
 	} else if r.isWrite {
 		r.cursor.waiting = r
 	}
+	q.enqueue(r)
+}
+
+// enqueue needs the mutex.
+func (q *Queue) enqueue(r *request) {
 	key := r.cursor.key
 	line, busy := q.lines[key]
 	q.lines[key] = append(line, r)
 	q.stats.Pending++
+	if !busy {
+		q.startLine(key)
+	}
+}
+
+// lineWork tries the first request of a line, and reports whether that is done with, and whether to call it again.
+type lineWork func() (answered, more bool)
+
+// startLine needs the mutex.
+func (q *Queue) startLine(key Key) {
+	q.startWork(func() (answered, more bool) { return q.advance(key) })
+}
+
+// startWork needs the mutex.
+func (q *Queue) startWork(advance lineWork) {
 	switch {
-	case busy || q.ctx.Err() != nil:
+	case q.ctx.Err() != nil:
 	case q.config.Deterministic:
-		q.order = append(q.order, key)
+		q.order = append(q.order, advance)
 	default:
-		q.workers.Go(func() { q.work(key) })
+		q.workers.Go(func() { q.work(advance) })
 	}
 }
 
@@ -160,14 +206,14 @@ func (q *Queue) withdraw(r *request) {
 	}
 }
 
-func (q *Queue) work(key Key) {
+func (q *Queue) work(advance lineWork) {
 	for delay := firstRetryDelay; ; {
 		select {
 		case q.calls <- struct{}{}:
 		case <-q.ctx.Done():
 			return
 		}
-		answered, more := q.advance(key)
+		answered, more := advance()
 		if <-q.calls; !more {
 			return
 		}
@@ -192,23 +238,41 @@ func (q *Queue) takeTurn() {
 	}
 	q.turn.Lock()
 	defer q.turn.Unlock()
+	q.renewIfDue()
 	q.mu.Lock()
-	keys := q.order
-	q.order = nil
+	for _, r := range q.nextTurn {
+		q.enqueue(r)
+	}
+	q.nextTurn = nil
 	q.mu.Unlock()
-	keys = slices.DeleteFunc(keys, func(key Key) bool {
-		answered, more := true, true
-		for answered && more {
-			answered, more = q.advance(key)
+
+	// A group that is done with starts other lines again.
+	var failed []lineWork
+	for due := q.takeOrder(); len(due) > 0; due = q.takeOrder() {
+		for _, advance := range due {
+			answered, more := true, true
+			for answered && more {
+				answered, more = advance()
+			}
+			if more {
+				failed = append(failed, advance)
+			}
 		}
-		return !more
-	})
+	}
 	q.mu.Lock()
-	q.order = append(keys, q.order...)
+	q.order = append(failed, q.order...)
 	q.mu.Unlock()
 }
 
-// advance tries the first request of a line, and reports whether that is done with, and whether the line goes on.
+func (q *Queue) takeOrder() []lineWork {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	taken := q.order
+	q.order = nil
+	return taken
+}
+
+// advance is the lineWork of a save's key.
 func (q *Queue) advance(key Key) (answered, more bool) {
 	q.mu.Lock()
 	r := q.lines[key][0]
@@ -217,12 +281,17 @@ func (q *Queue) advance(key Key) (answered, more bool) {
 	}
 	withdrawn := r.withdrawn
 	q.mu.Unlock()
+	if r.group != nil {
+		return q.advanceGroup(r)
+	}
 
 	result := outcome{request: r, err: errNoAnswer}
-	called := !withdrawn && !r.cursor.stale
-	if called {
+	called := !withdrawn && !r.cursor.stale && !r.isRelease
+	if r.isRelease {
+		q.release(r.lease)
+	} else if called {
 		ctx, cancel := context.WithTimeout(q.ctx, callTimeout)
-		result.theirs, result.err = r.attempt(ctx, q.config.Store)
+		result = q.attempt(ctx, r)
 		cancel()
 	}
 
@@ -234,28 +303,52 @@ func (q *Queue) advance(key Key) (answered, more bool) {
 			return false, true
 		}
 	}
-	if !r.inbox.put(result) && r.isWrite && result.theirs != nil {
-		q.config.Log.Warn(fmt.Sprintf("the last changes to %s were dropped: %v, and the room that made them has ended", key, ErrConflict))
-		q.recordLoss(key, ErrConflict)
+	if result.mustWait {
+		q.claimAgainLater(r)
+	} else if !r.isRelease {
+		q.deliver(result)
 	}
-	if q.stats.Pending--; q.stats.Pending == 0 {
+	return true, q.pop(key)
+}
+
+// deliver gives one room its outcomes, all at once. It needs the mutex.
+func (q *Queue) deliver(results ...outcome) {
+	if results[0].inbox.put(results...) {
+		return
+	}
+	for _, result := range results {
+		if result.isWrite && result.theirs != nil {
+			key, why := result.cursor.key, result.whyRefused()
+			q.config.Log.Warn(fmt.Sprintf("the last changes to %s were dropped: %v, and the room that made them has ended", key, why))
+			q.recordLoss(key, why)
+		}
+	}
+}
+
+// pop takes the first request out of a line, and reports whether the line goes on. It needs the mutex.
+func (q *Queue) pop(key Key) (more bool) {
+	q.countDone(1)
+	if q.lines[key] = slices.Delete(q.lines[key], 0, 1); len(q.lines[key]) == 0 {
+		delete(q.lines, key)
+		return false
+	}
+	return true
+}
+
+// countDone needs the mutex.
+func (q *Queue) countDone(requests int) {
+	if q.stats.Pending -= requests; q.stats.Pending == 0 {
 		select {
 		case q.emptied <- struct{}{}:
 		default:
 		}
 	}
-	if q.lines[key] = slices.Delete(q.lines[key], 0, 1); len(q.lines[key]) == 0 {
-		delete(q.lines, key)
-		return true, false
-	}
-	return true, true
 }
 
 func (q *Queue) count(result outcome) {
+	q.noteCall(result.err, result.isWrite)
 	switch {
-	case result.err != nil:
-		q.countFailure(result)
-		return
+	case result.err != nil || result.mustWait:
 	case !result.isWrite:
 		q.stats.Loads++
 	case result.theirs != nil:
@@ -263,21 +356,21 @@ func (q *Queue) count(result outcome) {
 	default:
 		q.stats.Writes++
 	}
-	// A full disk still reads.
-	if q.failure != nil && (result.isWrite || !q.writeFailed) {
-		q.failure, q.writeFailed, q.complainedAt = nil, false, time.Time{}
-		q.config.Log.Info("the save store works again")
-	}
 }
 
-func (q *Queue) countFailure(result outcome) {
-	if q.ctx.Err() != nil {
-		return
-	}
-	q.stats.Failures++
-	q.failure, q.writeFailed = result.err, q.writeFailed || result.isWrite
-	if time.Since(q.complainedAt) >= complainInterval {
-		q.complainedAt = time.Now()
-		q.config.Log.Error("the save store failed; writes are kept and tried again", "error", result.err, "pending", q.stats.Pending)
+// noteCall keeps track of whether the store works. It needs the mutex.
+func (q *Queue) noteCall(err error, isWrite bool) {
+	switch {
+	case err != nil && q.ctx.Err() == nil:
+		q.stats.Failures++
+		q.failure, q.writeFailed = err, q.writeFailed || isWrite
+		if time.Since(q.complainedAt) >= complainInterval {
+			q.complainedAt = time.Now()
+			q.config.Log.Error("the save store failed; writes are kept and tried again", "error", err, "pending", q.stats.Pending)
+		}
+	// A full disk still reads.
+	case err == nil && q.failure != nil && (isWrite || !q.writeFailed):
+		q.failure, q.writeFailed, q.complainedAt = nil, false, time.Time{}
+		q.config.Log.Info("the save store works again")
 	}
 }

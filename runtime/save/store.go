@@ -7,7 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+
+	"github.com/gamehost/gamehost/internal/storage"
 )
 
 // Limits on what is stored.
@@ -39,6 +40,7 @@ type Record struct {
 
 // Store is the whole boundary between saves and a database. Many goroutines call it at once.
 // A call that fails with any error but the two below is made again.
+// Exclusive saves, SaveTogether and leaderboards need more than this, which only gamehost's own stores have.
 type Store interface {
 	// Load returns the zero Record if there is none.
 	Load(ctx context.Context, key Key) (Record, error)
@@ -49,37 +51,38 @@ type Store interface {
 
 var (
 	// ErrConflict says that a record is no longer the one that the writer read.
-	ErrConflict = errors.New("another server or room changed the save")
+	ErrConflict = storage.ErrConflict
 	// ErrUnusable is wrapped by the error of a Store that waiting will not mend. A load then fails at once.
 	ErrUnusable = errors.New("the save store cannot be used")
 )
 
 // Memory is a Store that lasts as long as it is kept. The zero Memory is empty.
-type Memory struct {
-	mu      sync.Mutex
-	records map[Key]Record
-}
+type Memory struct{ all storage.Memory }
 
 // Load implements Store.
 func (m *Memory) Load(_ context.Context, key Key) (Record, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.records[key], nil
+	r, err := m.all.Read(storage.Key(key))
+	return Record{Revision(r.Revision), r.Version, r.Data}, err
 }
 
 // Swap implements Store.
-func (m *Memory) Swap(_ context.Context, key Key, old Revision, record Record) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	switch {
-	case m.records[key].Revision != old:
-		return ErrConflict
-	case record.Revision == 0:
-		delete(m.records, key)
-	case m.records == nil:
-		m.records = map[Key]Record{key: record}
-	default:
-		m.records[key] = record
+func (m *Memory) Swap(ctx context.Context, key Key, old Revision, record Record) error {
+	return m.all.Commit(ctx, 0, []storage.Write{writeOf(key, old, record)})
+}
+
+// SetAway makes every call fail, or work again, for a test of an outage.
+func (m *Memory) SetAway(isAway bool) { m.all.SetAway(isAway) }
+
+func writeOf(key Key, old Revision, r Record) storage.Write {
+	return storage.Write{Key: storage.Key(key), Old: int64(old), Record: storage.Record{Revision: int64(r.Revision), Version: r.Version, Data: r.Data}}
+}
+
+// extensionOf returns what a store can do beyond Load and Swap, or nil. A Memory does not have those methods
+// itself, or a Store that embeds one would gain them, and they would pass by its own Swap.
+func extensionOf(store Store) storage.Store {
+	if memory, isMemory := store.(*Memory); isMemory {
+		return &memory.all
 	}
-	return nil
+	extended, _ := store.(storage.Store)
+	return extended
 }

@@ -33,6 +33,17 @@ type Subsystem struct {
 	isPolling bool
 	// replayed is what a replay takes the store to hold.
 	replayed map[Key]Record
+	// leased holds the saves whose leases this room has.
+	leased map[*Game]struct{}
+	// awaitedScores has the requests to leaderboards by their numbers, which boardRequests counts.
+	awaitedScores map[int]awaitedScores
+	boardRequests int
+	// lastTurn has the engine's time and the queue's, as they were at this room's last turn on a deterministic queue.
+	lastTurn struct {
+		engineTime float64
+		queueTime  int64
+	}
+	isEnding bool
 }
 
 type identity struct {
@@ -53,6 +64,7 @@ func Attach(e *engine.Engine, queue *Queue) *Subsystem {
 	s := Of(e)
 	s.queue, s.inbox, s.open = queue, newInbox(), map[identity]*Game{}
 	s.awaited, s.replayed = map[Key][]awaitedRequest{}, map[Key]Record{}
+	s.leased, s.awaitedScores = map[*Game]struct{}{}, map[int]awaitedScores{}
 	return s
 }
 
@@ -89,7 +101,7 @@ func (s *Subsystem) Load(class *engine.Class, slot string, done func(*Game, erro
 	}
 	g.users++
 	deliver := func(err error) {
-		if err = cmp.Or(err, g.misfit); err != nil {
+		if err = cmp.Or(err, g.misfit, g.lost); err != nil {
 			g.release()
 			done(nil, err)
 		} else {
@@ -98,9 +110,17 @@ func (s *Subsystem) Load(class *engine.Class, slot string, done func(*Game, erro
 	}
 	if g.isLoaded {
 		s.later(deliver, nil)
-	} else {
-		g.startLook(deliver)
+		g.followExclusive()
+		return nil
 	}
+	if g.IsExclusive() && g.lease == nil && g.look == nil {
+		if err := s.requireExtended("exclusive saves"); err != nil {
+			s.later(deliver, fmt.Errorf("the save %s could not be loaded: %w", g.key, err))
+			return nil
+		}
+		g.startClaim()
+	}
+	g.startLook(deliver)
 	return nil
 }
 
@@ -115,11 +135,20 @@ func (s *Subsystem) openSlot(class *engine.Class, slot string) (*Game, error) {
 	g.key = Key{cmp.Or(class.SettingValue(nameSetting).(string), class.Name()), slot}
 	g.cursor = &cursor{key: g.key}
 	s.open[identity{class, slot}] = g
+	g.SetChangeCheck(g.checkChange)
 	g.Own(func() {
 		g.abandonLook()
-		delete(s.open, identity{class, slot})
+		g.dropLease()
+		s.forget(g)
 	})
 	return g, nil
+}
+
+// forget has the next Load of the save's slot make a new object.
+func (s *Subsystem) forget(g *Game) {
+	if id := (identity{g.Class(), g.key.Slot}); s.open[id] == g {
+		delete(s.open, id)
+	}
 }
 
 // Temporary makes a save with the class's defaults that is never stored. It needs a Close.
@@ -157,7 +186,7 @@ func (s *Subsystem) later(done func(error), err error) {
 
 // keepPolling costs an idle room nothing.
 func (s *Subsystem) keepPolling() {
-	if s.isPolling || len(s.awaited) == 0 && len(s.due) == 0 {
+	if s.isPolling || len(s.awaited)+len(s.due)+len(s.leased)+len(s.awaitedScores) == 0 {
 		return
 	}
 	s.isPolling = true
@@ -171,18 +200,39 @@ func (s *Subsystem) keepPolling() {
 func (s *Subsystem) poll() {
 	due := s.due
 	s.due = nil
+	s.takeTurn()
 	for _, result := range s.takeOutcomes() {
 		result.game.receive(result)
+		if result.group != nil {
+			result.group.answerMember(result)
+		}
 	}
+	s.hearOfScores()
 	for _, f := range due {
 		f()
 	}
+	if !s.isEnding {
+		s.hearOfLeases()
+	}
+}
+
+// takeTurn moves a deterministic queue's clock on by this room's game time. Rooms that take turns move it once between them.
+func (s *Subsystem) takeTurn() {
+	if !s.queue.config.Deterministic {
+		return
+	}
+	passed := time.Duration((s.Engine().Time() - s.lastTurn.engineTime) * float64(time.Second))
+	now := max(s.queue.simulatedTime.Load(), s.lastTurn.queueTime+int64(passed))
+	s.queue.simulatedTime.Store(now)
+	s.lastTurn.engineTime, s.lastTurn.queueTime = s.Engine().Time(), now
+	s.queue.takeTurn()
 }
 
 func (s *Subsystem) end() {
 	if s.queue == nil {
 		return
 	}
+	s.isEnding = true
 	for _, g := range slices.SortedFunc(maps.Values(s.open), func(a, b *Game) int { return cmp.Compare(a.Serial(), b.Serial()) }) {
 		g.abandonLook()
 		g.autosave()

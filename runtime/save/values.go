@@ -156,6 +156,7 @@ func (g *Game) BeforeMigrate() {
 // AfterMigrate implements engine.Migrating: the values enter the edited class as stored ones would.
 // If they do not fit, nothing is written until a later edit makes them.
 func (g *Game) AfterMigrate() {
+	defer g.followExclusive()
 	if !g.isLoaded || g.unapplied.values.IsNil() {
 		return
 	}

@@ -116,3 +116,14 @@ func Do3[S, A, B, C any](a Param[A], b Param[B], c Param[C], f func(S, A, B, C))
 		return nothing{}, nil
 	})
 }
+
+// Do4 is a body with four parameters.
+func Do4[S, A, B, C, D any](a Param[A], b Param[B], c Param[C], d Param[D], f func(S, A, B, C, D)) Body[S] {
+	var body Body[S]
+	argA, argB, argC, argD := addParam(&body, a), addParam(&body, b), addParam(&body, c), addParam(&body, d)
+	body.run = func(call Call, self S, first int) int {
+		f(self, argA.get(call, first), argB.get(call, first), argC.get(call, first), argD.get(call, first))
+		return 0
+	}
+	return body
+}

@@ -132,3 +132,6 @@ func formatDate(when time.Time, conversion string) string {
 	}
 	return "%" + conversion
 }
+
+// Now returns the time that os.time reads.
+func (vm *VM) Now() time.Time { return vm.options.Now() }

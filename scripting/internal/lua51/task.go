@@ -96,6 +96,12 @@ func (task *Task) release() {
 	}
 }
 
+// CanSuspend reports whether the running Go function could pause a task.
+func (vm *VM) CanSuspend(L *lua.LState) bool {
+	t := threadOf(L)
+	return t != vm.main && t.task != nil && t.yieldBarrier() == ""
+}
+
 // CheckTask returns the task that the running Go function could suspend, or raises an error that says
 // why there is none. name is that function's, such as "Wait".
 func (vm *VM) CheckTask(L *lua.LState, name string) *Task {
