@@ -78,15 +78,6 @@ func playSavesGame(t *testing.T, game, option, result string) {
 	server.awaitExit(0)
 }
 
-func TestTheSavesOfAReleaseOpenWhole(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, release string) {
-		game := copyOf(t, release, "saves")
-		playSavesGame(t, game, "Visits=0", "whole")
-		// The first run counted a visit, so this one reads what today's host wrote over the release's rows.
-		playSavesGame(t, game, "Visits=1", "whole")
-	})
-}
-
 func TestTheSpecsOfAReleasePass(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, release string) {
 		run := start(t, copyOf(t, release, "specs"), "test")

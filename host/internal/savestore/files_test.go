@@ -4,6 +4,7 @@ package savestore
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -78,7 +79,7 @@ func TestAWriteDuringWhichTheFileGoesIsNotAcknowledged(t *testing.T) {
 	db.must(store.Swap(t.Context(), ada, 0, record(1, `{}`)))
 	err := store.use(t.Context(), func() error {
 		db.must(os.Remove(path))
-		return store.swap(t.Context(), ada, 1, record(2, `{}`))
+		return store.transact(t.Context(), writing, func(tx *sql.Tx) error { return swapIn(t.Context(), tx, ada, 1, record(2, `{}`)) })
 	})
 	if !errors.Is(err, errFilesChanged) {
 		t.Fatalf("got %v", err)

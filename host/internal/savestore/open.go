@@ -18,7 +18,7 @@ const checkTimeout = 3 * time.Second
 // A relative path is under root. A store that can never work is an error; one that is away is only logged.
 // One that only takes no writes is an error if the game has a save class, which findSaveClass names.
 func Open(settings config.Saves, root string, log *slog.Logger, findSaveClass func() string) (queue *save.Queue, flush func(context.Context) error, err error) {
-	queueConfig := save.QueueConfig{LoadTimeout: settings.LoadTimeout, Log: log.With("category", "save")}
+	queueConfig := save.QueueConfig{LoadTimeout: settings.LoadTimeout, LeaseTime: settings.LeaseTime, Log: log.With("category", "save")}
 	closeStore := func() error { return nil }
 	if settings.Store != config.SavesInMemory {
 		store, err := openChecked(settings.Store, root, queueConfig.Log, findSaveClass)

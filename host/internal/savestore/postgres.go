@@ -23,8 +23,6 @@ const (
 	maxPostgresIdleTime    = time.Minute
 	// After a failover the database's name leads to another machine, which only a new connection finds.
 	maxPostgresLifetime = 5 * time.Minute
-	// schemaLock is "gamehost" in ASCII.
-	schemaLock = 0x67616d65686f7374
 )
 
 // PostgreSQL's error codes. Those of two characters stand for a whole class.
@@ -98,9 +96,14 @@ func (postgres) prepare(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
-func (postgres) lockSchema(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(schemaLock))
+// These locks end with the transaction, so they work through a pooler.
+func (postgres) lock(ctx context.Context, tx *sql.Tx, id lockID) error {
+	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(id))
 	return err
+}
+
+func (postgres) nowMillis() string {
+	return `CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)`
 }
 
 // It reads the catalogue itself: to_regclass may answer from a cache that predates the lock.
@@ -110,9 +113,11 @@ func (postgres) hasTableQuery() string {
 
 func (p postgres) checkWritable(ctx context.Context, db *sql.DB) error { return p.prepare(ctx, db) }
 
-// makeDurable overrides a database or a role that has synchronous_commit off, and leaves its stronger values alone.
-func (postgres) makeDurable(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`)
+// beginWrite overrides a database or a role that has synchronous_commit off, and leaves its stronger values alone.
+// It also has the server end the transaction of a host that stalls in it, whose locks would keep the others from its saves.
+func (postgres) beginWrite(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', '2s', true),
+		CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END`)
 	return err
 }
 

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
+	"github.com/gamehost/gamehost/internal/storage"
 	"github.com/gamehost/gamehost/runtime/save"
 )
 
@@ -18,8 +20,10 @@ type dialect interface {
 	exists() (bool, error)
 	// prepare runs before the tables are written to, once the store is known not to be newer.
 	prepare(ctx context.Context, db *sql.DB) error
-	// lockSchema keeps other servers from migrating until the transaction ends.
-	lockSchema(ctx context.Context, tx *sql.Tx) error
+	// lock keeps other servers from taking the same lock until the transaction ends.
+	lock(ctx context.Context, tx *sql.Tx, id lockID) error
+	// nowMillis is an expression for the store's clock, in milliseconds since 1970.
+	nowMillis() string
 	// hasTableQuery counts the tables named $1.
 	hasTableQuery() string
 	// isHopeless tells the errors that waiting does not mend.
@@ -28,8 +32,8 @@ type dialect interface {
 	checkWritable(ctx context.Context, db *sql.DB) error
 	// isMisconfigured tells the errors of a trial write that only an operator can mend.
 	isMisconfigured(err error) bool
-	// makeDurable has the transaction's commit wait for the disk.
-	makeDurable(ctx context.Context, tx *sql.Tx) error
+	// beginWrite has the transaction's commit wait for the disk, and its locks not outlast a host that stalls.
+	beginWrite(ctx context.Context, tx *sql.Tx) error
 	// guard runs one use of the store. It fails if what the use wrote may not be where the next host will look.
 	guard(ctx context.Context, s *Store, use func() error) error
 }
@@ -44,10 +48,15 @@ type Store struct {
 	// setUp holds a token that says whether the tables are known to be current. Its holder may migrate.
 	setUp chan bool
 	log   *slog.Logger
+	// rangeSize is that of ranges.go. Tests lower it.
+	rangeSize int
+	// tidiedAt is in seconds since 1970.
+	tidiedAt atomic.Int64
 }
 
 func newStore(db *sql.DB, d dialect, name string) *Store {
 	s := &Store{db: db, dialect: d, name: name, migrations: migrations, setUp: make(chan bool, 1), log: slog.New(slog.DiscardHandler)}
+	s.rangeSize = defaultRangeSize
 	s.setUp <- false
 	return s
 }
@@ -112,31 +121,24 @@ func (s *Store) Swap(ctx context.Context, key save.Key, old save.Revision, recor
 		}
 		return err
 	}
-	return s.use(ctx, func() error { return s.swap(ctx, key, old, record) })
+	return s.write(ctx, nil, func(tx *sql.Tx) error { return swapIn(ctx, tx, key, old, record) })
 }
 
-func (s *Store) swap(ctx context.Context, key save.Key, old save.Revision, record save.Record) error {
-	if _, err := s.ready(ctx, true); err != nil {
-		return err
-	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		if err := s.dialect.makeDurable(ctx, tx); err != nil {
-			return err
-		}
-		if err := s.requireCurrent(ctx, tx); err != nil {
-			return err
-		}
-		query, args := swapStatement(key, old, record)
-		result, err := tx.ExecContext(ctx, query, args...)
-		if err != nil {
-			return err
-		}
-		changed, err := result.RowsAffected()
-		if err == nil && changed == 0 {
+func swapIn(ctx context.Context, tx *sql.Tx, key save.Key, old save.Revision, record save.Record) error {
+	if old == 0 && record.Revision == 0 {
+		var found int
+		err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM gamehost_saves WHERE name = $1 AND slot = $2`, key.Name, key.Slot).Scan(&found)
+		if found > 0 {
 			return save.ErrConflict
 		}
 		return err
-	})
+	}
+	query, args := swapStatement(key, old, record)
+	changed, err := countRows(tx.ExecContext(ctx, query, args...))
+	if err == nil && changed == 0 {
+		return save.ErrConflict
+	}
+	return err
 }
 
 func swapStatement(key save.Key, old save.Revision, record save.Record) (query string, args []any) {
@@ -152,21 +154,9 @@ func swapStatement(key save.Key, old save.Revision, record save.Record) (query s
 		WHERE name = $1 AND slot = $2 AND revision = $7`, append(args, int64(old))
 }
 
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err = work(tx); err != nil {
-		_ = tx.Rollback() // work's error says more, and a connection that cannot roll back is dropped
-		return err
-	}
-	return tx.Commit()
-}
-
 func (s *Store) explain(err error) error {
 	switch {
-	case err == nil || errors.Is(err, save.ErrConflict):
+	case err == nil || errors.Is(err, save.ErrConflict) || errors.Is(err, storage.ErrLeaseLost) || errors.Is(err, storage.ErrOtherOrder):
 		return err
 	case s.dialect.isHopeless(err):
 		return fmt.Errorf("%s: %w: %w", s.name, save.ErrUnusable, err)

@@ -21,6 +21,45 @@ var migrations = []string{`
 		data     TEXT    NOT NULL,
 		saved_at BIGINT  NOT NULL,
 		PRIMARY KEY (name, slot)
+	)`, `
+	CREATE TABLE gamehost_hosts (host BIGINT NOT NULL PRIMARY KEY, expires_at BIGINT NOT NULL);
+	CREATE TABLE gamehost_claims (
+		name       TEXT    NOT NULL,
+		slot       TEXT    NOT NULL,
+		place      INTEGER NOT NULL,
+		lease      BIGINT  NOT NULL,
+		host       BIGINT  NOT NULL,
+		lease_time BIGINT  NOT NULL,
+		deadline   BIGINT  NOT NULL,
+		expires_at BIGINT  NOT NULL,
+		PRIMARY KEY (name, slot, place)
+	);
+	CREATE INDEX gamehost_claims_by_host ON gamehost_claims (host);
+	CREATE TABLE gamehost_receipts (receipt BIGINT NOT NULL PRIMARY KEY, made_at BIGINT NOT NULL);
+	CREATE INDEX gamehost_receipts_by_age ON gamehost_receipts (made_at);
+	CREATE TABLE gamehost_boards (
+		board        TEXT    NOT NULL,
+		period       TEXT    NOT NULL,
+		lowest_first BOOLEAN NOT NULL,
+		turn         BIGINT  NOT NULL,
+		PRIMARY KEY (board, period)
+	);
+	CREATE TABLE gamehost_scores (
+		board    TEXT             NOT NULL,
+		period   TEXT             NOT NULL,
+		id       TEXT             NOT NULL,
+		score    DOUBLE PRECISION NOT NULL,
+		data     TEXT             NOT NULL,
+		sort_key BYTEA            NOT NULL,
+		PRIMARY KEY (id, board, period)
+	);
+	CREATE UNIQUE INDEX gamehost_scores_by_rank ON gamehost_scores (board, period, sort_key);
+	CREATE TABLE gamehost_ranges (
+		board     TEXT    NOT NULL,
+		period    TEXT    NOT NULL,
+		first_key BYTEA   NOT NULL,
+		entries   INTEGER NOT NULL,
+		PRIMARY KEY (board, period, first_key)
 	)`,
 }
 
@@ -48,7 +87,7 @@ func (s *Store) ready(ctx context.Context, forWriter bool) (isReady bool, err er
 		return false, err
 	}
 	if err = s.dialect.prepare(ctx, s.db); err == nil && version < len(s.migrations) {
-		err = s.transact(ctx, func(tx *sql.Tx) error { return s.migrate(ctx, tx) })
+		err = s.transact(ctx, writing, func(tx *sql.Tx) error { return s.migrate(ctx, tx) })
 	}
 	return err == nil, err
 }
@@ -78,7 +117,7 @@ func (s *Store) tryWrites(ctx context.Context) error {
 	if exists, err := s.dialect.exists(); !exists {
 		return err
 	}
-	tx, err := s.db.BeginTx(ctx, nil)
+	tx, err := s.db.BeginTx(ctx, writing)
 	if err != nil {
 		return err
 	}
@@ -104,7 +143,10 @@ func (s *Store) tryWrites(ctx context.Context) error {
 }
 
 func (s *Store) migrate(ctx context.Context, tx *sql.Tx) error {
-	if err := s.dialect.lockSchema(ctx, tx); err != nil {
+	if err := s.dialect.beginWrite(ctx, tx); err != nil {
+		return err
+	}
+	if err := s.dialect.lock(ctx, tx, schemaLock); err != nil {
 		return err
 	}
 	version, err := s.versionIfAny(ctx, tx)

@@ -63,14 +63,17 @@ func (f *sqliteFile) prepare(ctx context.Context, db *sql.DB) error {
 }
 
 // Every transaction holds the whole file.
-func (*sqliteFile) lockSchema(context.Context, *sql.Tx) error { return nil }
+func (*sqliteFile) lock(context.Context, *sql.Tx, lockID) error { return nil }
+
+// The processes that share a file share a machine, and so a clock.
+func (*sqliteFile) nowMillis() string { return `CAST(unixepoch('subsec') * 1000 AS INTEGER)` }
 
 func (*sqliteFile) hasTableQuery() string {
 	return `SELECT COUNT(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`
 }
 
 // Every connection is opened with synchronous(FULL).
-func (*sqliteFile) makeDurable(context.Context, *sql.Tx) error { return nil }
+func (*sqliteFile) beginWrite(context.Context, *sql.Tx) error { return nil }
 
 // checkWritable makes and removes a file where the first write will make the database, or its folder.
 func (f *sqliteFile) checkWritable(context.Context, *sql.DB) error {
