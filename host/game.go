@@ -13,6 +13,7 @@ import (
 	"github.com/gamehost/gamehost/assets"
 	"github.com/gamehost/gamehost/experiences"
 	"github.com/gamehost/gamehost/host/config"
+	_ "github.com/gamehost/gamehost/host/internal/workbook" // lets a snapshot read .xlsx files
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/scripts"
 )

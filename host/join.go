@@ -14,6 +14,7 @@ import (
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/stdio"
+	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -30,6 +31,8 @@ type JoinRequest struct {
 	// Room is a playlist's name, a room's code, or "new:" and a playlist's name for a private room.
 	// Empty means the playlist that the server was started with.
 	Room string
+	// Language is the player's, such as "ko", or several with commas between them. Empty means the game's first.
+	Language string
 	// Options go to the GameMode's PreLogin.
 	Options map[string]string
 	// Credentials holds one for each client: the secret behind its anonymous id, or a JWT.
@@ -46,6 +49,9 @@ type JoinRequest struct {
 func Join(ctx context.Context, request JoinRequest, settings config.Config, options Options) error {
 	if request.Count < 0 || request.Count > MaxJoinCount {
 		return fmt.Errorf("from 1 to %d clients can join at once, got %d", MaxJoinCount, request.Count)
+	}
+	if err := translation.CheckPreference(request.Language); err != nil {
+		return err
 	}
 	dial := transport.DialConfig{Conditioner: &transport.Conditioner{}}
 	dial.Conditioner.Set(options.Conditions)
@@ -92,7 +98,7 @@ type guest struct {
 }
 
 func (g guest) play(ctx context.Context) error {
-	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: g.credential}
+	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: g.credential, Language: g.request.Language}
 	client, err := machine.Connect(g.config, rooms.Host{}, hello, machine.Dialer(g.request.Address, g.dial), replication.ClientConfig{})
 	if err != nil {
 		return err

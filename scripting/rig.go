@@ -42,6 +42,8 @@ type RigJoin struct {
 	NoWait  bool
 	// Room is as for a real client. Empty means the game's own room.
 	Room string
+	// Language is the player's, such as "ko".
+	Language string
 }
 
 // RigMachine is a server or a client. Output, Errors and Warnings return what is new since their last call.

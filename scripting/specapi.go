@@ -87,6 +87,7 @@ var startType = bind.Struct("TestStart",
 
 var joinType = bind.Struct("TestJoin",
 	bind.Field("Name", bind.String, "The player's name. Two joins under one name have one id.", func(j *RigJoin) *string { return &j.Name }),
+	bind.Field("Language", api.LanguageType, "The player's, such as `ko`; the game's first if left out.", func(j *RigJoin) *string { return &j.Language }),
 	bind.Field("Options", api.LoginOptions, "What `PreLogin` is given.", func(j *RigJoin) *map[string]string { return &j.Options }),
 	bind.Field("Room", bind.String, "A code, a playlist's name, or `new:` and one. By default this room or, while it is locked, its playlist.",
 		func(j *RigJoin) *string { return &j.Room }),

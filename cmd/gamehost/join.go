@@ -31,6 +31,7 @@ Exits with 1 and the reason if it is refused or dropped.`,
 	flags := cmd.Flags()
 	flags.String("name", "", "play as `NAME`")
 	flags.String("room", "", "join `ROOM`: a playlist, a room's code, or new:PLAYLIST for a private room")
+	flags.String("language", "", "show the game's text in the language `CODE`, such as ko")
 	flags.String("identity", "", "be the player whose secret or JWT is in `FILE`; a missing file is made")
 	flags.Int("count", 1, "join with `N` clients, for a load test")
 	flags.Duration("for", 0, "leave after `TIME`, as in 10s")
@@ -77,6 +78,7 @@ func joinRequest(cmd *cobra.Command, address string) (host.JoinRequest, error) {
 	request := host.JoinRequest{Address: address, Options: map[string]string{}}
 	request.Name, _ = flags.GetString("name")
 	request.Room, _ = flags.GetString("room")
+	request.Language, _ = flags.GetString("language")
 	request.ServerKey, _ = flags.GetString("server-key")
 	if request.Count, _ = flags.GetInt("count"); request.Count < 1 || request.Count > host.MaxJoinCount {
 		return request, fmt.Errorf("--count takes a number from 1 to %d", host.MaxJoinCount)

@@ -221,6 +221,11 @@ func Fold(heading string) string {
 // isBlank counts the invisible characters that come with text pasted from a web page.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
+const advice = "; split it into several sheets"
+
+// ErrTooManyCells is the error for a sheet past MaxCells.
+var ErrTooManyCells = fmt.Errorf("the sheet has more than the limit of %d cells"+advice, MaxCells)
+
 // Grid collects rows within the limits.
 type Grid struct {
 	Worksheet string `json:"worksheet"`
@@ -246,14 +251,13 @@ func (g *Grid) Add(row Row) error {
 	row.Cells = row.Cells[:width]
 	g.cells += width
 	g.Rows = append(g.Rows, row)
-	const advice = "; split it into several sheets"
 	switch {
 	case width > MaxColumns:
 		return fmt.Errorf("row %d has more than the limit of %d columns", row.Number, MaxColumns)
 	case len(g.Rows) > MaxRows:
 		return fmt.Errorf("the sheet has more than the limit of %d rows"+advice, MaxRows)
 	case g.cells > MaxCells:
-		return fmt.Errorf("the sheet has more than the limit of %d cells"+advice, MaxCells)
+		return ErrTooManyCells
 	case g.bytes > MaxBytes:
 		return fmt.Errorf("the sheet has more than the limit of %d MiB of text"+advice, MaxBytes>>20)
 	}

@@ -17,12 +17,6 @@ local function start(files)
   return Test.Start { Files = files, Options = { WarmupTime = 100 }, Net = { Latency = 0.05, Loss = 0.1 } }
 end
 
-local function join(game, language)
-  local client = game:Join()
-  client:Eval(function(code) SetLanguage(code) end, language)
-  return client
-end
-
 local function widget(name)
   for _, shown in ipairs(World:GetLocalPlayerController():GetScreen().Widgets) do
     if shown.Name == name then return shown end
@@ -34,7 +28,7 @@ local function words(key, arguments, language) return Translate(Text(key, argume
 describe("a text", function()
   it("that the server makes shows in each reader's language, and follows a saved sheet", function()
     local game = start()
-    local ann, min = join(game, "de,en-GB"), join(game, "ko-KR")
+    local ann, min = game:Join { Language = "de,en-GB" }, game:Join { Language = "ko-KR" }
     game:Eval(function() Messages.Broadcast("Feed", "* " .. Text("took", { Item = Text("sword"), Who = "she" })) end)
     game:Step(1)
     assert.same({ "* Took Sword {hers}" }, ann:Eval(widget, "Feed").Items)
@@ -47,6 +41,23 @@ describe("a text", function()
     assert.same({ "* 장검 획득" }, min:Eval(widget, "Feed").Items)
     min:Eval(function() SetLanguage("en") end)
     assert.same({ "* Took Sword {hers}" }, min:Eval(widget, "Feed").Items)
+  end)
+
+  it("is a reason for a refusal or a kick, in that player's language", function()
+    local game = Test.Start {
+      Files = {
+        ["experiences/text.csv"] = SHEET,
+        ["experiences/test.lua"] = [[
+          local Mode = Class("Mode", GameMode)
+          function Mode:PreLogin(options) return options.Armed and Text("sword") end
+          return Experience{ GameMode = Mode, Actions = { Action.AddTranslations{ File = "text.csv" } } }]],
+      },
+    }
+    assert.equal("검", select(2, game:Join { Language = "ko", Options = { Armed = "yes" } }))
+    local rui = game:Join { Language = "pt" }
+    game:Eval(function() World:GetPlayerControllers()[1]:Kick(Text("sword")) end)
+    game:Step(0.5)
+    assert.equal("Espada", rui:GetDisconnectReason())
   end)
 
   it("takes the plural form of its language", function()
@@ -81,7 +92,7 @@ describe("a text", function()
       ["scripts/sign.lua"] = [[return Class("Sign", Actor, { Replicates = true, AlwaysRelevant = true,
         Components = { Look = Visual{ Label = require("items").blade.Title } } })]],
     }
-    local min = join(game, "ko")
+    local min = game:Join { Language = "ko" }
     game:Eval(function() World:SpawnActor("sign") end)
     game:Step(1)
     local function label()
@@ -103,7 +114,7 @@ describe("the words of std", function()
 
   it("can be translated and reworded", function()
     local game = start()
-    local ann, min = join(game, "en"), join(game, "ko")
+    local ann, min = game:Join { Language = "en" }, game:Join { Language = "ko" }
     game:Eval(result)
     game:Step(1)
     assert.equal("Crimson wins, 2 to 0", ann:Eval(widget, "Phase").Text)

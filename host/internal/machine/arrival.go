@@ -37,6 +37,8 @@ type remoteClient struct {
 	token            string
 	conn             *session.Conn
 	followsTransfers bool
+	// language is what a reason for a refusal or a kick is translated to, since the client may have no sheets then.
+	language string
 }
 
 // Add is Admit for a client that no seat is held for.
@@ -63,6 +65,7 @@ func (s *Server) Admit(a Arrival) {
 		s.players.arriving[request.NewToken] = a
 	} else if p := s.players.withToken(request.Token); p != nil {
 		p.client.conn, p.client.followsTransfers = a.Conn, request.FollowsTransfers
+		p.client.language = request.Language
 	} else if first, found := s.players.arriving[request.Token]; found { // a client that has dialled twice for one seat
 		first.Conn = a.Conn
 		s.players.arriving[request.Token] = first
@@ -123,7 +126,7 @@ func (g serverGame) Join(conn engine.Connection, request replication.Request) (r
 	delete(g.s.players.arriving, request.NewToken)
 	in := &join{
 		Name: request.Name, Options: request.Options, ID: PlayerID(request, g.s.settings.Verified), Address: conn.Address(),
-		conn: conn, client: remoteClient{token: request.NewToken, conn: arrival.Conn, followsTransfers: request.FollowsTransfers},
+		conn: conn, client: remoteClient{token: request.NewToken, conn: arrival.Conn, followsTransfers: request.FollowsTransfers, language: request.Language},
 	}
 	seat := arrival.Seat
 	if seat != nil {
@@ -137,5 +140,5 @@ func (g serverGame) Join(conn engine.Connection, request replication.Request) (r
 	if seat != nil {
 		seat.Refused()
 	}
-	return nil, in.refusal
+	return nil, g.s.engine.Translations().TranslateFor(request.Language, in.refusal)
 }

@@ -40,6 +40,7 @@ func Connect(config Config, host rooms.Host, request replication.Request, dial D
 	}
 	c := NewClient(config, r.conn, settings)
 	c.route = r
+	c.engine.Translations().SetPreference(request.Language)
 	return c, nil
 }
 
@@ -72,6 +73,7 @@ func (c *Client) Resume() error {
 }
 
 func (c *Client) redial(to rooms.Redirect, transferFailed bool) error {
+	c.route.request.Language = c.engine.Translations().Preference() // the player may have chosen another
 	err := c.route.connect(to, transferFailed)
 	if err == nil {
 		c.driver.Resume(c.route.conn)

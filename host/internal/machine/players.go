@@ -77,13 +77,14 @@ func (p *remotePlayer) connect(address string, conn engine.Connection) {
 	players := &p.server.players
 	players.lastConnection++
 	p.connection = &connection{
-		tape: p.server.tape, number: players.lastConnection, address: address, live: conn,
+		player: p, tape: p.server.tape, number: players.lastConnection, address: address, live: conn,
 		roundTripPlace: "round trip " + strconv.Itoa(players.lastConnection),
 	}
 }
 
 // connection is a client's connection as the game sees it.
 type connection struct {
+	player  *remotePlayer
 	tape    *tape.Tape
 	number  int
 	address string
@@ -102,7 +103,7 @@ func (c *connection) RoundTrip() float64 {
 // Close does nothing in a replay, where the player leaves when it did in the match.
 func (c *connection) Close(reason string) {
 	if c.live != nil {
-		c.live.Close(reason)
+		c.live.Close(c.player.server.engine.Translations().TranslateFor(c.player.client.language, reason))
 	}
 }
 

@@ -44,7 +44,7 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	g.joins++
 	number := g.joins
 	c := &Client{host: g.host, label: strconv.Itoa(number)}
-	request := replication.Request{Name: join.Name, Options: join.Options, Room: cmp.Or(join.Room, g.entrance()), Credential: "number " + c.label}
+	request := replication.Request{Name: join.Name, Options: join.Options, Language: join.Language, Room: cmp.Or(join.Room, g.entrance()), Credential: "number " + c.label}
 	if join.Name != "" {
 		request.Credential = "name " + join.Name // so that a player who comes back has the same id
 	}

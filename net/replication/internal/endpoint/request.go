@@ -18,6 +18,7 @@ const (
 	flagDeclinesScripts = 1 << iota
 	flagFollowsTransfers
 	flagTransferFailed
+	flagHasLanguage
 )
 
 // Request is what a client asks to join with. It travels as the session's hello.
@@ -28,6 +29,8 @@ type Request struct {
 	Token string
 	// Credential says who the player is, and Room where it wants to play. Both are for the host.
 	Credential, Room string
+	// Language is the player's, such as "ko", or several with commas between them and the best first.
+	Language string
 	// DeclinesScripts is for a client that runs no Lua.
 	DeclinesScripts bool
 	// FollowsTransfers says that the client understands a redirect. TransferFailed says that it could not follow
@@ -51,6 +54,9 @@ func (r Request) Encode() ([]byte, error) {
 	if r.TransferFailed {
 		flags |= flagTransferFailed
 	}
+	if r.Language != "" {
+		flags |= flagHasLanguage
+	}
 	w.Uint(flags)
 	for _, text := range []string{r.Name, r.Token, r.Credential, r.Room} {
 		w.Text(text)
@@ -59,6 +65,9 @@ func (r Request) Encode() ([]byte, error) {
 	for _, key := range slices.Sorted(maps.Keys(r.Options)) {
 		w.Text(key)
 		w.Text(r.Options[key])
+	}
+	if r.Language != "" {
+		w.Text(r.Language)
 	}
 	hello := w.Bytes(nil)
 	if _, err := DecodeRequest(hello); err != nil {
@@ -98,6 +107,9 @@ func DecodeRequest(hello []byte) (Request, error) {
 		}
 		key := text()
 		request.Options[key] = text()
+	}
+	if flags&flagHasLanguage != 0 {
+		request.Language = text()
 	}
 	// What follows is left for later versions to add.
 	if r.Err() != nil {
