@@ -5,7 +5,9 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,6 +72,8 @@ func whyForbidden(file, imported string) string {
 		return top + "/ only embeds files"
 	case isUnder(imported, luaPackages...) && top != "scripting":
 		return "only scripting/ knows Lua"
+	case isUnder(imported, "github.com/xuri") && !isUnder(file, "host/internal/workbook"):
+		return "only host/internal/workbook opens workbooks"
 	case isUnder(imported, socketPackages...) && !isUnder(imported, addressPackages...) &&
 		isUnder(file, "runtime", "internal", "scripting", "net/session", "net/replication") && !isTest:
 		return "this package knows no sockets"
@@ -118,6 +122,18 @@ func checkFile(t *testing.T, file string) error {
 	return nil
 }
 
+func TestTheBrowserClientOpensNoWorkbooks(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../host/internal/web/client")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	packages, err := list.Output()
+	if err != nil || !strings.Contains(string(packages), "internal/sheet") {
+		t.Fatalf("%v\n%s", err, packages)
+	}
+	if found := regexp.MustCompile(`.*(xuri|workbook|archive/zip).*`).FindAll(packages, -1); found != nil {
+		t.Errorf("it links %s", found)
+	}
+}
+
 func TestTheImportRulesCatchViolations(t *testing.T) {
 	for _, bad := range [][2]string{
 		{"runtime/engine/a.go", module + "scripting"},
@@ -127,6 +143,7 @@ func TestTheImportRulesCatchViolations(t *testing.T) {
 		{"net/replication/a_test.go", module + "scripting"},
 		{"scripting/a.go", module + "net/session"},
 		{"internal/suggest/a.go", module + "runtime/geom"},
+		{"internal/sheet/a.go", "github.com/xuri/excelize/v2"},
 		{"scripts/embed.go", "os"},
 		{"host/a.go", module + "cmd/gamehost"},
 	} {

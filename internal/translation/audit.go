@@ -136,7 +136,7 @@ func (c *checker) checkColumn(s *Sheet, i int) {
 	}
 	if len(missing) > 0 {
 		c.warnings = append(c.warnings, s.cells.Wrap(s.rows[missing[0]].Row, s.columns[i],
-			fmt.Errorf("%.60q is not translated, so it shows in another language; the column has %d such cells", missing[0], len(missing))))
+			fmt.Errorf("%.60q is not translated, so it shows in another language (untranslated in this column: %d)", missing[0], len(missing))))
 	}
 }
 
