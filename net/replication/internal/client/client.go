@@ -85,6 +85,7 @@ type levelState struct {
 	levelOpenedAt frame
 	clock         serverClock
 	actorCount    int
+	referrers     referrerIndex
 	// interpolating are the proxies that have waypoints.
 	interpolating []*proxy
 	repNotifies   []repNotify

@@ -64,7 +64,7 @@ func (c *Client) openLevel(m *message, number int, name string) {
 	if c.onText != nil {
 		c.onText(name)
 	}
-	c.levelState = levelState{mirror: mirror.New(c.onText), levelOpenedAt: m.stamp.Frame}
+	c.levelState = levelState{mirror: mirror.New(c.onText), levelOpenedAt: m.stamp.Frame, referrers: referrerIndex{}}
 	clear(c.bindings)
 	c.clock.observe(m.stamp, m.arrivedAt)
 	c.clock.advance(c.now, 0)

@@ -60,20 +60,22 @@ func (c *Client) writeObject(p *proxy) {
 		}
 	}
 	source.Dropped = nil
+	refsChanged := false
 	for at := range dirty.All() {
 		if properties[at] != nil {
 			c.writeField(p, at, properties[at])
+			refsChanged = refsChanged || codec.HoldsRefs(properties[at].Type)
 		}
+	}
+	if refsChanged {
+		c.referrers.update(p)
 	}
 	p.hasUnapplied = !source.Dirty.IsEmpty()
 }
 
 func (c *Client) writeField(p *proxy, at int, property *schema.Property) {
 	source, o := p.source, p.object
-	value := codec.Resolve(source.Class.Fields[at].Type, source.Values[at], func(address codec.Address) schema.Referent {
-		p.hasRefs = true
-		return c.resolve(address)
-	})
+	value := codec.Resolve(source.Class.Fields[at].Type, source.Values[at], c.resolve)
 	// For such a component the server leaves out the values that its actor's class gives it, so the mirror's default is wrong.
 	if o.StartsAlikeEverywhere() && !source.Given.Has(at) {
 		if !o.Written().Has(property.Index) {
@@ -110,27 +112,6 @@ func (c *Client) overrulePlacedValues(a *mirror.Actor) {
 			}
 		}
 	}
-}
-
-// markRefsTo marks the fields that refer to new objects as dirty. They have read as nil so far.
-func (c *Client) markRefsTo(isNew objectSet) {
-	c.mirror.EachActor(func(a *mirror.Actor) {
-		for o := range a.Objects {
-			if p := proxyOf(o); p == nil || !p.hasRefs || isNew[o] {
-				continue
-			}
-			for at, value := range o.Values {
-				codec.EachRef(value, func(target schema.Referent) {
-					address := target.(codec.Address)
-					goesByName := address.ID == 0 || address.Component != ""
-					if goesByName || isNew[c.mirror.Find(address.ID)] {
-						o.Dirty.Add(at)
-						c.mirror.MarkChanged(a)
-					}
-				})
-			}
-		}
-	})
 }
 
 // repNotify is a call of OnRep_X that is due, unless the value turns out to be the same as before.

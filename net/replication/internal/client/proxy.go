@@ -16,8 +16,10 @@ type proxy struct {
 	source *mirror.Object
 	// object is nil if it could not be made, and once it is torn off.
 	object *engine.Object
-	// hasRefs is set once any Ref of it has had a target.
-	hasRefs bool
+	// actor is source, or the actor that source is a component of.
+	actor *mirror.Actor
+	// refTargets are the keys under which it is listed in the referrerIndex.
+	refTargets []uint64
 	// hasUnapplied is set while the engine refuses one of its values.
 	hasUnapplied bool
 	motion       motion
@@ -49,6 +51,7 @@ func (c *Client) applyFrame(now frame) {
 	c.runCalls(now, true)
 
 	for _, o := range news.RemovedComponents {
+		c.referrers.remove(proxyOf(o))
 		if p := proxyOf(o); p.isLive() {
 			p.object.AsComponent().End(engine.Destroyed)
 		}
@@ -115,7 +118,7 @@ func roleOf(a *mirror.Actor) engine.Role {
 }
 
 func (c *Client) spawnActor(source *mirror.Actor) {
-	p := &proxy{source: &source.Object}
+	p := &proxy{source: &source.Object, actor: source}
 	source.Local = p
 	source.Moved, source.Teleported = false, false
 	c.actorCount++
@@ -167,7 +170,7 @@ func (c *Client) applyStructure(source *mirror.Actor) (added []*proxy) {
 		if o.Local != nil {
 			continue
 		}
-		p := &proxy{source: o}
+		p := &proxy{source: o, actor: source}
 		o.Local = p
 		if err := c.makeComponent(a, p); err != nil {
 			c.warnCannotMake(o, err)
@@ -200,6 +203,9 @@ func (c *Client) makeComponent(a *engine.Actor, p *proxy) error {
 
 func (c *Client) removeActor(r mirror.Removal) {
 	c.actorCount--
+	for o := range r.Actor.Objects {
+		c.referrers.remove(proxyOf(o))
+	}
 	p := proxyOf(&r.Actor.Object)
 	if !p.isLive() {
 		return

@@ -59,6 +59,7 @@ type levelState struct {
 	viewpointMovedAt float64
 
 	slotTable
+	backlog backlog
 	// sentClasses has the description that the client holds of each class, by the class's number.
 	sentClasses map[int]string
 	packets     sentPackets

@@ -229,6 +229,14 @@ func (d *frameDeltas) add(e *entity, record *codec.Record, fields bitio.Block) {
 	d.totalBits += encoded.Len
 }
 
+// averageBits is about what one of the frame's deltas takes in a packet, with a short gap before it.
+func (d *frameDeltas) averageBits() int {
+	if len(d.entities) == 0 {
+		return 0
+	}
+	return d.totalBits/len(d.entities) + 2
+}
+
 // endFrame adds the deltas to the statistics, and forgets them.
 func (d *frameDeltas) endFrame() {
 	for i := range d.blocks {

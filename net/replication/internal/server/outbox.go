@@ -51,11 +51,10 @@ type outbox struct {
 	cache packetCache
 
 	// These only keep memory from one use to the next.
-	message        []byte
-	recordScratch  bitio.Writer
-	unchosenDeltas bitset
-	ranked         []candidate
-	sendGroup      []*view
+	message       []byte
+	recordScratch bitio.Writer
+	rankedDeltas  rankQueue
+	sendGroup     []*view
 }
 
 // orderedCall is a call with its place among the connection's calls of this frame.
@@ -79,7 +78,6 @@ func (o *outbox) begin(c *connection) {
 	o.records = emptied(o.records)
 	o.recordWords = o.recordWords[:0]
 	o.deltaSlots = o.deltaSlots[:0]
-	o.unchosenDeltas = o.unchosenDeltas[:0]
 	o.unreliableBits = 0
 	o.bytesSent = 0
 }

@@ -1,8 +1,7 @@
 package server
 
 import (
-	"cmp"
-	"slices"
+	"container/heap"
 
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -14,68 +13,70 @@ const (
 	typicalSpawnBits, typicalRecordBits, typicalGapBits = 400, 120, 8
 )
 
-// candidate is a record or a shared delta that competes for a frame's budget.
-type candidate struct {
-	view     *view
-	priority float64
-	isDelta  bool
-}
-
 // sendState sends deltas and records, for a budget in bits. If they may not all fit, the most urgent go first.
 func (c *connection) sendState(budget int) {
-	s := c.server
-	out := &s.out
-	deltaBits := c.estimateDeltaBits()
+	out := &c.server.out
 	waiting := c.needsRecord.count()
-	recordBits := c.pendingSpawns*typicalSpawnBits + (waiting-c.pendingSpawns)*typicalRecordBits
+	staleViews := waiting - c.pendingSpawns
+	recordBits := c.pendingSpawns*typicalSpawnBits + staleViews*typicalRecordBits
+	bitsPerDelta := c.server.deltas.averageBits()
+	deltaBits := out.deltaSlots.count()*bitsPerDelta + out.deltaSlots.countRanges()*typicalGapBits
 	allFit := deltaBits+recordBits <= budget
-	if allFit && waiting == 0 {
+	// A delta that is left out comes back as a record of three times its size, which crowds out more deltas.
+	// So if the connection could carry a delta for each changing actor that it has, with room to spare, none is left out.
+	allDeltasGo := allFit || deltaBits+staleViews*bitsPerDelta <= budget*3/4
+	switch {
+	case allDeltasGo && waiting == 0:
+		c.backlog.reset()
+		return
+	case budget <= 0:
+		c.skipDeltas(out.deltaSlots)
 		return
 	}
 
-	ranked := out.ranked[:0]
-	if budget > 0 {
-		for slot := range c.needsRecord.all() {
-			v := c.views[slot]
-			ranked = append(ranked, candidate{view: v, priority: c.priority(v, s.frame-v.waitingSince)})
-		}
-	}
-	if allFit {
+	c.rankBacklog(waiting, budget)
+	out.rankedDeltas = out.rankedDeltas[:0]
+	if allDeltasGo {
 		budget -= deltaBits
 	} else {
 		for slot := range out.deltaSlots.all() {
-			v := c.views[slot]
-			ranked = append(ranked, candidate{view: v, priority: c.priority(v, 0), isDelta: true})
+			out.rankedDeltas = append(out.rankedDeltas, c.rank(c.views[slot], c.server.frame))
 		}
-		out.unchosenDeltas = append(out.unchosenDeltas, out.deltaSlots...)
+		heap.Init(&out.rankedDeltas)
 	}
-	slices.SortFunc(ranked, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.view.entity.id, b.view.entity.id))
-	})
+	c.sendMostUrgent(budget)
 
-	window := c.reliableWindow()
-	for _, next := range ranked {
-		v := next.view
-		switch {
-		case budget <= 0:
-		case next.isDelta:
-			out.unchosenDeltas.remove(int(v.slot))
-			budget -= int(v.entity.changes.delta.length) + typicalGapBits
-		case out.batch.Len()/8 < window || v.spawned && !v.mayNeedReliableRecord():
-			budget -= c.sendWithReferences(v)
-		}
+	for _, left := range out.rankedDeltas {
+		c.skipDelta(left.slot)
 	}
-	out.ranked = emptied(ranked)
-	c.skipDeltas(out.unchosenDeltas)
 }
 
-func (c *connection) estimateDeltaBits() int {
-	deltas, slots := &c.server.deltas, c.server.out.deltaSlots
-	if len(deltas.entities) == 0 {
-		return 0
+// sendMostUrgent takes from the ranked deltas and from the backlog, in one order of priority, until the budget is spent.
+func (c *connection) sendMostUrgent(budget int) {
+	out, b := &c.server.out, &c.backlog
+	window := c.reliableWindow()
+	for budget > 0 {
+		windowIsOpen := out.batch.Len()/8 < window
+		queue := moreUrgent(&out.rankedDeltas, &b.updates)
+		if windowIsOpen {
+			queue = moreUrgent(queue, &b.reliable)
+		}
+		if queue.Len() == 0 {
+			return
+		}
+		next := queue.takeFirst()
+		v := c.views[next.slot]
+		switch {
+		case queue == &out.rankedDeltas:
+			budget -= int(v.entity.changes.delta.length) + typicalGapBits
+		case !c.needsRecord.has(next.slot):
+			// Since it was ranked, it has been closed, or sent along with something else.
+		case windowIsOpen || v.spawned && !v.mayNeedReliableRecord():
+			budget -= c.sendWithReferences(v)
+		default:
+			b.reliable.add(next)
+		}
 	}
-	average := deltas.totalBits / len(deltas.entities)
-	return slots.count()*(average+2) + slots.countRanges()*typicalGapBits
 }
 
 // reliableWindow returns how many more bytes of state may go in the reliable stream. It keeps what is unacked

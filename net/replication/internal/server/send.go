@@ -98,14 +98,17 @@ func (c *connection) selectDeltas() {
 	}
 }
 
-// skipDeltas takes some slots' deltas out of the outbox. Their views are sent records later.
 func (c *connection) skipDeltas(slots bitset) {
-	out := &c.server.out
 	for slot := range slots.all() {
-		if out.deltaSlots.has(slot) {
-			out.deltaSlots.remove(slot)
-			c.markStale(c.views[slot], c.server.frame)
-		}
+		c.skipDelta(slot)
+	}
+}
+
+// skipDelta takes a slot's delta out of the outbox, if it is there. The view is sent a record later.
+func (c *connection) skipDelta(slot int) {
+	if out := &c.server.out; out.deltaSlots.has(slot) {
+		out.deltaSlots.remove(slot)
+		c.markStale(c.views[slot], c.server.frame)
 	}
 }
 
@@ -146,6 +149,9 @@ func (c *connection) sendWithReferences(v *view) (written int) {
 
 // appendReferencedSpawns appends the unspawned views that the next record of v refers to.
 func (c *connection) appendReferencedSpawns(sendGroup []*view, v *view) []*view {
+	if v.spawned && v.entity.changes.fieldsChangedAt <= v.baseline {
+		return sendGroup
+	}
 	add := func(target schema.Referent) {
 		e := c.server.entityAt(target)
 		if e == nil || len(sendGroup) > maxReferencedSpawns {

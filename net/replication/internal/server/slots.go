@@ -21,6 +21,8 @@ type slotTable struct {
 	hasDelta bitset
 	// needsRecord are those that wait for their spawn, or for a record of their own. They take no deltas.
 	needsRecord bitset
+	// unranked are those that have joined needsRecord since the backlog was last brought up to date.
+	unranked bitset
 	// awaitingBaselineAck are those that were sent something which deltas know nothing of: see view.divergedAt.
 	// Until that is acked, they are sent a record in place of each delta.
 	awaitingBaselineAck bitset
@@ -77,6 +79,7 @@ func (t *slotTable) addWord() {
 	t.used = append(t.used, 0)
 	t.hasDelta = append(t.hasDelta, 0)
 	t.needsRecord = append(t.needsRecord, 0)
+	t.unranked = append(t.unranked, 0)
 	t.awaitingBaselineAck = append(t.awaitingBaselineAck, 0)
 }
 

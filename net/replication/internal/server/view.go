@@ -98,6 +98,7 @@ func (c *connection) openView(e *entity) *view {
 	c.setEntity(slot, e)
 	c.pendingSpawns++
 	c.needsRecord.add(slot)
+	c.unranked.add(slot)
 	if e.changes.hasDelta {
 		c.hasDelta.add(slot)
 	}
@@ -160,6 +161,7 @@ func (c *connection) markStale(v *view, since frame) {
 	v.staleAt = now
 	if slot := int(v.slot); !c.needsRecord.has(slot) {
 		c.needsRecord.add(slot)
+		c.unranked.add(slot)
 		v.waitingSince = since
 	}
 }
