@@ -20,11 +20,14 @@ type RigStart struct {
 	Options map[string]any
 	Seed    int64
 	Net     RigNet
+	// HTTP, if set, answers the requests of scripts.
+	HTTP httpStandIn
 	// The rest override the game's settings where they are not zero.
 	Production     bool
 	MaxPlayers     int
 	Replication    string
 	BytesPerSecond int
+	OutboundAllow  []string
 	// Saves is shared by the games of one test. It may be nil.
 	Saves *save.Queue
 	// Playlist, if set, is the first room's, in place of Experience. Playlists are added to the config's.

@@ -42,6 +42,8 @@ type Config struct {
 	Saves Saves
 	Web   Web
 
+	Outbound Outbound
+
 	Options   Options
 	Playlists []Playlist
 }
@@ -175,5 +177,7 @@ func Default() Config {
 		Lua:     scripting.DefaultLimits(),
 		Saves:   Saves{Store: "saves.db", LoadTimeout: 10 * time.Second, FlushTimeout: 20 * time.Second, LeaseTime: 15 * time.Second},
 		Options: Options{},
+
+		Outbound: Outbound{Timeout: 10 * time.Second, MaxSize: mib, RequestsPerSecond: 20},
 	}
 }

@@ -69,6 +69,11 @@ func (c *Config) keys() []key {
 		bind("net.allowed_origins", &c.Net.AllowedOrigins, listOf(origin)),
 		bind("net.trusted_proxies", &c.Net.TrustedProxies, listOf(addressRange)),
 
+		bind("outbound.allow", &c.Outbound.Allow, listOf(httpOrigin)),
+		bind("outbound.timeout", &c.Outbound.Timeout, duration(100*time.Millisecond, 5*time.Minute)),
+		bind("outbound.max_size", &c.Outbound.MaxSize, size[int](kib, 4*mib)),
+		bind("outbound.requests_per_second", &c.Outbound.RequestsPerSecond, optionalCount),
+
 		bind("web.enabled", &c.Web.Enabled, optionalBoolean),
 		bind("web.client", &c.Web.Client, filePath),
 

@@ -54,6 +54,7 @@ func Load(from Sources) (Config, error) {
 	if err := c.applyChosenFile(from, variables[fileVariable]); err != nil {
 		return Config{}, err
 	}
+	c.Outbound.takeSecrets(variables)
 	if err := c.applyVariables(variables, overrides, from.Warn); err != nil {
 		return Config{}, err
 	}

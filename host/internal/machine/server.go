@@ -10,6 +10,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/recording"
+	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -28,6 +29,8 @@ type ServerConfig struct {
 	Replication replication.ServerConfig
 	// Saves is shared by the rooms of a process. Without it the server has a store of its own, in memory.
 	Saves *save.Queue
+	// Outbound says where the scripts' HTTP requests go.
+	Outbound outbound.Config
 	// Listen, if set, opens the host's ports when a standalone game starts to listen.
 	Listen func() error
 	// Verified says that the host has checked each request's Credential, and put the player's id in its place.
@@ -48,6 +51,10 @@ func ServerSettings(settings config.Config) ServerConfig {
 		Mode:       settings.Mode,
 		Options:    settings.Options,
 		MaxPlayers: settings.MaxPlayers,
+		Outbound: outbound.Config{Limits: outbound.Limits{
+			Allow: settings.Outbound.Allow, Timeout: settings.Outbound.Timeout.Seconds(),
+			MaxSize: settings.Outbound.MaxSize, RequestsPerSecond: settings.Outbound.RequestsPerSecond,
+		}},
 		Replication: replication.ServerConfig{
 			Generic:             settings.Replication == config.ReplicationGeneric,
 			ReconnectGrace:      settings.Net.ReconnectGrace,
@@ -110,6 +117,7 @@ func (s *Server) start(zone *time.Location) (*Server, error) {
 	if settings.Recording != nil {
 		s.Guard(s.startRecording)
 	}
+	s.requests = outbound.NewRoom(settings.Outbound, s.tape)
 	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
 	s.run(func() {
 		s.saves = save.Attach(s.engine, settings.Saves)
@@ -172,6 +180,7 @@ func (s *Server) step(step recording.Step) {
 		if step.Paused {
 			s.engine.StepPaused(step.Seconds)
 		} else {
+			s.requests.Step(step.Seconds)
 			s.engine.Step(step.Seconds)
 		}
 		if s.frames%checksumInterval == 0 || s.tape.IsPlaying() { // a replay checks wherever the recording has one

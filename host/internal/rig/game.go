@@ -110,6 +110,7 @@ func (g *Game) startServer() (err error) {
 		}
 	}
 	settings.Config = g.config
+	settings.Outbound = standInForHTTP(settings.Outbound, g.start, settings.Log)
 	if g.server, err = machine.NewServer(settings); err == nil {
 		g.machine = &g.server.Machine
 	}

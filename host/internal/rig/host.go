@@ -24,7 +24,8 @@ import (
 
 // host is what the rooms of one Test.Start share. It stands where the lobby does in a real host.
 type host struct {
-	rig Rig
+	rig   Rig
+	start scripting.RigStart
 	// settings is what every room's server starts from. Its Program is the code that runs.
 	settings  machine.ServerConfig
 	playlists []config.Playlist
@@ -45,7 +46,7 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &host{rig: r, files: files, seed: start.Seed}
+	h := &host{rig: r, start: start, files: files, seed: start.Seed}
 	if h.playlists, err = r.playlists(start); err != nil {
 		return nil, err
 	}

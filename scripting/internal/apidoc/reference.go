@@ -62,11 +62,14 @@ func (t *text) referenceSection(section *bind.Section, isHome bool) {
 
 var operatorForms = map[string]string{
 	"call": "%s(%s)", "add": "%s + %s", "sub": "%s - %s", "mul": "%s * %s", "div": "%s / %s", "eq": "%s == %s", "unm": "-%s%s", "tostring": "tostring(%s%s)",
+	"concat": "%s .. %s",
 }
 
 func signature(section *bind.Section, entry *bind.Entry) string {
 	name := entry.Name
 	switch {
+	case entry.Role == bind.FieldEntry && section.Role == bind.NamespaceSection:
+		return section.Name + "." + name + ": " + typeOf(entry.Results[0])
 	case entry.Role == bind.FieldEntry, entry.Role == bind.SettingEntry:
 		return name + ": " + typeOf(entry.Results[0])
 	case entry.Role == bind.OperatorEntry:

@@ -100,6 +100,13 @@ func (n Namespace) Function(name, doc string, body Body[Call]) *Entry {
 	return entry
 }
 
+// Constant declares a value of the namespace. Machines share it, so no script must be able to change it.
+func (n Namespace) Constant(name, doc string, t Slotted, value lua.LValue) *Entry {
+	entry := addMember(n.section, n.value.Value.(*machine.Kind).Members, &Entry{Role: FieldEntry, Name: name, Doc: doc, Results: []Slot{t.slot()}})
+	entry.member.Value = value
+	return entry
+}
+
 // Value returns the Lua function of a method, or of a namespace's function.
 func (e *Entry) Value() lua.LValue { return e.member.Value }
 
@@ -305,5 +312,19 @@ func (v *Value[S]) Operator(event, doc string, body Body[S]) *Entry {
 		}
 		return v.receive(c, left)
 	}))
+	return entry
+}
+
+// Concat declares "..", in place of the usual one that goes through tostring. Either operand may be the one of this kind.
+func (v *Value[S]) Concat(doc, operandType string, join func(c Call, left, right lua.LValue) (S, error)) *Entry {
+	entry := v.section.add(&Entry{Role: OperatorEntry, Name: "concat", Doc: doc, Params: []Slot{{Type: operandType}}, Results: []Slot{{Type: v.kind.Name}}})
+	v.kind.SetMetamethod("__concat", func(L *lua.LState) int {
+		c := newCall(L, entry)
+		c.VM.CountEngineCall()
+		joined, err := join(c, L.Get(1), L.Get(2))
+		c.Check(err)
+		L.Push(v.kind.New(joined))
+		return 1
+	})
 	return entry
 }

@@ -13,6 +13,9 @@ import (
 // key, so this bounds what one assignment allocates, and what a queue that has moved on leaves behind.
 const arrayKeys = 1 << 20
 
+// MaxListLength is the longest list that Go code may build with LTable.RawSetInt.
+const MaxListLength = arrayKeys
+
 func init() { lua.MaxArrayIndex = arrayKeys + 1 }
 
 func isNil(value lua.LValue) bool {

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/gamelog"
+	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -24,6 +25,8 @@ type Config struct {
 	API     *API
 	// Classes are Go classes that become globals, beside those of the API.
 	Classes []*engine.Class
+	// Requests is nil except on a server.
+	Requests *outbound.Room
 	// Room, if set, is added to each line that scripts log.
 	Room string
 	// Rooms is nil except on a server.
@@ -36,6 +39,8 @@ type Config struct {
 type Machine struct {
 	Engine *engine.Engine
 	VM     *lua51.VM
+	// Requests is nil except on a server.
+	Requests *outbound.Room
 	// Host is the embedder's, for bindings that need state of their own.
 	Host any
 	// Rooms is nil except on a server.
@@ -70,7 +75,7 @@ func New(config Config) *Machine {
 	m := &Machine{
 		Engine: config.Engine, Rooms: config.Rooms, api: config.API, program: config.Program,
 		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
-		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{},
+		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{}, Requests: config.Requests,
 	}
 	m.log, m.logQuotas = m.Engine.Log().With("category", gamelog.Category), map[slog.Level]*logQuota{}
 	if config.Room != "" {
