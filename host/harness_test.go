@@ -136,7 +136,7 @@ func launch(t *testing.T, files map[string]string, options host.Options) *server
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings, err := config.Load(config.Sources{Root: s.root, Flags: map[string]string{
+	settings, err := config.Load(config.Sources{Root: s.root, Environ: environ, Flags: map[string]string{
 		"listen": anyPort, "http": anyPort, "admin": anyPort, "saves.store": "memory", "production": "true", "lua.max_time": "unlimited",
 	}})
 	if err != nil {
