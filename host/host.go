@@ -155,6 +155,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 	}
 	defer h.bus.Close()
 	h.metrics.WatchMessages(h.bus)
+	h.server.Bus = h.bus
 	defer h.openOutbound()()
 	if h.recordings = h.openRecordings(); h.recordings != nil {
 		defer h.recordings.Close()

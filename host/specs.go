@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/rig"
 	"github.com/gamehost/gamehost/host/internal/specreport"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -77,6 +78,7 @@ func rigFor(file string, previous *gamefiles.Files) (games rig.Rig, path string,
 	if games.Files, err = folder.Read(previous); err != nil {
 		return games, "", err
 	}
+	games.Bus = bus.New()
 	games.Folders = []string{filepath.Dir(file), folder.Root}
 	games.Settings, err = config.Load(config.Sources{Root: folder.Root})
 	return games, path, err

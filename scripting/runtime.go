@@ -32,8 +32,9 @@ type Config struct {
 	Print func(line string)
 	// Room is the code that Log.Info and the like add to each line. Leave it empty if the engine's log names the room.
 	Room string
-	// Requests is set by the host, on a server.
+	// Requests and Mailbox are set by the host, on a server.
 	Requests *outbound.Room
+	Mailbox  machine.Mailbox
 	// Now is the clock of os.time and os.date, and Clock is os.clock. Both follow the wall clock by default.
 	Now   func() time.Time
 	Clock func() float64
@@ -51,7 +52,7 @@ func New(config Config) *Runtime {
 	m := machine.New(machine.Config{
 		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes, Room: config.Room, Rooms: config.Rooms,
 		Lua:      lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
-		Requests: config.Requests,
+		Requests: config.Requests, Mailbox: config.Mailbox,
 	})
 	if t := config.Engine.Tape(); t != nil {
 		tapeTimeStops(m.VM, t)

@@ -7,6 +7,8 @@ const (
 	MaxInfo    = 1 << 10
 	MaxOptions = 4 << 10
 	MaxPayload = 4 << 10
+	MaxMessage = 4 << 10
+	MaxTopic   = 200
 	MaxParty   = 256
 )
 

@@ -70,6 +70,26 @@ function Rooms.Create(fields) end
 ---@return string? problem
 function Rooms.Transfer(players, room, payload) end
 
+---Sends a value to the subscribers of a topic in every room, this one too, and on every host that shares a PostgreSQL store. It does not wait. Returns true, or nil and the problem.
+---```lua
+---Rooms.Publish("boss", { Name = "Lich" })
+---```
+---@param topic string
+---@param value? any
+---@return boolean? ok
+---@return string? problem
+function Rooms.Publish(topic, value) end
+
+---Calls `f(owner, value)` at the start of a frame for each message of the topic, until the owner ends.
+---```lua
+---Rooms.Subscribe(self, "boss", "OnBoss")
+---```
+---@param owner Object
+---@param topic string
+---@param f string|function
+---@return Handle
+function Rooms.Subscribe(owner, topic, f) end
+
 ---@class GameMode
 ---Setting. True lets a client that joins with the id of one of the room's players take over that player, as a resume does. So a player who restarts the game has its place again. Default: `false`.
 ---@field RejoinById boolean

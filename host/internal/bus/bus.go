@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gamehost/gamehost/internal/rooms"
 )
 
 // With these limits, a message still fits the 8,000 bytes of a NOTIFY when it is written as base64.
@@ -18,7 +20,7 @@ const (
 	// MaxPayload is the most bytes that a message holds.
 	MaxPayload = 5 << 10
 	// MaxTopic is the most bytes that a topic's name has.
-	MaxTopic = 200
+	MaxTopic = rooms.MaxTopic
 )
 
 var (
@@ -118,11 +120,14 @@ func (b *Bus) deliver(topic Topic, payload []byte) {
 	}
 }
 
+// CountDropped is for a subscriber that had no space for a message.
+func (b *Bus) CountDropped() { b.dropped.Add(1) }
+
 // Stats are a bus's figures since it was made.
 type Stats struct {
 	// Published counts the messages of this process, and Received those of other hosts.
 	Published, Received uint64
-	// Dropped counts the messages that could not be sent to other hosts.
+	// Dropped counts the messages that could not be sent to other hosts, or that a subscriber had no space for.
 	Dropped uint64
 	// Listening is set while messages from other hosts arrive.
 	Listening bool

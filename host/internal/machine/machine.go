@@ -10,7 +10,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/tape"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -44,8 +43,8 @@ type Machine struct {
 	follower Follower
 	failure  error
 	stopped  bool
-	// requests is nil except on a server.
-	requests *outbound.Room
+	// serverOnly adds to the scripts' config what a client lacks. It is nil there.
+	serverOnly func(*scripting.Config)
 	// tape is nil unless this is a server that is recorded or replayed.
 	tape *tape.Tape
 	// now and clock, if set, are those of os.time and os.clock.
@@ -69,7 +68,9 @@ func (m *Machine) startScripts(program *scripting.Program, options map[string]an
 	config := scripting.Config{
 		Engine: m.engine, Program: program, Limits: m.config.Limits, Seed: m.config.Seed,
 		Print: m.config.Print, Classes: m.config.Classes, Room: m.config.Room, Now: m.now, Clock: m.clock, Rooms: m.roomService,
-		Requests: m.requests,
+	}
+	if m.serverOnly != nil {
+		m.serverOnly(&config)
 	}
 	if m.config.Simulated {
 		config.Clock = m.engine.Time

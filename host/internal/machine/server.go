@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/logging"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/outbound"
@@ -29,6 +30,8 @@ type ServerConfig struct {
 	Replication replication.ServerConfig
 	// Saves is shared by the rooms of a process. Without it the server has a store of its own, in memory.
 	Saves *save.Queue
+	// Bus is shared by the rooms of a process. Without it the server hears only its own messages.
+	Bus *bus.Bus
 	// Outbound says where the scripts' HTTP requests go.
 	Outbound outbound.Config
 	// Listen, if set, opens the host's ports when a standalone game starts to listen.
@@ -74,6 +77,8 @@ type Server struct {
 	memory   memoryGauge
 	players  remotePlayers
 	rooms    roomService
+	requests *outbound.Room
+	mailbox  *mailbox
 	wall     wallClock
 	// frames counts the steps, those that were paused too.
 	frames int
@@ -117,7 +122,9 @@ func (s *Server) start(zone *time.Location) (*Server, error) {
 	if settings.Recording != nil {
 		s.Guard(s.startRecording)
 	}
-	s.requests = outbound.NewRoom(settings.Outbound, s.tape)
+	settings.Bus = cmp.Or(settings.Bus, bus.New())
+	s.requests, s.mailbox = outbound.NewRoom(settings.Outbound, s.tape), newMailbox(s)
+	s.serverOnly = func(config *scripting.Config) { config.Requests, config.Mailbox = s.requests, s.mailbox }
 	s.startEngine(settings.Config, netModes[settings.Mode], s.listen)
 	s.run(func() {
 		s.saves = save.Attach(s.engine, settings.Saves)
@@ -133,6 +140,7 @@ func (s *Server) start(zone *time.Location) (*Server, error) {
 	if s.failure != nil {
 		s.closeRecording() // with no whole frame, it leaves no file
 		s.shutDown()
+		s.mailbox.close()
 		return nil, s.failure
 	}
 	s.endFrame(recording.Step{})
@@ -181,6 +189,7 @@ func (s *Server) step(step recording.Step) {
 			s.engine.StepPaused(step.Seconds)
 		} else {
 			s.requests.Step(step.Seconds)
+			s.mailbox.step(step.Seconds)
 			s.engine.Step(step.Seconds)
 		}
 		if s.frames%checksumInterval == 0 || s.tape.IsPlaying() { // a replay checks wherever the recording has one
@@ -197,6 +206,7 @@ func (s *Server) OpenSaves() int { return s.saves.OpenCount() }
 func (s *Server) Stop(reason string) {
 	if !s.stopped {
 		s.Apply(&shutdown{Reason: reason})
+		s.mailbox.close()
 		s.endFrame(recording.Step{})
 		s.closeRecording()
 	}

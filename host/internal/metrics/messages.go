@@ -14,7 +14,7 @@ func (m *Metrics) WatchMessages(messages *bus.Bus) {
 	}
 	counter("messages_published_total", "Messages that this host published.", func(s bus.Stats) uint64 { return s.Published })
 	counter("messages_received_total", "Messages that came from other hosts.", func(s bus.Stats) uint64 { return s.Received })
-	counter("messages_dropped_total", "Messages that could not be sent to other hosts.", func(s bus.Stats) uint64 { return s.Dropped })
+	counter("messages_dropped_total", "Messages that could not be sent to other hosts, or that a room had no space for.", func(s bus.Stats) uint64 { return s.Dropped })
 	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Namespace: namespace, Name: "messages_listening", Help: "1 while this host hears the others."},
 		func() float64 {
 			if messages.Stats().Listening {

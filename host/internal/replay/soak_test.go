@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
@@ -62,7 +63,7 @@ func expectEveryKind(t *testing.T, seen map[string]int) {
 	for _, wanted := range []string{
 		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
 		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
-		"between local screen", "between shutdown", "approval ", "saves ", "net stats ", "connections ", "checksum ", "print ", "error ",
+		"between local screen", "between shutdown", "approval ", "saves ", "http ", "message ", "publish ", "net stats ", "connections ", "checksum ", "print ", "error ",
 	} {
 		if seen[wanted] == 0 && *seeds == 0 {
 			t.Errorf("no match had an entry %q, so the test no longer covers it", wanted)
@@ -114,6 +115,7 @@ type randomMatch struct {
 	*rig.Game
 	*rand.Rand
 	store       *unsteadyStore
+	bus         *bus.Bus
 	clients     []*rig.Client
 	experiences []string
 }
@@ -121,14 +123,16 @@ type randomMatch struct {
 func pick[T any](m *randomMatch, from []T) T { return from[m.IntN(len(from))] }
 
 func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int64) (path string, printed []string) {
-	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &unsteadyStore{}, experiences: games.Files.Experiences()}
+	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &unsteadyStore{}, bus: bus.New(), experiences: games.Files.Experiences()}
 	start := scripting.RigStart{
 		Experience: experience, Seed: seed, Mode: []engine.NetMode{engine.ListenServer, engine.DedicatedServer}[int(seed)/len(m.experiences)%2],
 		Net:   scripting.RigNet{Latency: m.Float64() * 0.1, Jitter: m.Float64() * 0.05, Loss: 0.02 + m.Float64()*0.1, Duplicate: 0.02},
 		Saves: save.NewQueue(save.QueueConfig{Store: m.store, Deterministic: true, LoadTimeout: time.Second}),
+		HTTP:  m.answerHTTP, OutboundAllow: []string{backendOrigin},
 
 		Replication: pick(m, []string{"graph", "graph", "generic"}), BytesPerSecond: pick(m, []int{0, 4096}),
 	}
+	games.Bus = m.bus
 	return record(t, games, start, func(g *rig.Game) {
 		m.Game = g
 		m.join()
@@ -220,6 +224,7 @@ const (
 
 func (m *randomMatch) playEverywhere() {
 	m.Server().Apply(&command.Lua{Code: giveProbes})
+	_ = m.bus.Publish(bus.ScriptTopic("news"), fmt.Append(nil, m.IntN(100))) // as another room, and a number always fits
 	for _, c := range m.clients {
 		if pc := c.Machine().Controller(); pc != nil && c.IsConnected() {
 			m.input(viewport.Take(&c.Machine().Machine, pc)).Apply(pc)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
@@ -28,6 +29,8 @@ type Rig struct {
 	Files    *gamefiles.Files
 	Settings config.Config
 	Classes  []*engine.Class
+	// Bus, if set, is shared by every game that is started, as if they were hosts on one database.
+	Bus *bus.Bus
 	// Forgetful keeps nothing for Received, so that a long test can measure memory.
 	Forgetful bool
 	// Folders are where Test.Replay looks for a recording, in order.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -57,6 +58,7 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	*settings = machine.ServerSettings(r.Settings)
 	settings.Mode, settings.Production = modes[start.Mode], start.Production
 	settings.Program, settings.Saves = scripting.Compile(files, r.Settings.Lua), start.Saves
+	settings.Bus = cmp.Or(r.Bus, bus.New())
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
 	}

@@ -19,6 +19,7 @@ func init() {
 		func(t *bind.Topic) {
 			declareRoom(t)
 			declareRooms(t)
+			declareRoomMessages(t)
 			declareRoomPlayers(t)
 		})
 }

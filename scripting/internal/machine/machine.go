@@ -31,8 +31,18 @@ type Config struct {
 	Room string
 	// Rooms is nil except on a server.
 	Rooms rooms.Service
+	// Mailbox is set wherever Rooms is.
+	Mailbox Mailbox
 	// Lua configures the VM. Its Require is replaced.
 	Lua lua51.Options
+}
+
+// Mailbox carries messages between a server's scripts and those of other rooms.
+type Mailbox interface {
+	// Publish takes the value as JSON. Its error is the problem that the script is given.
+	Publish(topic, json string) error
+	// Topic returns the event that is broadcast with the value of each message.
+	Topic(topic string) (*engine.Event, error)
 }
 
 // Machine is the Lua side of a server's room, or of a client. It belongs to its engine's goroutine.
@@ -41,6 +51,8 @@ type Machine struct {
 	VM     *lua51.VM
 	// Requests is nil except on a server.
 	Requests *outbound.Room
+	// Mailbox is set wherever Rooms is.
+	Mailbox Mailbox
 	// Host is the embedder's, for bindings that need state of their own.
 	Host any
 	// Rooms is nil except on a server.
@@ -75,7 +87,8 @@ func New(config Config) *Machine {
 	m := &Machine{
 		Engine: config.Engine, Rooms: config.Rooms, api: config.API, program: config.Program,
 		natives: map[string]*engine.Class{}, classes: map[*engine.Class]*class{}, tasks: map[*task]struct{}{},
-		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{}, Requests: config.Requests,
+		modules: newModuleSet(), heldInPlay: map[codeSite]*lua.LFunction{},
+		Requests: config.Requests, Mailbox: config.Mailbox,
 	}
 	m.log, m.logQuotas = m.Engine.Log().With("category", gamelog.Category), map[slog.Level]*logQuota{}
 	if config.Room != "" {

@@ -64,8 +64,13 @@ function Probe:Poke(target, note)
     error("the probe fails")
   else
     require("server.purse").spend(self)
+    require("server.backend").ask(self)
+    Rooms.Subscribe(self, "news", "OnNews")
+    print(Rooms.Publish("news", { note.Text }))
   end
 end
+
+function Probe:OnNews(value) print("news", Json.Encode(value), math.random(100)) end
 
 function Probe:Ring() end
 
