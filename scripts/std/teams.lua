@@ -1,3 +1,4 @@
+local matchedTeam = require("std.matched_team")
 local option = require("std.internal.option")
 
 local NAME_KEYS = { "std.team.red", "std.team.blue", "std.team.green", "std.team.yellow" }
@@ -58,6 +59,9 @@ end
 ---@param player PlayerState
 function Teams:admit(player)
   if player.Team ~= 0 or player.IsSpectator then return end
+  local controller = player.Owner --[[@as PlayerController?]]
+  local matched = controller and controller:IsA(PlayerController) and matchedTeam(controller)
+  if matched and matched <= self.Count then return self:Assign(player, matched) end
   local smallest = 1
   for team = 2, self.Count do
     if #self:GetPlayers(team) < #self:GetPlayers(smallest) then smallest = team end

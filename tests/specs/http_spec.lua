@@ -38,7 +38,10 @@ describe("Http.Request", function()
     answer = function() return { Status = 404, Json = { error = "nobody" } } end
     assert.equal('404 {"error":"nobody"}', ask { Url = API .. "/daily", Json = { player = "Ann" } })
     local sent = requests[1]
-    assert.same({ "POST", '{"player":"Ann"}', "application/json" }, { sent.Method, sent.Body, sent.Headers["Content-Type"] })
+    assert.same(
+      { "POST", '{"player":"Ann"}', "application/json" },
+      { sent.Method, sent.Body, sent.Headers["Content-Type"] }
+    )
   end)
 
   it("keeps a player's text as text", function()
@@ -143,7 +146,10 @@ describe("Http.Request", function()
       World.GameMode:Ask { Url = url .. Secret("hook") }
     end, API)
     game:Step(0.1)
-    assert.same({ API .. "/[secret hook]1", '{"key":"\\"[secret a][secret b]"}' }, { requests[1].Url, requests[1].Body })
+    assert.same(
+      { API .. "/[secret hook]1", '{"key":"\\"[secret a][secret b]"}' },
+      { requests[1].Url, requests[1].Body }
+    )
     assert.equal(2, select(2, table.concat(game:Output()):gsub("a Secret cannot be in a URL's origin", "")))
   end)
 

@@ -9,9 +9,15 @@ end
 local function errorOf(value) return select(2, pcall(Json.Encode, value)) end
 
 describe("Json.Encode", function()
-  it("writes keys in one order, however the table was made", function()
-    assert.equal('{"B":1,"a":[true,false],"é":"<\\"\\n>"}', Json.Encode { ["é"] = '<"\n>', a = { true, false }, B = 1 })
-  end)
+  it(
+    "writes keys in one order, however the table was made",
+    function()
+      assert.equal(
+        '{"B":1,"a":[true,false],"é":"<\\"\\n>"}',
+        Json.Encode { ["é"] = '<"\n>', a = { true, false }, B = 1 }
+      )
+    end
+  )
 
   it("tells an empty list, an empty object and null apart", function()
     assert.equal("[[],{},null]", Json.Encode { {}, Json.Object(), Json.Null })
@@ -26,11 +32,20 @@ describe("Json.Encode", function()
     assert.same({ 1 / 3, 1e18, -2 ^ 60 }, Json.Decode(Json.Encode { 1 / 3, 1e18, -2 ^ 60 }))
   end)
 
-  it("replaces bytes that are not UTF-8", function() assert.equal("a\239\191\189\0", Json.Decode(Json.Encode("a\255\0"))) end)
+  it(
+    "replaces bytes that are not UTF-8",
+    function() assert.equal("a\239\191\189\0", Json.Decode(Json.Encode("a\255\0"))) end
+  )
 
-  it("writes Vectors and Rotators", function()
-    assert.equal('[{"X":1,"Y":2,"Z":3},{"Pitch":0,"Roll":0,"Yaw":90}]', Json.Encode { Vector(1, 2, 3), Rotator(0, 90, 0) })
-  end)
+  it(
+    "writes Vectors and Rotators",
+    function()
+      assert.equal(
+        '[{"X":1,"Y":2,"Z":3},{"Pitch":0,"Roll":0,"Yaw":90}]',
+        Json.Encode { Vector(1, 2, 3), Rotator(0, 90, 0) }
+      )
+    end
+  )
 
   it("names what it cannot write, and where that is", function()
     assert.matches('at "players%[2%].speed": JSON has no NaN', errorOf { players = { {}, { speed = 0 / 0 } } })
@@ -90,11 +105,17 @@ describe("Json.Decode", function()
     assert.is_false(Json.Decode("false"))
   end)
 
-  it("keeps an empty object one", function() assert.equal('{"a":{},"b":[]}', Json.Encode(Json.Decode('{"b":[],"a":{}}'))) end)
+  it(
+    "keeps an empty object one",
+    function() assert.equal('{"a":{},"b":[]}', Json.Encode(Json.Decode('{"b":[],"a":{}}'))) end
+  )
 
   it("gives an integer that would be rounded as its digits", function()
     local text = "[9007199254740992, 9007199254740993, -9007199254740993, 123456789012345678901234567890, 1.5e300]"
-    assert.same({ 2 ^ 53, "9007199254740993", "-9007199254740993", "123456789012345678901234567890", 1.5e300 }, Json.Decode(text))
+    assert.same(
+      { 2 ^ 53, "9007199254740993", "-9007199254740993", "123456789012345678901234567890", 1.5e300 },
+      Json.Decode(text)
+    )
   end)
 
   it("gives keys in order, in a table that a script can add to", function()

@@ -61,12 +61,15 @@ describe("messages between rooms", function()
     local ok, problem = game:Eval(publish, "boss", ("x"):rep(4095))
     assert.is_nil(ok)
     assert.matches("the message is too large: the limit is 4096 bytes", problem)
-    assert.matches("more than 100 messages a second", game:Eval(function()
-      for _ = 1, 500 do
-        assert(Rooms.Publish("boss", ("x"):rep(4094)))
-      end
-      return select(2, Rooms.Publish("boss", 1))
-    end))
+    assert.matches(
+      "more than 100 messages a second",
+      game:Eval(function()
+        for _ = 1, 500 do
+          assert(Rooms.Publish("boss", ("x"):rep(4094)))
+        end
+        return select(2, Rooms.Publish("boss", 1))
+      end)
+    )
     game:Step(0.2)
     assert.equal(500, #other:Output())
     assert.is_true(game:Eval(publish, "boss", 1))
@@ -88,10 +91,15 @@ describe("messages between rooms", function()
   end)
 
   it("are for the server, and for plain values", function()
-    local function fails(machine, pattern, ...) assert.matches(pattern, select(2, pcall(machine.Eval, machine, publish, ...))) end
+    local function fails(machine, pattern, ...)
+      assert.matches(pattern, select(2, pcall(machine.Eval, machine, publish, ...)))
+    end
     fails(game:Join(), "only the server", "boss", 1)
     fails(game, "expected a name of 1 to 200 bytes", "", 1)
     fails(game, "a Vector or a Rotator cannot go here", "boss", Vector(1, 2, 3))
-    assert.matches("got a Secret", game:Eval(function() return select(2, pcall(Rooms.Publish, "boss", Secret("backend"))) end))
+    assert.matches(
+      "got a Secret",
+      game:Eval(function() return select(2, pcall(Rooms.Publish, "boss", Secret("backend"))) end)
+    )
   end)
 end)
