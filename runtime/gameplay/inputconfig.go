@@ -53,6 +53,8 @@ type InputAction struct {
 	Keys []KeyMapping
 	// Local keeps the action from being sent to the server.
 	Local bool
+	// Hidden leaves the action out of the page's list of keys and its touch controls.
+	Hidden bool
 }
 
 // KeyMapping adds a key's value to an action. A button's or an axis's value is the X of a vector.

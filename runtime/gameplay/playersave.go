@@ -47,6 +47,17 @@ func (c *Controller) SaveGame() *save.Game {
 	return nil
 }
 
+// SaveSlot returns the slot of the player's saves. It is "" for a guest, and on a client.
+func (pc *PlayerController) SaveSlot() string {
+	if pc.player == nil {
+		return ""
+	}
+	if pc.player.save.slot == "" {
+		pc.player.save.slot = pc.player.saveSlot()
+	}
+	return pc.player.save.slot
+}
+
 func (s *playerSave) release() {
 	if s.attempt++; s.game != nil {
 		s.closeGame()

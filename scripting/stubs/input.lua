@@ -14,6 +14,8 @@
 ---@field [integer] string
 ---Keeps the action from the server.
 ---@field Local? boolean
+---Leaves the action out of the page's list of keys and its touch controls, as when a widget offers it.
+---@field Hidden? boolean
 ---Keys with what each adds while it is down.
 ---@field [string] any
 

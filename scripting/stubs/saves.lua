@@ -101,3 +101,8 @@ local GameModeMembers = {}
 ---The player's instance of the GameMode's `PlayerSaveClass`. It is nil until that has loaded, on a client, and for a bot. Read-only.
 ---@field SaveGame any
 local ControllerMembers = {}
+
+---@class PlayerController
+---The slot of the player's saves, with which `Load` gives it one of another class. It is empty for a guest, and on a client. Read-only.
+---@field SaveSlot string
+local PlayerControllerMembers = {}

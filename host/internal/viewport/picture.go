@@ -51,6 +51,8 @@ type Control struct {
 	// Kind is Button, Axis, Direction or Point.
 	Kind string
 	Keys []string
+	// Hidden is set if the page is to take its keys, but neither list them nor make a touch control.
+	Hidden bool `json:",omitzero"`
 }
 
 var actionKinds = map[gameplay.ActionKind]string{
@@ -85,7 +87,7 @@ func controlsOf(pc *gameplay.PlayerController) (controls []Control) {
 			}
 		}
 		if len(keys) > 0 || len(action.Keys) == 0 {
-			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys})
+			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys, action.Hidden})
 		}
 	}
 	return controls

@@ -30,15 +30,18 @@ type keyTable struct {
 	plain  []string
 	scaled engine.Values
 	local  bool
+	hidden bool
 }
 
 var keyTableType = bind.Struct("InputKeys",
 	bind.Items(bind.String, "Keys that give their own value.", func(k *keyTable) *[]string { return &k.plain }),
 	bind.Field("Local", bind.Bool, "Keeps the action from the server.", func(k *keyTable) *bool { return &k.local }),
+	bind.Field("Hidden", bind.Bool, "Leaves the action out of the page's list of keys and its touch controls, as when a widget offers it.",
+		func(k *keyTable) *bool { return &k.hidden }),
 	bind.Others("Keys with what each adds while it is down.", func(k *keyTable) *engine.Values { return &k.scaled }))
 
 func (k keyTable) action(kind gameplay.ActionKind) (*gameplay.InputAction, error) {
-	action := &gameplay.InputAction{Kind: kind, Local: k.local}
+	action := &gameplay.InputAction{Kind: kind, Local: k.local, Hidden: k.hidden}
 	for _, key := range k.plain {
 		action.Keys = append(action.Keys, gameplay.KeyMapping{Key: key, Scale: geom.Vector{X: 1}})
 	}

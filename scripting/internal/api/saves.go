@@ -91,6 +91,9 @@ func declarePlayerSaves(t *bind.Topic) {
 	bind.Class[*gameplay.Controller](t, gameplay.ControllerClass, "").
 		Field("SaveGame", "The player's instance of the GameMode's `PlayerSaveClass`. It is nil until that has loaded, on a client, and for a bot.",
 			bind.Fn0(saveType, (*gameplay.Controller).SaveGame))
+	bind.Class[*gameplay.PlayerController](t, gameplay.PlayerControllerClass, "").
+		Field("SaveSlot", "The slot of the player's saves, with which `Load` gives it one of another class. It is empty for a guest, and on a client.",
+			bind.Fn0(bind.String, (*gameplay.PlayerController).SaveSlot))
 }
 
 // awaitStore starts a request, and suspends the running task until its answer. Resume reports false if the task has ended.

@@ -69,7 +69,7 @@ export class Bar {
  * @param {string} typingHint
  */
 function hintsOf(controls, typingHint) {
-  const hints = controls.map(({ Action, Keys }) => [keysHint(Keys), Action]).filter(([keys]) => keys);
+  const hints = controls.filter(({ Hidden }) => !Hidden).map(({ Action, Keys }) => [keysHint(Keys), Action]).filter(([keys]) => keys);
   if (typingHint && !controls.some(({ Keys }) => Keys.includes("Enter"))) hints.push(["Enter", typingHint]);
   return hints;
 }

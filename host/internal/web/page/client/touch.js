@@ -49,7 +49,7 @@ export class TouchControls {
 
   /** @param {Control[]} controls */
   show(controls) {
-    const unique = [...new Map(controls.map((control) => [control.Action, control])).values()];
+    const unique = [...new Map(controls.map((control) => [control.Action, control])).values()].filter(({ Hidden }) => !Hidden);
     this.#sticks = unique.filter(({ Kind }) => Kind === "Direction").slice(0, 2).map(({ Action }) => {
       const knob = make("div");
       return { action: Action, base: make("div", { className: "stick" }, knob), knob, isHeld: false };

@@ -62,7 +62,7 @@
  *   Music: {File: string, Volume: number} | null}} Sounds
  */
 
-/** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[]}} Control */
+/** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[], Hidden?: boolean}} Control */
 /** @typedef {{Kind: string, Reason: string}} Ending */
 /**
  * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
