@@ -271,6 +271,21 @@ describe("a queue of std.matchmaking", function()
     end
   end)
 
+  it("keeps its tickets in the order of their skill, through any insertions and removals", function()
+    math.randomseed(1)
+    local list, kept = require("std.internal.skill_list").new(), {}
+    for number = 1, 600 do
+      table.insert(kept, { skill = math.random(50), number = number, above = {} })
+      list:insert(kept[#kept])
+      if math.random(3) == 1 then list:remove(table.remove(kept, math.random(#kept))) end
+    end
+    table.sort(kept, function(a, b) return a.skill * 1000 + a.number < b.skill * 1000 + b.number end)
+    assert(select(2, list:around(0)) == kept[1])
+    for i, ticket in ipairs(kept) do
+      assert(ticket.below == kept[i - 1] and ticket.above[1] == kept[i + 1], i)
+    end
+  end)
+
   it("gives the strongest players to different teams", function()
     local queue = Queue.new()
     local first = queue:add({}, 1, 10, 0)

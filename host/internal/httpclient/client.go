@@ -42,6 +42,7 @@ type Client struct {
 // New returns a client. It tells observe of each request's end, with the status 0 if there was no reply.
 func New(limits outbound.Limits, values map[string]config.Secret, observe func(status int, took time.Duration)) *Client {
 	c := &Client{limits: limits, secrets: newSecrets(values), observe: observe}
+	c.secrets.hideInGoLog()
 	c.transport = &http.Transport{
 		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: outbound.MaxHeadSize,
 		MaxConnsPerHost: maxConnectionsPerOrigin, MaxIdleConnsPerHost: maxConnectionsPerOrigin,

@@ -103,6 +103,7 @@ func TestAnEchoedSecretIsHidden(t *testing.T) {
 	echoes := []string{
 		key, url.QueryEscape(key), url.PathEscape(key), url.QueryEscape(url.QueryEscape(key)), strings.ToLower(url.QueryEscape(key)),
 		inJSON(key), inJSON(inJSON(key)), html.EscapeString(key), `k3y\u002B\/\"<\u00e9\ud83d\ude00 &s3cret\u003d`,
+		`k3y+/\"<\u00c3\u00a9\u00f0\u009f\u0098\u0080 &s3cret=`,
 	}
 	b := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Echo"] = echoes
@@ -125,6 +126,33 @@ func TestAShortSecretIsHiddenOnlyWhereItWasSent(t *testing.T) {
 	withPin.Headers = map[string]outbound.Text{"pin": {{Secret: "pin"}}}
 	if with, without := ask(c, withPin).Body, ask(c, get(b.URL)).Body; with != "[secret pin]" || without != "200" {
 		t.Errorf("got %q and %q", with, without)
+	}
+}
+
+type lines chan string
+
+func (l lines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func TestASecretAfterTheEndOfAReplyIsNotLogged(t *testing.T) {
+	logged := make(lines, 10)
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(logged)
+	b := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		fmt.Fprint(conn, "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"+key)
+		_ = conn.Close()
+	})
+	ask(newClient(t, b.URL), get(b.URL))
+	select {
+	case line := <-logged:
+		if !strings.Contains(line, "[secret backend]") {
+			t.Errorf("logged %s", line)
+		}
+	case <-time.After(time.Minute):
+		t.Error("net/http no longer logs the surplus, so hideInGoLog can go")
 	}
 }
 

@@ -3,6 +3,8 @@ package httpclient
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"log"
 	"maps"
 	"regexp"
 	"slices"
@@ -87,6 +89,24 @@ func (all secrets) hideIn(reply outbound.Reply) outbound.Reply {
 	return reply
 }
 
+// hideInGoLog filters the standard logger for the rest of the process. When a backend sends more than its
+// Content-Length, net/http quotes the surplus there, and has no setting to stop that.
+func (all secrets) hideInGoLog() {
+	if distinctive := all.toHide(outbound.Request{}); len(distinctive) > 0 {
+		log.SetOutput(hidingWriter{distinctive, log.Writer()})
+	}
+}
+
+type hidingWriter struct {
+	secrets secrets
+	next    io.Writer
+}
+
+func (w hidingWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.next, w.secrets.hide(string(line)))
+	return len(line), err
+}
+
 // These are the short forms that some characters have in JSON, in a form and in HTML.
 var shortEscapes = map[rune]string{
 	'\n': `\\+n`, '\r': `\\+r`, '\t': `\\+t`, ' ': `\+|%2b`, '&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\'': "&apos;",
@@ -101,18 +121,26 @@ func echoPattern(value string) *regexp.Regexp {
 			pattern.WriteRune(r)
 			continue
 		}
-		var percent, unicode string
+		var asLatin1 string
 		for _, b := range []byte(string(r)) {
-			percent += fmt.Sprintf("%%(?:25)*%02x", b) // %25 is a % that was escaped again
+			asLatin1 += characterPattern(rune(b)) // many servers read each byte of a header as one character
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			unicode += fmt.Sprintf(`\\+u%04x`, unit)
-		}
-		forms := []string{percent, unicode, fmt.Sprintf("&#0*%d;|&#x0*%x;", r, r)}
-		if short, has := shortEscapes[r]; has {
-			forms = append(forms, short)
-		}
-		fmt.Fprintf(&pattern, `(?:(?i:%s)|\\*%s)`, strings.Join(forms, "|"), regexp.QuoteMeta(string(r)))
+		fmt.Fprintf(&pattern, "(?:%s|%s)", characterPattern(r), asLatin1)
 	}
 	return regexp.MustCompile(pattern.String())
+}
+
+func characterPattern(r rune) string {
+	var percent, unicode string
+	for _, b := range []byte(string(r)) {
+		percent += fmt.Sprintf("%%(?:25)*%02x", b) // %25 is a % that was escaped again
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		unicode += fmt.Sprintf(`\\+u%04x`, unit)
+	}
+	forms := []string{percent, unicode, fmt.Sprintf("&#0*%d;|&#x0*%x;", r, r)}
+	if short, has := shortEscapes[r]; has {
+		forms = append(forms, short)
+	}
+	return fmt.Sprintf(`(?:(?i:%s)|\\*%s)`, strings.Join(forms, "|"), regexp.QuoteMeta(string(r)))
 }

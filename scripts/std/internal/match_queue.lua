@@ -1,3 +1,4 @@
+local SkillList = require("std.internal.skill_list")
 local makeTeams = require("std.internal.match_teams")
 
 --- A party's place in a queue.
@@ -8,38 +9,21 @@ local makeTeams = require("std.internal.match_teams")
 ---@field since number When the party began to wait.
 ---@field number integer Counts up, as tickets are added.
 ---@field queue std.MatchQueue? It is nil once the ticket has been removed.
+---@field above std.Ticket[] The next ticket on each of its levels of a SkillList.
+---@field below std.Ticket?
 
 --- The parties that wait for one kind of match. They take turns, oldest first, to look for others near their skill.
 --- One turn looks at a bounded number of tickets, however long the queue is.
 ---@class std.MatchQueue
 ---@field private turns std.Ticket[] In the order of their arrival. Removed ones stay until the round ends.
 ---@field private turn integer The position in `turns` of the next one.
----@field private bySize table<integer, std.Ticket[]> For each size of party, by skill and then by number.
+---@field private bySize table<integer, std.SkillList> By the size of their parties.
 ---@field private added integer
 local Queue = {}
 Queue.__index = Queue
 
 ---@return std.MatchQueue
 function Queue.new() return setmetatable({ turns = {}, turn = 1, bySize = {}, added = 0 }, Queue) end
-
---- Returns the position of the first ticket that does not come before a skill and a number.
----@param tickets std.Ticket[]
----@param skill number
----@param number integer
----@return integer
-local function search(tickets, skill, number)
-  local low, high = 1, #tickets + 1
-  while low < high do
-    local middle = math.floor((low + high) / 2)
-    local ticket = tickets[middle]
-    if ticket.skill < skill or ticket.skill == skill and ticket.number < number then
-      low = middle + 1
-    else
-      high = middle
-    end
-  end
-  return low
-end
 
 ---@param party std.Party
 ---@param size integer
@@ -48,17 +32,17 @@ end
 ---@return std.Ticket
 function Queue:add(party, size, skill, since)
   self.added = self.added + 1
-  local ticket = { party = party, size = size, skill = skill, since = since, number = self.added, queue = self }
-  self.bySize[size] = self.bySize[size] or {}
-  table.insert(self.bySize[size], search(self.bySize[size], skill, ticket.number), ticket)
+  local ticket =
+    { party = party, size = size, skill = skill, since = since, number = self.added, queue = self, above = {} }
+  self.bySize[size] = self.bySize[size] or SkillList.new()
+  self.bySize[size]:insert(ticket)
   table.insert(self.turns, ticket)
   return ticket
 end
 
 ---@param ticket std.Ticket
 function Queue:remove(ticket)
-  local tickets = self.bySize[ticket.size]
-  table.remove(tickets, search(tickets, ticket.skill, ticket.number))
+  self.bySize[ticket.size]:remove(ticket)
   ticket.queue = nil
 end
 
@@ -90,16 +74,17 @@ function Queue:near(first, window, rules, canGo)
   local function distance(ticket) return ticket and math.abs(ticket.skill - first.skill) or math.huge end
   local found = {}
   for size = rules.TeamSize, 1, -1 do
-    local tickets = self.bySize[size] or {}
     local wanted = math.floor(rules.TeamSize / size) * rules.Teams
-    local above = search(tickets, first.skill, 0)
-    local below = above - 1
+    local below, above
+    if self.bySize[size] then
+      below, above = self.bySize[size]:around(first.skill)
+    end
     while wanted > 0 do
       local ticket
-      if distance(tickets[below]) < distance(tickets[above]) then
-        ticket, below = tickets[below], below - 1
-      else
-        ticket, above = tickets[above], above + 1
+      if below and distance(below) < distance(above) then
+        ticket, below = below, below.below
+      elseif above then
+        ticket, above = above, above.above[1]
       end
       if not ticket or distance(ticket) > window then break end
       if ticket ~= first and canGo(ticket.party) then
