@@ -46,7 +46,7 @@ func Export(ctx context.Context, game Game, settings config.Config, request Expo
 	if client.Source != wasm.SourceID() {
 		warnings = append(warnings, "web.client comes from another build of gamehost, and may not work with this one's page")
 	}
-	site := web.Settings{Server: request.Server, Production: settings.Production, Limits: settings.Lua}
+	site := web.Settings{Server: request.Server, Production: settings.Production, Limits: settings.Lua, OtherHosts: settings.Rooms.HostName != ""}
 	return warnings, web.Export(request.Dir, site, client, files)
 }
 

@@ -173,6 +173,9 @@ func (h *Host) run(ctx context.Context) (err error) {
 	if err := h.openPorts(); err != nil {
 		return err
 	}
+	if err := h.checkEntrance(); err != nil {
+		return err
+	}
 	if h.verifier != nil {
 		background.Go(func() { h.verifier.Run(ctx) })
 	}

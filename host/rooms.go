@@ -85,9 +85,10 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 	if h.settings.Mode != config.ModeDedicated {
 		rooms.Max = 1 // the host's own player can be in only one
 	}
+	server.HostName = rooms.HostName
 	h.lobby, first = lobby.Open(lobby.Config{
 		Server: server, TickRate: h.settings.TickRate, Playlists: h.playlists(), Rooms: rooms, Net: h.settings.Net, Recordings: h.recordings,
-		Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush,
+		Bus: h.bus, Entrance: h.entrance, Observe: h.observeRoom, Poll: h.ports.poll, Flush: h.ports.flush,
 		ForRoom: h.tapRoom, Failed: h.metrics.RoomFailures.Inc, Refused: h.metrics.Refused.Inc,
 	})
 	return first

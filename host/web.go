@@ -103,7 +103,7 @@ func (h *Host) withSite(players http.Handler) http.Handler {
 	if h.site.builder == nil {
 		return players
 	}
-	settings := web.Settings{Production: h.settings.Production, Limits: h.settings.Lua}
+	settings := web.Settings{Production: h.settings.Production, Limits: h.settings.Lua, OtherHosts: h.settings.Rooms.HostName != ""}
 	return &web.Site{Settings: settings, Builder: h.site.builder, Snapshots: h.site.offered, Next: players}
 }
 

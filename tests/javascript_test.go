@@ -79,6 +79,11 @@ func TestTheJavaScriptClientSignsInWithAToken(t *testing.T) {
 	testOnServer(t, "test/tokens.test.js", `jwt = { key = "key", algorithm = "HS256", audience = "game" }`)
 }
 
+func TestTheJavaScriptClientFollowsTransfers(t *testing.T) {
+	t.Parallel()
+	testOnServer(t, "test/transfers.test.js", `server_key = "key"`)
+}
+
 func TestTheJavaScriptClientSurvivesABadServer(t *testing.T) {
 	t.Parallel()
 	needNode(t)

@@ -80,6 +80,10 @@ type Rooms struct {
 	DrainTimeout time.Duration
 	// MaxMemory is how many bytes a room may hold before it is closed; 0 is no limit.
 	MaxMemory int64
+	// HostName is what the scripts of other hosts call this one. With "", no transfer crosses hosts.
+	HostName string
+	// PublicUDP and PublicWebSocket are where transferred players reach this host, if not where it listens.
+	PublicUDP, PublicWebSocket string
 }
 
 // Net is the [net] table. For each count, 0 is no limit.

@@ -59,6 +59,9 @@ func (c *Config) keys() []key {
 		bind("rooms.empty_timeout", &c.Rooms.EmptyTimeout, duration(0, 24*time.Hour)),
 		bind("rooms.drain_timeout", &c.Rooms.DrainTimeout, duration(0, 24*time.Hour)),
 		bind("rooms.max_memory", &c.Rooms.MaxMemory, orUnlimited(0, size[int64](mib, 1024*gib))),
+		bind("rooms.host_name", &c.Rooms.HostName, hostName),
+		bind("rooms.public_udp", &c.Rooms.PublicUDP, publicUDP),
+		bind("rooms.public_websocket", &c.Rooms.PublicWebSocket, publicWebSocket),
 
 		bind("net.timeout", &c.Net.Timeout, duration(time.Second, time.Hour)),
 		bind("net.reconnect_grace", &c.Net.ReconnectGrace, duration(0, 24*time.Hour)),

@@ -16,6 +16,14 @@ func CodeOf(token string) string {
 	return ""
 }
 
+// Address returns what leads to a room from any host. The host's name may be "".
+func Address(code, hostName string) string {
+	if hostName == "" {
+		return code
+	}
+	return code + "@" + hostName
+}
+
 // Host says how a client reaches another host. Its zero value stands for the host that the client is on.
 type Host struct {
 	// UDP is a host:port, and WebSocket a ws:// or wss:// URL. One of them may be empty.

@@ -41,10 +41,12 @@ export interface Events {
   /** A component has come, with its actor or later. */
   addComponent(component: Component): void;
   removeComponent(component: Component, reason: RemovalReason): void;
-  /** A world starts, still empty: at a join, a resume and a travel. */
+  /** A world starts, still empty: at a join, a resume, a travel and a transfer. */
   level(name: string): void;
   /** The server has reloaded its scripts. Classes that changed follow. */
   reload(): void;
+  /** The server has sent the player to another room, and there are a controller and a gameState again. */
+  transfer(room: string): void;
   /** The connection has ended, after a join or resume that succeeded. */
   close(error: ConnectionError): void;
 }
@@ -71,6 +73,9 @@ export class Client {
   readonly connected: boolean;
   /** The secret to resume with, or "". */
   readonly token: string;
+  /** The host at which the token is good, and the key that it must have. A transfer to another host changes both. */
+  readonly url: string;
+  readonly serverKey: string | undefined;
   /** The code with which others can join this room, or "". */
   readonly room: string;
   /** The name of the experience that the world was opened with. */

@@ -17,7 +17,7 @@
 ---@class Room
 ---What players and scripts name the room by, such as `K7M3QD`. Read-only.
 ---@field Code string
----What `Rooms.Transfer` finds the room by from any host: its code, with `@` and the host's name where hosts share a PostgreSQL store. Read-only.
+---What `Rooms.Transfer` finds the room by from any host: its code, and `@` and the host's name if `rooms.host_name` is set. Read-only.
 ---@field Address string
 Room = {}
 

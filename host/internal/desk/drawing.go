@@ -59,7 +59,7 @@ func (d *drawing) follow(ctx context.Context, t *tab, tickRate int) {
 		if asked := d.wanted.Load(); asked != nil {
 			wanted = *asked
 		}
-		shapes, err := askShapes(ctx, serverOf{t.room.Room}, wanted)
+		shapes, err := askShapes(ctx, serverOf{t.room().Room}, wanted)
 		if err == nil && t.seat == noSeat {
 			var own []debugdraw.Shape
 			own, err = askShapes(ctx, t, overlays{})

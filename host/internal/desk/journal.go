@@ -29,6 +29,8 @@ type Journal struct {
 	last              uint64
 	// problems are what is still wrong, as far as the log can tell.
 	problems []entry
+	// moved has the rooms of the tabs that have left their first, by the tabs' names.
+	moved map[string]string
 	// frame is set in the journal of a replay, whose entries have no time of day.
 	frame func() int
 }
@@ -69,6 +71,19 @@ func (j *Journal) Tap(config machine.Config, room, source string) machine.Config
 	return config
 }
 
+// Move files a tab's later entries under another room than the one that it was tapped in. An empty room undoes that.
+func (j *Journal) Move(source, room string) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.moved == nil {
+		j.moved = map[string]string{}
+	}
+	j.moved[source] = room
+	if room == "" {
+		delete(j.moved, source)
+	}
+}
+
 func (j *Journal) add(e entry) {
 	e.Message, e.Details, e.Traceback = clip(e.Message), clip(e.Details), clip(e.Traceback)
 	if j.frame != nil {
@@ -77,7 +92,7 @@ func (j *Journal) add(e entry) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	j.last++
-	e.ID = j.last
+	e.ID, e.Room = j.last, cmp.Or(j.moved[e.Source], e.Room)
 	j.noteProblem(e)
 	entries := &j.chatter
 	if e.Level == "WARN" || e.Level == "ERROR" {

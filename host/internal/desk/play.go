@@ -151,6 +151,6 @@ func (t *tab) nextPicture(ctx context.Context, unseen chan<- struct{}) viewport.
 // ownEntries leaves out what other tabs and other rooms logged.
 func (t *tab) ownEntries(log []entry) []entry {
 	return slices.DeleteFunc(log, func(e entry) bool {
-		return e.Source != "" && e.Source != t.name || e.Room != "" && e.Room != t.room.Name
+		return e.Source != "" && e.Source != t.name || e.Room != "" && e.Room != t.room().Name
 	})
 }

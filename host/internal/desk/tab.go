@@ -1,8 +1,10 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/command"
@@ -27,7 +29,8 @@ type tab struct {
 	// key is what a page that was reloaded finds its tab by.
 	key     string
 	request replication.Request
-	room    Room
+	// current is the room that the player is in, or was last in on this host.
+	current atomic.Pointer[Room]
 	// seat is an index into the server's local controllers, or noSeat for a client.
 	seat       int
 	frameTimes room.FrameTimes
@@ -50,6 +53,24 @@ type tab struct {
 	// pages counts those that have attached, and dismissPage ends the newest.
 	pages       int
 	dismissPage context.CancelFunc
+}
+
+func (t *tab) room() Room { return *t.current.Load() }
+
+// followPlayer has the tab belong to the room that has admitted its player. It reports whether that is another.
+func (t *tab) followPlayer(player *viewport.Player, config Config) bool {
+	code := player.Room()
+	if code == "" || code == t.room().Name {
+		return false
+	}
+	for _, r := range config.Rooms() {
+		if r.Name == code {
+			t.current.Store(&r)
+			config.Journal.Move(t.name, code)
+			return true
+		}
+	}
+	return false
 }
 
 // attach gives the tab to a page, until ctx ends. A page that had it before is dismissed.
@@ -83,7 +104,9 @@ func (t *tab) attach() (ctx context.Context, detach func()) {
 }
 
 func (t *tab) show(picture viewport.Picture) {
-	picture.Status.Token, picture.Status.Room, picture.Status.Paused = t.key, t.room.Name, picture.Status.Paused || t.room.IsPaused()
+	status := &picture.Status
+	status.Token, status.Room = t.key, cmp.Or(status.Room, t.room().Name)
+	status.Paused = status.Paused || t.room().IsPaused()
 	t.lastPicture = picture
 	select {
 	case <-t.pictures:
@@ -102,18 +125,19 @@ func (t *tab) play(ctx context.Context, config Config) *viewport.Ending {
 	settings.Debugging.Name, settings.Debugging.Hold = "Client of "+t.name, t.hold
 	settings.Log = settings.Log.With("client", t.name)
 	settings.Print = func(line string) { config.Client.Print("[" + termtext.Line(t.name) + "] " + line) }
-	player, err := viewport.Join(config.Journal.Tap(settings, t.room.Name, t.name), rooms.Host{}, t.request, config.Dial)
+	player, err := viewport.Join(config.Journal.Tap(settings, t.room().Name, t.name), rooms.Host{}, t.request, config.Dial)
 	if err != nil {
 		return endingOf(err)
 	}
 	defer player.Leave()
-	return t.playAsClient(ctx, player, config.TickRate)
+	defer config.Journal.Move(t.name, "")
+	return t.playAsClient(ctx, player, config)
 }
 
-func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRate int) *viewport.Ending {
-	clock := room.NewClock(tickRate)
+func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, config Config) *viewport.Ending {
+	clock := room.NewClock(config.TickRate)
 	defer clock.Stop()
-	steps := t.room.SingleSteps()
+	steps := t.room().SingleSteps()
 	for {
 		t.applyHeldInputs(player)
 		select {
@@ -126,16 +150,19 @@ func (t *tab) playAsClient(ctx context.Context, player *viewport.Player, tickRat
 		case <-clock.Due():
 			started := time.Now()
 			switch dt := clock.Advance(started); {
-			case steps < t.room.SingleSteps():
+			case steps < t.room().SingleSteps():
 				steps++
 				player.Step(dt)
-			case t.room.IsPaused() && player.IsLoaded():
+			case t.room().IsPaused() && player.IsLoaded():
 				player.StepPaused(dt)
 			default:
 				player.Step(dt)
 			}
+			if t.followPlayer(player, config) {
+				steps = t.room().SingleSteps()
+			}
 			picture := player.Picture()
-			if !t.room.IsPaused() {
+			if !t.room().IsPaused() {
 				t.frameTimes.Add(time.Since(started))
 			}
 			if picture.Status.Ended != nil {
@@ -151,24 +178,24 @@ func (t *tab) playAtServer(ctx context.Context, tickRate int) *viewport.Ending {
 	clock := room.NewClock(2 * tickRate)
 	defer clock.Stop()
 	seat := command.Seat(t.seat)
-	defer t.room.Post(&command.LocalInput{Seat: seat, Input: viewport.Input{ReleaseAll: true}}) // this player stays, and must not walk on
-	t.room.Post(&command.LocalName{Seat: seat, Name: t.name})
+	defer t.room().Post(&command.LocalInput{Seat: seat, Input: viewport.Input{ReleaseAll: true}}) // this player stays, and must not walk on
+	t.room().Post(&command.LocalName{Seat: seat, Name: t.name})
 	for shown := ^uint64(0); ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case in := <-t.inputs:
 			local := &command.LocalInput{Seat: seat, Input: in}
-			if len(in.WidgetIDs()) == 0 || t.room.Read(ctx, local.AddressWidgets) == nil {
-				t.room.Post(local)
+			if len(in.WidgetIDs()) == 0 || t.room().Read(ctx, local.AddressWidgets) == nil {
+				t.room().Post(local)
 			}
 		case <-clock.Due():
 			clock.Advance(time.Now())
-			frame, err := ask(ctx, serverOf{t.room.Room}, func(m *machine.Machine) (uint64, error) { return m.Engine().Frame(), nil })
+			frame, err := ask(ctx, serverOf{t.room().Room}, func(m *machine.Machine) (uint64, error) { return m.Engine().Frame(), nil })
 			screen := &command.LocalScreen{Seat: seat}
-			if err == nil && (frame != shown || t.room.IsPaused()) {
+			if err == nil && (frame != shown || t.room().IsPaused()) {
 				shown = frame
-				err = t.room.Apply(ctx, screen)
+				err = t.room().Apply(ctx, screen)
 			}
 			if isHeld(err) {
 				t.showHeld()

@@ -32,16 +32,20 @@ func (d *Desk) findTab(ctx context.Context, request replication.Request, secret 
 }
 
 func (d *Desk) openTab(ctx context.Context, request replication.Request, secret string) (*tab, error) {
-	if len(d.config.Rooms()) == 0 {
+	open := d.config.Rooms()
+	if len(open) == 0 {
 		return nil, &refusal{viewport.Ending{Kind: viewport.Unreachable}}
 	}
-	r, err := d.room(request.Room)
-	if err != nil {
-		return nil, &refusal{viewport.Ending{Kind: viewport.NoRoom, Reason: err.Error()}}
+	r, unknown := d.room(request.Room)
+	if unknown != nil { // it may be a playlist's name
+		r, unknown = open[0], &refusal{viewport.Ending{Kind: viewport.NoRoom, Reason: unknown.Error()}}
 	}
 	seats, err := ask(ctx, serverOf{r.Room}, func(m *machine.Machine) (int, error) { return len(m.Director().Game().LocalControllers()), nil })
 	if err != nil {
 		return nil, &refusal{viewport.Ending{Kind: viewport.Unreachable, Reason: err.Error()}}
+	}
+	if unknown != nil && seats > 0 { // a host with local players has no other room
+		return nil, unknown
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -51,17 +55,18 @@ func (d *Desk) openTab(ctx context.Context, request replication.Request, secret 
 	if len(d.tabs) == maxTabs {
 		return nil, fmt.Errorf("%d tabs are playing already; for more players, use gamehost join --count", maxTabs)
 	}
-	request.Name, request.Room = d.freeName(request.Name), r.Name
+	request.Name = d.freeName(request.Name)
 	if request.Credential == "" && secret != "" {
 		request.Credential = secret + "/" + request.Name // the same browser and name are the same player, with the same saves
 	}
 	d.lastTab++
 	playing, leave := context.WithCancel(d.closing)
 	t := &tab{
-		id: d.lastTab, name: request.Name, key: rand.Text(), request: request, room: r, seat: d.freeSeat(r, seats),
+		id: d.lastTab, name: request.Name, key: rand.Text(), request: request, seat: d.freeSeat(r, seats),
 		inputs: make(chan viewport.Input), pictures: make(chan viewport.Picture, 1), commands: make(chan func(*machine.Machine)),
 		refusals: make(chan error), leave: leave, done: make(chan struct{}),
 	}
+	t.current.Store(&r)
 	d.tabs = append(d.tabs, t)
 	d.playing.Add(1)
 	d.playing.Go(func() {
@@ -85,7 +90,7 @@ func (d *Desk) freeName(wanted string) string {
 // freeSeat returns the first of a room's local players that no tab shows, or noSeat. It needs the mutex.
 func (d *Desk) freeSeat(r Room, seats int) int {
 	for seat := range seats {
-		if !slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.room == r && t.seat == seat }) {
+		if !slices.ContainsFunc(d.tabs, func(t *tab) bool { return t.room() == r && t.seat == seat }) {
 			return seat
 		}
 	}

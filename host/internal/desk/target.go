@@ -92,5 +92,5 @@ func (d *Desk) target(a address) (target, error) {
 func (d *Desk) clients(r Room) []*tab {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	return slices.DeleteFunc(slices.Clone(d.tabs), func(t *tab) bool { return t.room != r || t.seat != noSeat })
+	return slices.DeleteFunc(slices.Clone(d.tabs), func(t *tab) bool { return t.room() != r || t.seat != noSeat })
 }

@@ -14,7 +14,7 @@ import (
 // its redirect, or was reloaded on the way, or could not get into the other room.
 type departure struct {
 	player machine.Identity
-	// These describe the room that the player left. A pointer would keep that room's memory after it has closed.
+	// These are of the room that the player left. A private one has no playlist to go back to.
 	fromCode, fromPlaylist string
 	// target is the address of the room that the player was sent to.
 	target   string

@@ -43,6 +43,9 @@ type Config struct {
 	TickRate int
 	// Verified says that the host puts the player's id in the place of each request's Credential.
 	Verified bool
+	// HostName is what other hosts call this one, and Peers reaches them. Either may be missing.
+	HostName string
+	Peers    Peers
 	// Random chooses the codes.
 	Random *rand.Rand
 	Now    func() time.Duration

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
@@ -44,8 +45,10 @@ type Room struct {
 // Configure makes a host's settings those of this room's server. It does not take the mutex.
 func (r *Room) Configure(server *machine.ServerConfig) {
 	server.Experience, server.MaxPlayers, server.Options = r.Playlist.Experience, r.Playlist.MaxPlayers, r.Playlist.Options
-	server.Code, server.Directory = r.Code, r
+	server.Code, server.HostName, server.Directory = r.Code, r.directory.config.HostName, r
 }
+
+func (r *Room) address() string { return rooms.Address(r.Code, r.directory.config.HostName) }
 
 // isInService reports whether the room is one to send new players to.
 func (r *Room) isInService() bool { return !r.closing && !r.runner.IsOutdated() && !r.runner.IsStuck() }

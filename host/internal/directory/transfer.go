@@ -32,20 +32,23 @@ type transfers struct {
 	pending map[int]*transfer
 	// departures has the players who were transferred lately, by the resume tokens that they had before.
 	departures map[string]*departure
+	// remoteParties has the transfers from other hosts, by their ids.
+	remoteParties map[string]*remoteParty
 }
 
 func newTransfers() transfers {
-	return transfers{pending: map[int]*transfer{}, departures: map[string]*departure{}}
+	return transfers{pending: map[int]*transfer{}, departures: map[string]*departure{}, remoteParties: map[string]*remoteParty{}}
 }
 
 type transfer struct {
 	number  int
 	from    *Room
 	request machine.TransferRequest
-	// seats are held in a room of this host.
+	// seats are held in a room of this host. For another host there is remote instead.
 	seats      []*seat
+	remote     *remoteSeats
 	isAnswered bool
-	deadline   time.Duration
+	startedAt  time.Duration
 }
 
 // HoldSeats is part of machine.Directory.
@@ -54,12 +57,13 @@ func (r *Room) HoldSeats(request machine.TransferRequest) (number int, err error
 	d.Mutex.Lock()
 	defer d.Mutex.Unlock()
 	d.lastTransfer++
-	t := &transfer{number: d.lastTransfer, from: r, request: request, deadline: d.config.Now() + answerTime}
+	t := &transfer{number: d.lastTransfer, from: r, request: request, startedAt: d.config.Now()}
 	target, host, _ := strings.Cut(strings.TrimSpace(request.Target), "@")
-	if host != "" {
-		return 0, fmt.Errorf("the host %.64q cannot be reached: transfers between hosts need a PostgreSQL store", host)
+	if host == "" || host == d.config.HostName {
+		t.seats, err = d.holdParty(r, target, request.Party, request.Transfer, func(err error) { d.answer(t, err) })
+	} else {
+		err = d.askHost(t, host, target)
 	}
-	t.seats, err = d.holdParty(r, target, request.Party, request.Transfer, func(err error) { d.answer(t, err) })
 	if err != nil {
 		return 0, err
 	}
@@ -94,6 +98,9 @@ func (r *Room) Cancel(number int) {
 func (d *Directory) cancel(t *transfer) {
 	delete(d.pending, t.number)
 	releaseAll(t.seats)
+	if t.remote != nil {
+		_ = d.send(t.remote.host, message{Kind: "release", ID: t.remote.id}) // or else the seats run out
+	}
 }
 
 // Commit is part of machine.Directory.
@@ -116,8 +123,14 @@ func (r *Room) Commit(number int) (redirects []string, err error) {
 	delete(d.pending, number)
 	for i, token := range t.request.Tokens {
 		gone := d.depart(r, token, t.request.Party[i])
-		gone.seat, gone.target, gone.redirect = t.seats[i], t.seats[i].room.Code, rooms.Redirect{Token: t.seats[i].token}
-		gone.seat.expiresAt = d.config.Now() + d.holdTime()
+		if t.remote != nil {
+			answer := t.remote.answer
+			gone.target, gone.redirect = answer.Address, rooms.Redirect{Token: answer.Tokens[i], Host: answer.Entrance}
+		} else {
+			gone.seat = t.seats[i]
+			gone.seat.expiresAt = d.config.Now() + d.holdTime()
+			gone.target, gone.redirect = gone.seat.room.address(), rooms.Redirect{Token: gone.seat.token}
+		}
 		redirects = append(redirects, gone.encodeRedirect())
 	}
 	d.forwardWaiting(r)
@@ -134,11 +147,17 @@ func (d *Directory) inOrder() (all []*transfer) {
 
 // failTransfersOf ends the transfers from and to a room that has ended.
 func (d *Directory) failTransfersOf(r *Room, reason string) {
+	closed := fmt.Errorf("room %s has closed: %s", r.Code, reason)
+	for _, party := range d.remoteParties {
+		if party.seats[0].room == r {
+			d.answerHost(party, closed)
+		}
+	}
 	for _, t := range d.inOrder() {
 		if t.from == r {
 			d.cancel(t)
 		} else if len(t.seats) > 0 && t.seats[0].room == r {
-			d.answer(t, fmt.Errorf("room %s has closed: %s", r.Code, reason))
+			d.answer(t, closed)
 		}
 	}
 	for _, s := range r.seats {
@@ -151,7 +170,9 @@ func (d *Directory) failTransfersOf(r *Room, reason string) {
 func (d *Directory) Expire() {
 	now := d.config.Now()
 	for _, t := range d.inOrder() {
-		if now >= t.deadline {
+		if waited := now - t.startedAt; t.remote != nil && !t.remote.isHeard && waited >= hearingTime {
+			d.answer(t, fmt.Errorf("no host named %.64q answered within %s; is it running, with that rooms.host_name and the same store?", t.remote.host, hearingTime))
+		} else if waited >= answerTime {
 			d.answer(t, fmt.Errorf("%.100q did not answer within %s", t.request.Target, answerTime))
 		}
 	}
@@ -162,5 +183,6 @@ func (d *Directory) Expire() {
 			}
 		}
 	}
+	maps.DeleteFunc(d.remoteParties, func(_ string, party *remoteParty) bool { return now >= party.expiresAt })
 	maps.DeleteFunc(d.departures, func(_ string, gone *departure) bool { return now >= gone.expiresAt })
 }

@@ -12,10 +12,12 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
+	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
 	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/room"
+	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/scripting"
@@ -35,6 +37,9 @@ type Config struct {
 	Playlists []config.Playlist
 	Rooms     config.Rooms
 	Net       config.Net
+	// Bus reaches other hosts, and Entrance says how the players whom they transfer reach this one.
+	Bus      *bus.Bus
+	Entrance func() rooms.Host
 	// Observe is called for each new room. What it returns runs on that room's goroutine after each
 	// frame, and once more, with no time, when the room has stopped.
 	Observe func() func(server *machine.Server, took time.Duration)
@@ -77,10 +82,16 @@ func Open(config Config) (*Lobby, *Match) {
 	l := &Lobby{config: config, done: make(chan struct{}), decided: make(chan struct{})}
 	var seed [32]byte
 	_, _ = crand.Read(seed[:]) // it never fails
-	l.directory = directory.New(directory.Config{
+	settings := directory.Config{
 		Playlists: config.Playlists, Limits: config.Rooms, Net: config.Net, TickRate: config.TickRate, Verified: config.Server.Verified,
 		Random: rand.New(rand.NewChaCha8(seed)), Now: func() time.Duration { return time.Since(started) }, Start: l.start,
-	})
+		HostName: config.Server.HostName,
+	}
+	others := &peers{bus: config.Bus, entrance: config.Entrance, incomplete: map[string]*partialMessage{}}
+	if settings.HostName != "" && config.Bus.CrossesHosts() {
+		settings.Peers = others
+	}
+	l.directory = directory.New(settings)
 	l.mutex = &l.directory.Mutex
 	close(l.decided)
 	l.program.Store(config.Server.Program)
@@ -90,6 +101,9 @@ func Open(config Config) (*Lobby, *Match) {
 	go l.watch()
 	go l.watchMemory()
 	l.directory.OpenFirst()
+	if settings.Peers != nil {
+		l.hearPeers(others)
+	}
 	return l, l.matches[0]
 }
 

@@ -34,6 +34,9 @@ type route struct {
 // of that player on the given host.
 func Connect(config Config, host rooms.Host, request replication.Request, dial Dial, settings replication.ClientConfig) (*Client, error) {
 	request.FollowsTransfers = true
+	if request.Token == "" {
+		host = rooms.Host{}
+	}
 	r := route{dial: dial, request: request, home: rooms.Redirect{Token: request.Token, Host: host}}
 	if err := r.connect(r.home, false); err != nil {
 		return nil, err

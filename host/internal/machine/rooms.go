@@ -50,12 +50,7 @@ type roomService struct {
 func (r *roomService) Code() string   { return r.s.settings.Code }
 func (r *roomService) IsLocked() bool { return r.locked }
 
-func (r *roomService) Address() string {
-	if host := r.s.settings.HostName; host != "" {
-		return r.Code() + "@" + host
-	}
-	return r.Code()
-}
+func (r *roomService) Address() string { return rooms.Address(r.Code(), r.s.settings.HostName) }
 
 func (r *roomService) SetLocked(locked bool) {
 	r.locked = locked

@@ -26,6 +26,7 @@ const (
 	Elsewhere   EndingKind = "Elsewhere"
 	NoRoom      EndingKind = "NoRoom"
 	RoomFull    EndingKind = "RoomFull"
+	RoomLocked  EndingKind = "RoomLocked"
 	ServerFull  EndingKind = "ServerFull"
 	NotSignedIn EndingKind = "NotSignedIn"
 	Outdated    EndingKind = "Outdated"
@@ -46,6 +47,7 @@ var kindsByReason = []struct {
 	{"There is no room or playlist ", NoRoom},
 	{"The match has ended", NoRoom},
 	{"The match is full", RoomFull},
+	{"The match is locked", RoomLocked},
 	{"The server is full", ServerFull},
 	{"The server is busy", ServerFull},
 	{"the server is full", ServerFull},

@@ -13,6 +13,8 @@ const (
 	// A server sends something at least once a second, so a longer silence is worth telling the player.
 	silenceLimit = 2.5
 	resumeDelay  = 1
+	// A host that a transfer led to may be gone for good. After this long a silence, the player starts again at the first.
+	otherHostPatience = 60
 	// No more game time than this passes in one step, however long the page was held up.
 	longestStep = 0.1
 )
@@ -68,6 +70,8 @@ func (p *Player) watchConnection(dt float64) {
 		p.resuming = p.resuming && !p.Driver().IsConnected()
 	case p.Driver().Token() == "" || endingOf(closed).Kind != Unreachable:
 		p.ending = endingOf(closed)
+	case p.Home().Host != (rooms.Host{}) && p.silence > otherHostPatience:
+		p.ending = &Ending{PlaceLost, closed.Reason}
 	case p.nextResume <= 0:
 		p.resume()
 	}

@@ -99,7 +99,7 @@ func siteContents(settings Settings, client *wasm.Client, files *gamefiles.Files
 	}
 	eachPageFile(func(name string, data []byte) {
 		if name == pageName {
-			data = withPolicy(data, settings.Server)
+			data = withPolicy(data, settings)
 		}
 		site[name] = bytesOf(data)
 	})
@@ -116,9 +116,9 @@ var (
 )
 
 // withPolicy puts the content policy into the page, since a static host sends no such header.
-func withPolicy(page []byte, server string) []byte {
+func withPolicy(page []byte, settings Settings) []byte {
 	var servers string
-	if parsed, err := url.Parse(server); err == nil && server != "" {
+	if parsed, err := url.Parse(settings.Server); err == nil && settings.Server != "" {
 		source := parsed.Scheme + ":"
 		if plainHost.MatchString(parsed.Host) {
 			source += "//" + parsed.Host
@@ -126,7 +126,7 @@ func withPolicy(page []byte, server string) []byte {
 		servers = source + " " + strings.Replace(source, "ws", "http", 1)
 	}
 	tag := charsetTag.Find(page)
-	policy := fmt.Sprintf("%s\n    <meta http-equiv=\"Content-Security-Policy\" content=\"%s\" />", tag, html.EscapeString(contentPolicy(servers)))
+	policy := fmt.Sprintf("%s\n    <meta http-equiv=\"Content-Security-Policy\" content=\"%s\" />", tag, html.EscapeString(settings.contentPolicy(servers)))
 	return bytes.Replace(page, tag, []byte(policy), 1)
 }
 

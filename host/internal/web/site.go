@@ -16,6 +16,8 @@ type Settings struct {
 	Server     string
 	Production bool
 	Limits     scripting.Limits
+	// OtherHosts lets the page open a WebSocket to any host, since a transfer may lead there.
+	OtherHosts bool `json:"-"`
 }
 
 // index is site.json.
@@ -28,7 +30,10 @@ type index struct {
 
 // contentPolicy lets a page run only its own scripts and the game's renderer, and talk only to its own site and
 // to the servers given. Assets reach it as blobs.
-func contentPolicy(servers string) string {
+func (s Settings) contentPolicy(servers string) string {
+	if s.OtherHosts {
+		servers = strings.TrimSpace(servers + " ws: wss:")
+	}
 	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' blob:; worker-src 'self'; style-src 'self'; " +
 		"img-src 'self' blob: data:; media-src blob:; font-src blob: data:; base-uri 'none'; form-action 'none'; " +
 		strings.TrimSpace("connect-src 'self' blob: data: "+servers)
@@ -52,7 +57,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.Next.ServeHTTP(w, r)
 		return
 	}
-	w.Header().Set("Content-Security-Policy", contentPolicy("")+"; frame-ancestors 'self'")
+	w.Header().Set("Content-Security-Policy", s.contentPolicy("")+"; frame-ancestors 'self'")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	switch file, isPage := pageFiles()[name]; {
 	case isPage:

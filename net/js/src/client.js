@@ -1,11 +1,11 @@
 // The client as a game sees it. index.d.ts documents each member.
-import { ConnectionError } from "./errors.js";
+import { ConnectionError, Redirect } from "./errors.js";
 import { Game, writeHello } from "./game.js";
 import { Listeners } from "./listeners.js";
 import { Session } from "./session.js";
 /** @import * as api from "../index.js" */
 
-const EVENTS = ["spawn", "remove", "addComponent", "removeComponent", "level", "reload", "close"];
+const EVENTS = ["spawn", "remove", "addComponent", "removeComponent", "level", "reload", "transfer", "close"];
 const SETTINGS = {
   name: "string",
   options: "object",
@@ -37,6 +37,19 @@ function checkSettings(url, settings) {
 
 const newSecret = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/**
+ * A host, and the token that takes a player's place there, or "" to join.
+ * @typedef {{ url: string, key: string | undefined, token: string }} Place
+ */
+
+/** @typedef {{ resolve: () => void, reject: (error: Error) => void }} Entry settles the promise of join or resume */
+
+/** A transfer is given up after this many connections that led into no room. */
+const MAX_TRANSFER_DIALS = 7;
+
+/** @param {ConnectionError} error */
+const isSilence = ({ code }) => code === "dropped" || code === "unreachable";
+
 /** @implements {api.Client} */
 export class Client {
   #url;
@@ -46,6 +59,8 @@ export class Client {
   /** @type {Session | undefined} */
   #session;
   #connected = false;
+  /** The last place that admitted or redirected the player. @type {Place} */
+  #home;
   /** @type {Map<string, api.Vector>} */
   #heldInput = new Map();
   /** @type {api.Actor | null} */
@@ -59,6 +74,7 @@ export class Client {
     this.#url = String(url);
     checkSettings(this.#url, settings);
     this.#settings = { ...settings };
+    this.#home = this.#firstHost("");
     this.credential = settings.credential ?? newSecret();
   }
 
@@ -67,7 +83,15 @@ export class Client {
   }
 
   get token() {
-    return this.#game.token;
+    return this.#home.token;
+  }
+
+  get url() {
+    return this.#home.url;
+  }
+
+  get serverKey() {
+    return this.#home.key;
   }
 
   get room() {
@@ -125,12 +149,12 @@ export class Client {
   }
 
   join() {
-    return this.#connect("");
+    return this.#enter(this.#firstHost(""));
   }
 
   async resume(token = this.token) {
     if (!token || typeof token !== "string") throw new TypeError("there is no token to resume with: join first");
-    return this.#connect(token);
+    return this.#enter(token === this.token ? this.#home : this.#firstHost(token));
   }
 
   async leave() {
@@ -141,15 +165,38 @@ export class Client {
 
   /**
    * @param {string} token
+   * @returns {Place}
+   */
+  #firstHost(token) {
+    return { url: this.#url, key: this.#settings.serverKey, token };
+  }
+
+  /**
+   * @param {Place} place
    * @returns {Promise<void>}
    */
-  async #connect(token) {
+  async #enter(place) {
     if (this.#session) throw new Error("the client is already connected, or connecting");
-    const { credential } = this;
-    if (typeof credential !== "string") throw new TypeError("the credential must be a string");
-    const { name = "", room = "", options, serverKey, joinTimeout = 30 } = this.#settings;
-    const hello = writeHello({ name, token, credential, room, options: Object.entries(options ?? {}) });
-    const socket = this.#openSocket();
+    if (typeof this.credential !== "string") throw new TypeError("the credential must be a string");
+    return new Promise((resolve, reject) => {
+      this.#connect(place, { dials: 0, transferFailed: false }, { resolve, reject });
+      this.#home = place;
+      if (!place.token) this.#heldInput.clear();
+    });
+  }
+
+  /**
+   * Opens one session.
+   * @param {Place} place
+   * @param {{ dials: number, transferFailed: boolean }} transfer counts the sessions since a redirect, with this one
+   * @param {Entry} entry
+   */
+  #connect(place, { dials, transferFailed }, entry) {
+    const { name = "", room = "", options, joinTimeout = 30 } = this.#settings;
+    // The credential is for the first host alone. On another, the token stands for it.
+    const credential = place.url === this.#url ? this.credential : "";
+    const hello = writeHello({ name, token: place.token, credential, room, options: Object.entries(options ?? {}), transferFailed });
+    const socket = this.#openSocket(place.url);
 
     /** @type {(message: Uint8Array, reliable: boolean) => boolean} */
     const send = (message, reliable) => {
@@ -157,39 +204,84 @@ export class Client {
       this.#session.send(message, reliable);
       return true;
     };
-    if (!token) this.#heldInput.clear();
     const game = new Game(this.#events, send, this.#game.world);
-    [game.token, game.level] = [token, this.level];
+    game.level = this.level;
     this.#game = game;
 
-    return new Promise((resolve, reject) => {
-      const late = new ConnectionError("unreachable", `the server did not let the player in within ${joinTimeout} s`);
-      const timer = setTimeout(() => this.#session?.close(late), joinTimeout * 1000);
-      this.#session = new Session(socket, { hello, pin: serverKey }, {
-        reliable: (message) => game.reliable(message),
-        unreliable: (message) => game.unreliable(message),
-        caughtUp: () => {
-          game.caughtUp();
-          this.#repeatInputForNewPawn();
-          if (this.#connected || !game.controller || !game.world.gameState) return;
-          clearTimeout(timer);
-          this.#connected = true;
-          resolve();
-        },
-        closed: (error) => {
-          clearTimeout(timer);
-          const wasConnected = this.#connected;
-          [this.#session, this.#connected] = [undefined, false];
-          if (error.code !== "dropped" && error.code !== "unreachable") game.token = "";
-          if (wasConnected) this.#events.emit("close", error);
-          else reject(error.code === "closed" ? new ConnectionError("refused", error.message) : error);
-        },
-      });
+    const late = new ConnectionError("unreachable", `the server did not let the player in within ${joinTimeout} s`);
+    const timer = setTimeout(() => this.#session?.close(late), joinTimeout * 1000);
+    let hasArrived = false;
+    this.#session = new Session(socket, { hello, pin: place.key }, {
+      reliable: (message) => {
+        game.reliable(message);
+        if (game.token && game.token !== this.token) this.#home = { ...place, token: game.token };
+      },
+      unreliable: (message) => game.unreliable(message),
+      caughtUp: () => {
+        game.caughtUp();
+        this.#repeatInputForNewPawn();
+        if (hasArrived || !game.controller || !game.world.gameState) return;
+        clearTimeout(timer);
+        hasArrived = true;
+        if (this.#connected) return this.#events.emit("transfer", this.room);
+        this.#connected = true;
+        entry.resolve();
+      },
+      closed: (error) => {
+        clearTimeout(timer);
+        this.#session = undefined;
+        try {
+          if (!this.#follow(error, game.token ? this.#home : place, game.token ? 0 : dials, entry)) this.#end(error, entry);
+        } catch (failure) {
+          this.#end(failure instanceof ConnectionError ? failure : error, entry);
+        }
+      },
     });
   }
 
-  /** @returns {WebSocket} */
-  #openSocket() {
+  /**
+   * Connects again if a transfer calls for that. A client that cannot get into the new place presents its old token
+   * at the old one, whose host redirects it again: to the same seat, or to one in the room that it came from.
+   * @param {ConnectionError} error
+   * @param {Place} place where the session that has ended led
+   * @param {number} dials
+   * @param {Entry} entry
+   */
+  #follow(error, place, dials, entry) {
+    if (dials >= MAX_TRANSFER_DIALS || error.code === "left") return false;
+    if (error instanceof Redirect) {
+      const { token, websocket = "", key } = error.to;
+      if (place.token) this.#home = place;
+      try {
+        this.#connect(key ? { url: websocket, key, token } : { ...place, token }, { dials: dials + 1, transferFailed: false }, entry);
+        return true;
+      } catch {
+        // The other host has no address that this client can open, so it goes back.
+      }
+    } else if (dials === 0 || (place === this.#home && !isSilence(error))) {
+      return false;
+    }
+    this.#connect(this.#home, { dials: dials + 1, transferFailed: true }, entry);
+    return true;
+  }
+
+  /**
+   * @param {ConnectionError} error
+   * @param {Entry} entry
+   */
+  #end(error, entry) {
+    const wasConnected = this.#connected;
+    this.#connected = false;
+    if (!isSilence(error)) this.#home = this.#firstHost("");
+    if (wasConnected) this.#events.emit("close", error instanceof Redirect ? new ConnectionError("closed", error.message) : error);
+    else entry.reject(error.code === "closed" ? new ConnectionError("refused", error.message) : error);
+  }
+
+  /**
+   * @param {string} url
+   * @returns {WebSocket}
+   */
+  #openSocket(url) {
     const Socket = this.#settings.WebSocket ?? globalThis.WebSocket;
     if (!Socket) {
       throw new ConnectionError(
@@ -198,9 +290,9 @@ export class Client {
       );
     }
     try {
-      return /** @type {WebSocket} */ (new Socket(this.#url));
+      return /** @type {WebSocket} */ (new Socket(url));
     } catch (error) {
-      throw new ConnectionError("unreachable", `cannot open ${this.#url}: ${error}`);
+      throw new ConnectionError("unreachable", `cannot open ${url}: ${error}`);
     }
   }
 }

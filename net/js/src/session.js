@@ -1,5 +1,5 @@
 import { toBytes, toText } from "./bits.js";
-import { ConnectionError, violation } from "./errors.js";
+import { ConnectionError, Redirect, violation } from "./errors.js";
 import * as frame from "./frames.js";
 import { Handshake, open, sealPacket } from "./handshake.js";
 import { Inbox } from "./inbox.js";
@@ -17,7 +17,7 @@ const LINGER = 1000;
 const MAX_WAITING_DATAGRAMS = 2048;
 const MAX_DATAGRAMS_A_TURN = 256;
 const MAX_UNSENT_BYTES = 1 << 20;
-const [ON_PURPOSE, TIMED_OUT, VIOLATION] = [0, 1, 2];
+const [ON_PURPOSE, TIMED_OUT, VIOLATION, REDIRECT] = [0, 1, 2, 3];
 const OPEN = 1;
 
 /**
@@ -185,6 +185,7 @@ export class Session {
     for (const { type, numbers, body } of frames) {
       this.#owesAck ||= type !== frame.ACK;
       if (type === frame.GOODBYE) {
+        if (numbers[0] === REDIRECT) return new Redirect(toText(body));
         const code = numbers[0] === TIMED_OUT ? "dropped" : "closed";
         return new ConnectionError(code, toText(body) || "the server closed the connection");
       } else if (type === frame.PROBE) {

@@ -51,7 +51,7 @@ func valueOrProblem(value any, err error) []any {
 func declareRoom(t *bind.Topic) {
 	room := roomKind.In(t, "The room that this server runs. It lasts across travel. A module's top level cannot use it.")
 	room.Field("Code", "What players and scripts name the room by, such as `K7M3QD`.", bind.Fn0(bind.String, rooms.Service.Code))
-	room.Field("Address", "What `Rooms.Transfer` finds the room by from any host: its code, with `@` and the host's name where hosts share a PostgreSQL store.",
+	room.Field("Address", "What `Rooms.Transfer` finds the room by from any host: its code, and `@` and the host's name if `rooms.host_name` is set.",
 		bind.Fn0(bind.String, rooms.Service.Address))
 	room.Method("SetLocked", "While a room is locked, a join by playlist goes to another room, and one by its code is refused. "+
 		"A transfer to its code still comes in, and its players can resume.", bind.Do1(bind.Bool.Named("locked"), rooms.Service.SetLocked)).

@@ -10,7 +10,10 @@ const KEY_WORDS = { Cursor: "Mouse", MouseLeft: "Click", MouseRight: "Right clic
 export class Bar {
   /** The page that an invitation leads to, or empty if there is none. */
   playersLink = location.origin + location.pathname;
+  /** False for an exported site, whose hosts need not serve the page. */
+  hostsServePage = true;
   #room = "";
+  #roomsPage = "";
   #parts = { root: find("header", "bar"), invite: find("button", "invite"), leave: find("button", "leave") };
   #spans = Object.fromEntries(["who", "paused", "connection", "ping", "controls"].map((id) => [id, find("span", id)]));
 
@@ -33,11 +36,12 @@ export class Bar {
     const { who, paused, connection, ping, controls } = this.#spans;
     root.hidden = !status?.Player && !root.classList.contains("development");
     leave.disabled = !status;
-    invite.disabled = !status?.Room || !this.playersLink;
+    this.#roomsPage = this.#pageFor(status?.Host);
+    invite.disabled = !status?.Room || !this.#roomsPage;
     this.#room = status?.Room ?? "";
     if (status?.Player) setText(who, `${status.Player} · ${status.Experience}`);
     if (status?.Player && document.title !== who.textContent) document.title = who.textContent ?? "";
-    const trouble = status?.Resuming ? "Reconnecting…" : status?.Silent ? "The server does not answer…" : "";
+    const trouble = status ? troubleOf(status) : "";
     paused.hidden = !status?.Paused;
     connection.hidden = !trouble;
     setText(connection, trouble);
@@ -46,9 +50,15 @@ export class Bar {
     fill(controls, hints, () => hints.map(([keys, action]) => make("span", {}, make("kbd", {}, keys), action)));
   }
 
+  /** @param {Status["Host"] | undefined} host */
+  #pageFor(host) {
+    if (!host) return this.playersLink;
+    return this.hostsServePage && host.websocket ? host.websocket.replace(/^ws/, "http") : "";
+  }
+
   #invite() {
     const [field, copy] = [find("input", "invite-link"), find("button", "copy")];
-    const link = new URL(this.playersLink);
+    const link = new URL(this.#roomsPage);
     link.searchParams.set("room", this.#room);
     field.value = link.href;
     setText(find("strong", "invite-code"), this.#room);
@@ -62,6 +72,13 @@ export class Bar {
     find("dialog", "invitation").showModal();
     field.select();
   }
+}
+
+/** @param {Status} status */
+function troubleOf({ Transferring, Resuming, Silent }) {
+  if (Transferring) return "Going to another room…";
+  if (Resuming) return "Reconnecting…";
+  return Silent ? "The server does not answer…" : "";
 }
 
 /**

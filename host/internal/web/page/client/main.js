@@ -15,6 +15,7 @@ const SHORTEST_STEP_MILLISECONDS = 12;
 const HIDDEN_MILLISECONDS = 90;
 
 const bar = new Bar(() => session.leave());
+bar.hostsServePage = !site.Server;
 const development = site.Development ? (await import("/desk/web/play/main.js")).start(bar) : undefined;
 export const client = /** @type {GameClient} */ (development?.client ?? wasmClient);
 export const session = new Session(site, client);

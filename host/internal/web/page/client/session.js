@@ -16,6 +16,7 @@ const WORDS = {
   Elsewhere: "You are playing in another tab now.",
   NoRoom: "That room has closed, or its code is wrong.",
   RoomFull: "That room is full.",
+  RoomLocked: "That room takes no more players.",
   ServerFull: "The server is full. Try again in a while.",
   NotSignedIn: "You are not signed in. Open the game from where you sign in.",
   Outdated: "The game has been updated. Reload this page.",
@@ -63,7 +64,8 @@ export class Session {
   }
 
   #currentPlace() {
-    if (this.#place && this.view?.status.Token) this.#place.request.Token = this.view.status.Token;
+    const { Token, Host } = this.view?.status ?? {};
+    if (this.#place && Token) Object.assign(this.#place.request, { Token, Host });
     return this.#place;
   }
 
@@ -107,7 +109,7 @@ export class Session {
     for (;;) {
       const ending = await this.#stay(place);
       if (await this.#recover(place, ending)) continue;
-      const isChoice = ["Left", "NoRoom", "RoomFull"].includes(ending.Kind);
+      const isChoice = ["Left", "NoRoom", "RoomFull", "RoomLocked"].includes(ending.Kind);
       if (isChoice && !this.site.Development) return ending.Kind === "Left" ? "" : WORDS[ending.Kind];
       const answers = ending.Kind === "Outdated" ? ["Reload"] : this.site.Development ? ["Join again"] : ["Join again", "Back"];
       if (["Failed", "Crashed"].includes(ending.Kind)) ending.Reason += await this.#otherBuildNote();
@@ -125,7 +127,7 @@ export class Session {
    * @param {Place} place
    */
   async #stay(place) {
-    if (!this.site.Development) {
+    if (!this.site.Development && !isOnOtherHost(place.request)) {
       const list = await this.#reachServer();
       place.playlist ??= playlistOf(list, place.request.Room);
     }
@@ -147,6 +149,7 @@ export class Session {
   async #recover(place, { Kind }) {
     const { request } = place;
     if (Kind === "Unreachable" || Kind === "ShutDown") {
+      if (isOnOtherHost(request)) request.Token = ""; // only the page's own server is sure to come back
       tell(WORDS[Kind]);
       await sleep(RETRY_SECONDS);
       return true;
@@ -168,6 +171,9 @@ export class Session {
     return false;
   }
 }
+
+/** @param {JoinRequest} request */
+const isOnOtherHost = ({ Token, Host }) => Boolean(Token && Host);
 
 /**
  * @param {Site} site

@@ -66,7 +66,8 @@
 /** @typedef {{Kind: string, Reason: string}} Ending */
 /**
  * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
- *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, TimeDilation: number, Silent: boolean, Resuming: boolean, Ended: Ending | null}} Status
+ *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, TimeDilation: number, Silent: boolean, Resuming: boolean,
+ *   Transferring: boolean, Host: OtherHost | null, Ended: Ending | null}} Status
  */
 /**
  * @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number, Row?: number} |
@@ -82,7 +83,8 @@
  * @property {() => void} dispose
  */
 
-/** @typedef {{Name: string, Room: string, Token: string, Credential: string, Options: Record<string, string>}} JoinRequest */
+/** @typedef {{Name: string, Room: string, Token: string, Credential: string, Options: Record<string, string>, Host?: OtherHost | null}} JoinRequest */
+/** @typedef {{websocket?: string}} OtherHost a host that a transfer has led to */
 /**
  * What runs the game for the page: the WebAssembly client, or one that the host runs for a designer.
  * @typedef {object} GameClient

@@ -32,7 +32,7 @@ export class View {
   /** @type {Status} */
   status = {
     Player: "", Experience: "", Room: "", Token: "", Controller: 0, Controls: null, Assets: null,
-    RoundTrip: 0, Paused: false, TimeDilation: 1, Silent: false, Resuming: false, Ended: null,
+    RoundTrip: 0, Paused: false, TimeDilation: 1, Silent: false, Resuming: false, Transferring: false, Host: null, Ended: null,
   };
   /** It is undefined while the player is not in the game. @type {Screen | undefined} */
   screen;
