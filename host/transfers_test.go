@@ -21,7 +21,7 @@ var hubsAndDungeons = map[string]string{
 	"gamehost.toml": `
 tick_rate = 10
 rooms = { max = 1000, empty_timeout = 1 }
-net = { timeout = 120, max_connections_per_address = 0 }
+net = { timeout = 120, max_connections_per_address = "unlimited" }
 playlist = [{ name = "hub", experience = "main", max_players = 20 }, { name = "dungeon", experience = "dungeon", max_players = 4 }]`,
 	"experiences/dungeon.lua": `return Experience{ GameMode = "server.dungeon" }`,
 	"scripts/server/mode.lua": `
