@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -64,6 +65,7 @@ func expectEveryKind(t *testing.T, seen map[string]int) {
 		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
 		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
 		"between local screen", "between shutdown", "approval ", "saves ", "http ", "message ", "publish ", "net stats ", "connections ", "checksum ", "print ", "error ",
+		"between party", "between transfer", "rooms ", "new room ", "seats ", "departure ",
 	} {
 		if seen[wanted] == 0 && *seeds == 0 {
 			t.Errorf("no match had an entry %q, so the test no longer covers it", wanted)
@@ -140,6 +142,9 @@ func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int6
 		rare := []func(){m.join, m.drop, m.leave, m.travel, m.reload, m.reload, m.set, m.kick, m.slow, m.pause, m.upsetStore, m.upsetStore}
 		for round := range 100 {
 			m.playEverywhere()
+			if round == 1 {
+				m.transfer()
+			}
 			if round%4 == 3 {
 				pick(m, rare)()
 			}
@@ -168,6 +173,21 @@ func (m *randomMatch) drop() {
 func (m *randomMatch) leave() {
 	pick(m, m.clients).Disconnect()
 	m.join()
+}
+
+// transfer sends the newest player to a new room, and back. A listen server can open none.
+func (m *randomMatch) transfer() {
+	const sendNewest = `World.GameMode:StartTask(function()
+	  local all, room = World:GetPlayerControllers(), %s
+	  print(#Rooms.List(), room and #all > 0 and Rooms.Transfer({ all[#all] }, room, { Luck = math.random(100) }))
+	end)`
+	m.Server().Apply(&command.Lua{Code: fmt.Sprintf(sendNewest, "Rooms.Create()")})
+	m.Step(1.5)
+	for _, room := range m.Rooms()[1:] {
+		room.(*rig.Game).Server().Apply(&command.Lua{Code: fmt.Sprintf(sendNewest, strconv.Quote(m.Code()))})
+		m.Step(1)
+		room.Stop()
+	}
 }
 
 func (m *randomMatch) travel() {
