@@ -31,7 +31,9 @@ function Hero:OnInput_Go(pressed)
   if pressed and self:HasAuthority() then World.GameMode:Send(self.Controller, World.Options.Portal or "new:dungeon") end
 end
 return Hero`,
-		"scripts/server/mode.lua": `local Mode = Class("Mode", GameMode)
+		"scripts/server/mode.lua": `local Profile = Class("Profile", SaveGame, { Exclusive = true, Properties = { Trips = 0 } })
+local Mode = Class("Mode", GameMode, { PlayerSaveClass = Profile })
+function Mode:Logout(pc) if pc.SaveGame then pc.SaveGame.Trips = pc.SaveGame.Trips + 1 end end
 function Mode:Send(pc, target)
   local name = pc.PlayerState.PlayerName
   self:StartTask(function()
@@ -41,8 +43,8 @@ function Mode:Send(pc, target)
 end
 function Mode:HandleStartingNewPlayer(pc)
   Mode.Super.HandleStartingNewPlayer(self, pc)
-  print(("%s is in %s as %s, from %s, torch %s, failed %s, note %d"):format(pc.PlayerState.PlayerName, Room.Address, tostring(pc.Id),
-    tostring(pc.TransferredFrom), tostring((pc.TransferPayload or {}).Torch), tostring(pc.FailedTransferTo), #(pc.JoinOptions.Note or "")))
+  print(("%s is in %s as %s, from %s, torch %s, failed %s, note %d, trips %d"):format(pc.PlayerState.PlayerName, Room.Address, tostring(pc.Id),
+    tostring(pc.TransferredFrom), tostring((pc.TransferPayload or {}).Torch), tostring(pc.FailedTransferTo), #(pc.JoinOptions.Note or ""), pc.SaveGame.Trips))
   if pc.JoinOptions.To and not pc.TransferredFrom and not pc.FailedTransferTo then self:Send(pc, pc.JoinOptions.To) end
 end
 return Mode`,
@@ -90,7 +92,7 @@ func TestATransferCrossesHosts(t *testing.T) {
 	// The note makes the hosts' message larger than one NOTIFY.
 	ann := join("Ann", address, "new:dungeon@east", "--option", "Note="+strings.Repeat("x", 7000))
 	first := west.await(`Ann is in (\w+@west) as (anon-\w+)`)
-	there := east.await(`Ann is in (\w+)@east as ` + first[2] + `, from ` + first[1] + `, torch true, failed nil, note 7000`)[1]
+	there := east.await(`Ann is in (\w+)@east as ` + first[2] + `, from ` + first[1] + `, torch true, failed nil, note 7000, trips 1`)[1]
 	ann.await(`joined dungeon.*room=` + there)
 
 	join("Bob", west.await(`ws://\S+`)[0], there+"@east")

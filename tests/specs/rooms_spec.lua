@@ -1,7 +1,7 @@
 -- Several rooms on one host: locks, lists, new rooms, transfers and rejoining.
 
 local MODE = [[
-  local Profile = Class("Profile", SaveGame, { Properties = { Gold = 0 } })
+  local Profile = Class("Profile", SaveGame, { Exclusive = true, Properties = { Gold = 0 } })
   local Hero = require("hero")
   local Mode = Class("Mode", GameMode, { DefaultPawnClass = Hero, PlayerSaveClass = Profile, RejoinById = %s })
   function Mode:PreLogin(options, _, _, from)
@@ -11,6 +11,12 @@ local MODE = [[
   function Mode:Login(options, ...)
     if options.Name == World.Options.BansLate then return "not you after all" end
     return Mode.Super.Login(self, options, ...)
+  end
+  function Mode:PostLogin(pc)
+    if World.Options.Onward then self:Send({ pc.PlayerState.PlayerName }, World.Options.Onward) end
+  end
+  function Mode:Logout(pc)
+    if pc.SaveGame then pc.SaveGame.Gold = pc.SaveGame.Gold + 100 end
   end
   function Mode:Find(name)
     for _, pc in ipairs(World:GetPlayerControllers()) do
@@ -224,7 +230,7 @@ describe("Rooms.Transfer", function()
     assert.same({ Class = "mage" }, field(dungeon, "Ann", "JoinOptions"))
     assert.same({ Door = "north", Keys = { 1, 2 } }, field(dungeon, "Bob", "TransferPayload"))
     assert.equal(game:GetCode(), field(dungeon, "Bob", "TransferredFrom"))
-    assert.equal(7, dungeon:Eval(function() return World.GameMode:Find("Ann").SaveGame.Gold end))
+    assert.equal(107, dungeon:Eval(function() return World.GameMode:Find("Ann").SaveGame.Gold end))
     assert.is_true(ann:Reconnect())
 
     assert.is_true(transfer(dungeon, { "Ann", "Bob" }, "hub"))
@@ -232,6 +238,41 @@ describe("Rooms.Transfer", function()
     assert.is_nil(field(game, "Ann", "TransferPayload"))
     game:Step(11)
     assert.same({ game }, game:GetRooms())
+  end)
+
+  it("hands an exclusive save over with its last changes, as soon as a new player would get its own", function()
+    local function framesUntilLoaded(name)
+      for frames = 1, 600 do
+        game:Step(1 / 30)
+        if dungeon:Eval(function(n) return (World.GameMode:Find(n) or {}).SaveGame ~= nil end, name) then
+          return frames
+        end
+      end
+    end
+    dungeon:Join { Name = "Cy", Wait = false }
+    local ofNewPlayer = framesUntilLoaded("Cy")
+    game:Eval(function(code)
+      local pc = World.GameMode:Find("Ann")
+      pc:StartTask(function()
+        World.GameMode.outcome = Rooms.Transfer({ pc }, code)
+        pc.SaveGame.Gold = 7
+      end)
+    end, dungeon:GetCode())
+    assert.is_true(await(game))
+    assert.is_true(framesUntilLoaded("Ann") <= ofNewPlayer + 1)
+    assert.equal(107, dungeon:Eval(function() return World.GameMode:Find("Ann").SaveGame.Gold end))
+  end)
+
+  it("passes a player on from PostLogin, whose client keeps its Lua state", function()
+    ann:Eval(function() rawset(_G, "note", "kept") end)
+    local corridor = create(game, { Private = true, Options = { Onward = dungeon:GetCode() } })
+    game:SetNet { Latency = 0.1 }
+    assert.is_true(transfer(game, { "Ann" }, corridor:GetCode()))
+    game:Step(4)
+    assert.same({ "", "Ann" }, { names(corridor), names(dungeon) })
+    assert.equal(corridor:GetCode(), field(dungeon, "Ann", "TransferredFrom"))
+    assert.equal("kept", ann:Eval(function() return rawget(_G, "note") end))
+    assert.is_true(hasPawn(ann))
   end)
 
   it("opens a room for a playlist that has none with space for all", function()
@@ -310,6 +351,7 @@ describe("Rooms.Transfer", function()
     assertNobodyLeft()
     assert.equal(dungeon:GetCode(), field(game, "Ann", "FailedTransferTo"))
     assert.is_nil(field(game, "Ann", "TransferPayload"))
+    assert.matches("could not get into the room", game:Warnings()[1])
     assert.is_true(hasPawn(ann))
   end)
 
@@ -357,12 +399,10 @@ describe("Rooms.Transfer", function()
       local from = ann:GetRoom()
       send(from, { "Ann", "Bob" }, version % 2 == 1 and "dungeon" or "hub")
       game:Step(version / 30)
-      assert(
-        game:Edit {
-          ["scripts/version.lua"] = "return " .. version,
-          ["scripts/server/mode.lua"] = MODE:format("false") .. "--" .. version,
-        }
-      )
+      assert(game:Edit {
+        ["scripts/version.lua"] = "return " .. version,
+        ["scripts/server/mode.lua"] = MODE:format("false") .. "--" .. version,
+      })
       game:Step(1)
       assert.are_not.equal(from, ann:GetRoom())
       assert.equal("Ann Bob", names(ann:GetRoom()))
@@ -383,12 +423,12 @@ describe("Rooms.Transfer", function()
 end)
 
 describe("a returning id", function()
-  it("is a second player by default", function()
+  it("is a new player by default", function()
     local game = start()
     game:Join({ Name = "Ann" }):Drop()
     game:Step(11)
-    game:Join { Name = "Ann" }
-    assert.equal("Ann Ann", names(game))
+    local again = game:Join { Name = "Ann" }
+    assert.equal(2, again:Eval(function() return World:GetLocalPlayerController().PlayerState.PlayerId end))
   end)
 
   it("takes over its place with RejoinById, in a room that is private, locked and full", function()

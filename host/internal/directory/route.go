@@ -68,7 +68,8 @@ func (d *Directory) findKeptPlace(request *replication.Request) *Room {
 	_, isPlaylist := d.playlist(name)
 	id := machine.PlayerID(*request, d.config.Verified)
 	for _, r := range d.rooms {
-		if id == "" || r.keptPlaces == nil || r.closing || !isPlaylist && !strings.EqualFold(name, r.Code) {
+		isAskedFor := isPlaylist || strings.EqualFold(name, r.Code)
+		if id == "" || r.keptPlaces == nil || !isAskedFor || r.closing || r.runner.IsStuck() {
 			continue
 		}
 		token := r.keptPlaces[id]

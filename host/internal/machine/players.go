@@ -143,6 +143,10 @@ func (in *join) Apply(s *Server) {
 	} else {
 		in.joined = p
 		p.logInReplay("a player joined")
+		if room := in.Transfer.FailedTo; room != "" {
+			s.config.Log.Warn("a player could not get into the room that it was transferred to, and has come back",
+				"category", "host", "player", p.Name(), "target", room)
+		}
 	}
 }
 
