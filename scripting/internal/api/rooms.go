@@ -81,25 +81,40 @@ var creationType = bind.Struct("RoomCreation",
 	}), "In place of the playlist's.", func(c *rooms.Creation) *int { return &c.MaxPlayers }),
 	bind.Field("Private", bind.Bool, "True keeps it out of lists, and has only its code lead to it.", func(c *rooms.Creation) *bool { return &c.Private }))
 
-var partyType = bind.Convert(bind.List(playerControllerType), func(_ bind.Call, controllers []*gameplay.PlayerController) (party []rooms.Player, err error) {
-	if len(controllers) == 0 || len(controllers) > rooms.MaxParty {
-		return nil, fmt.Errorf("expected 1 to %d players' controllers, got %d", rooms.MaxParty, len(controllers))
-	}
+// partyType has nil for a controller that is destroyed, since a player may leave at any time.
+var partyType = bind.Convert(bind.List(playerControllerType.OrDestroyed()), func(_ bind.Call, controllers []*gameplay.PlayerController) (party []rooms.Player, err error) {
+	seen := map[*gameplay.Player]bool{}
 	for _, pc := range controllers {
+		if pc == nil {
+			party = append(party, nil)
+			continue
+		}
 		player := pc.Player()
 		if player == nil {
 			return nil, fmt.Errorf("%s stands for no player of this server", pc.Name())
 		}
-		if slices.Contains(party, rooms.Player(player)) {
+		if seen[player] {
 			return nil, fmt.Errorf("%s is in the list twice", player.Name())
 		}
+		seen[player] = true
 		party = append(party, player)
 	}
 	return party, nil
 })
 
+func checkParty(party []rooms.Player) error {
+	if len(party) == 0 || len(party) > rooms.MaxParty {
+		return fmt.Errorf("a party has 1 to %d players, and this one has %d", rooms.MaxParty, len(party))
+	}
+	if slices.Contains(party, nil) {
+		return errors.New("one of the players has left")
+	}
+	return nil
+}
+
 var transferTarget = bind.Convert(bind.String, func(_ bind.Call, target string) (string, error) {
-	if strings.TrimSpace(target) == "" || len(target) > 200 {
+	room, host, namesHost := strings.Cut(strings.TrimSpace(target), "@")
+	if room == "" || namesHost && host == "" || len(target) > 200 {
 		return "", fmt.Errorf("expected a room's code or a playlist's name, got %.60q", target)
 	}
 	return target, nil
@@ -153,6 +168,7 @@ func transfer(c bind.Call, party []rooms.Player, target string, payload any) {
 	awaitStore(c, "Rooms.Transfer", func(resume func(...any) bool) error {
 		done := func(err error) { resume(valueOrProblem(true, err)...) }
 		text, err := encodeRoomData("the payload", payload, rooms.MaxPayload)
+		err = cmp.Or(err, checkParty(party))
 		if err == nil {
 			err = service.Transfer(party, target, text, done)
 		}

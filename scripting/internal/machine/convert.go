@@ -233,9 +233,14 @@ func (c *copier) userdataToGo(userdata *lua.LUserData) (any, error) {
 	return userdata.Value, nil
 }
 
-func errNotData(value lua.LValue) error {
-	return fmt.Errorf("expected plain data (numbers, strings, booleans, Vectors, Rotators and tables of those), got %s", Describe(value))
+// NotDataError is for a value that ToData cannot copy. Got describes it.
+type NotDataError struct{ Got string }
+
+func (e *NotDataError) Error() string {
+	return "expected plain data (numbers, strings, booleans, Vectors, Rotators and tables of those), got " + e.Got
 }
+
+func errNotData(value lua.LValue) error { return &NotDataError{Describe(value)} }
 
 // enter counts a table against the limits, and tells whether its keys are 1 to n, or all strings.
 func (c *copier) enter(table *lua.LTable) (size int, isList, isRecord bool, err error) {
