@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"time"
+
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/save"
 )
@@ -30,6 +32,10 @@ type RigStart struct {
 	OutboundAllow  []string
 	// Saves is shared by the games of one test. It may be nil.
 	Saves *save.Queue
+	// StoredSaves are put into that store first.
+	StoredSaves []RigSave
+	// Date, unless it is zero, is when simulated time starts.
+	Date time.Time
 	// Playlist, if set, is the first room's, in place of Experience. Playlists are added to the config's.
 	Playlist  string
 	Playlists map[string]RigPlaylist

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/runtime/save"
 	"github.com/gamehost/gamehost/scripting/internal/spec"
 )
 
@@ -44,17 +43,5 @@ func RunSpec(s Spec) []SpecResult {
 type specHost struct {
 	rig    Rig
 	runner *spec.Runner
-	saves  *save.Queue
-}
-
-// testSaves returns the store that the games of the running test share.
-func (h *specHost) testSaves() *save.Queue {
-	if h.saves == nil {
-		h.saves = save.NewQueue(save.QueueConfig{Deterministic: true})
-		h.runner.Cleanup(func() error {
-			h.saves = nil
-			return nil
-		})
-	}
-	return h.saves
+	store  *testStore
 }

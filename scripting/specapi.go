@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -35,6 +36,7 @@ assert.equal(1, ann:Eval(function() return #World.GameState.PlayerArray end))`)
 		Example(`local game = Test.Replay{ File = "door.rec" }
 game:PlayToEnd()
 assert.is_true(game:Eval(function() return World:GetActorsOfClass("door")[1].IsOpen end))`)
+	declareTestStore(test)
 	game, client := gameKind.In(t, "A room's server. `Step`, `SetNet` and `Edit` apply to all the rooms of its `Test.Start`."), clientKind.In(t, "One client.")
 	declareGame(game)
 	declareClient(client)
@@ -79,6 +81,8 @@ var startType = bind.Struct("TestStart",
 	bind.Field("Options", bind.Dict(bind.Data), "As `--option` gives.", func(s *RigStart) *map[string]any { return &s.Options }),
 	bind.Field("Seed", bind.Convert(bind.Int, func(_ bind.Call, n int) (int64, error) { return int64(n), nil }).Or(1),
 		"Of `math.random` and of the network; 1 if left out.", func(s *RigStart) *int64 { return &s.Seed }),
+	bind.Field("Date", dateType, "What `os.time` starts at, in UTC; 2030-01-01 if left out.", func(s *RigStart) *time.Time { return &s.Date }),
+	bind.Field("Saves", bind.List(storedSaveType), "Put into the test's store before the game starts.", func(s *RigStart) *[]RigSave { return &s.StoredSaves }),
 	bind.Field("Net", netType, "As `SetNet` takes.", func(s *RigStart) *RigNet { return &s.Net }),
 	bind.Field("Http", httpStandInType, "Answers `Http.Request`, [in place of the network](specs.md#a-stand-in-for-http).", func(s *RigStart) *httpStandIn { return &s.HTTP }),
 	bind.Field("OutboundAllow", bind.List(bind.String), "In place of the config's `outbound.allow`.", func(s *RigStart) *[]string { return &s.OutboundAllow }),
@@ -98,7 +102,7 @@ var joinType = bind.Struct("TestJoin",
 
 func startGame(c bind.Call, start RigStart) (game RigGame, err error) {
 	host := c.Host.(*specHost)
-	start.Saves = host.testSaves()
+	start.Saves = host.testStore().queue
 	c.VM.WithOwnBudget(func() { game, err = host.rig.Start(start) })
 	if err != nil {
 		return nil, fromOtherMachine(err)

@@ -101,7 +101,13 @@ func (s *Subsystem) Load(class *engine.Class, slot string, done func(*Game, erro
 	}
 	g.users++
 	deliver := func(err error) {
-		if err = cmp.Or(err, g.misfit, g.lost); err != nil {
+		if err == nil && g.lost != nil {
+			// It was handed over while this load waited, which now takes its own turn.
+			g.release()
+			if err := s.Load(class, slot, done); err != nil {
+				done(nil, err)
+			}
+		} else if err = cmp.Or(err, g.misfit); err != nil {
 			g.release()
 			done(nil, err)
 		} else {
@@ -124,6 +130,10 @@ func (s *Subsystem) Load(class *engine.Class, slot string, done func(*Game, erro
 	return nil
 }
 
+func keyOf(class *engine.Class, slot string) Key {
+	return Key{cmp.Or(class.SettingValue(nameSetting).(string), class.Name()), slot}
+}
+
 func (s *Subsystem) openSlot(class *engine.Class, slot string) (*Game, error) {
 	if len(s.open) >= MaxOpen {
 		return nil, fmt.Errorf("this room has %d saves open; call Close on those that it is done with", MaxOpen)
@@ -132,7 +142,7 @@ func (s *Subsystem) openSlot(class *engine.Class, slot string) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.key = Key{cmp.Or(class.SettingValue(nameSetting).(string), class.Name()), slot}
+	g.key = keyOf(class, slot)
 	g.cursor = &cursor{key: g.key}
 	s.open[identity{class, slot}] = g
 	g.SetChangeCheck(g.checkChange)

@@ -85,6 +85,34 @@ describe("a leaderboard", function()
     assert.same({ "1:ann=3" }, run(start(), "show(board:Top(1))"))
   end)
 
+  it("starts each period empty, and keeps the one before", function()
+    for period, before in pairs { Daily = "2029-12-31", Weekly = "2027-01-03", Monthly = "2028-02-29" } do
+      local printed = run(
+        start { Date = before .. " 23:59:58" },
+        ([[local now, last = Leaderboard("%s", { Period = "%s" }), Leaderboard("%s", { Period = "%s", Ago = 1 })
+        show(now:Submit("ann", 5))
+        print(now:GetPeriodEnd() - os.time(), board:GetPeriodEnd())
+        Wait(3)
+        now:Submit("bob", 1)
+        show(now:Top(5))
+        show(last:Top(5))]]):format(period, period, period, period),
+        4
+      )
+      assert.same({ "1:ann=5", "2\tnil", "1:bob=1", "1:ann=5" }, printed)
+    end
+  end)
+
+  it("names an outage, and stores each score once afterwards", function()
+    local game = start()
+    Test.SetStoreAway(true)
+    local printed =
+      run(game, [[local b = Leaderboard("waves", { Keep = "Sum" }) show(b:Submit("ann", 2)) show(b:Top(1))]], 21)
+    assert.matches('^nil\tthe leaderboard "waves": the save store is away; the change is kept', printed[1])
+    assert.equal('nil\tthe leaderboard "waves": the save store is away', printed[2])
+    Test.SetStoreAway(false)
+    assert.same({ "1:ann=2" }, run(game, "show(board:Top(1))"))
+  end)
+
   it("says what is wrong with a call", function()
     local game = start()
     for call, problem in pairs {

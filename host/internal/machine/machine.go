@@ -4,6 +4,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -24,6 +25,8 @@ type Config struct {
 	Production bool
 	// Simulated lands loads on fixed frames, and has os.time and os.clock follow game time.
 	Simulated bool
+	// Epoch is when simulated time starts, or DefaultEpoch if it is zero.
+	Epoch time.Time
 	// Classes are the host's own Go classes.
 	Classes   []*engine.Class
 	Debugging Debugging
@@ -54,8 +57,8 @@ type Machine struct {
 	roomService rooms.Service
 }
 
-// Simulated time starts at a fixed moment, so that a run can be repeated.
-var simulatedEpoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+// DefaultEpoch is a fixed moment, so that a run on simulated time can be repeated.
+var DefaultEpoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func (m *Machine) startEngine(config Config, mode engine.NetMode, listen func() (engine.NetDriver, error)) {
 	m.config = config
@@ -73,8 +76,9 @@ func (m *Machine) startScripts(program *scripting.Program, options map[string]an
 		m.serverOnly(&config)
 	}
 	if m.config.Simulated {
+		epoch := cmp.Or(m.config.Epoch, DefaultEpoch)
 		config.Clock = m.engine.Time
-		config.Now = func() time.Time { return simulatedEpoch.Add(time.Duration(m.engine.Time() * float64(time.Second))) }
+		config.Now = func() time.Time { return epoch.Add(time.Duration(m.engine.Time() * float64(time.Second))) }
 	}
 	m.program, m.scripts = program, scripting.New(config)
 	m.director = experience.NewDirector(m.engine, experience.Config{Source: m.scripts.Source(), Options: options, Failed: m.fail})

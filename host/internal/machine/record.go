@@ -27,6 +27,9 @@ func (s *Server) startRecording() {
 		MaxPlayers: settings.MaxPlayers, Production: settings.Production, Simulated: settings.Simulated,
 		Code: settings.Code, HostName: settings.HostName, Limits: settings.Limits, SaveTimeout: settings.Saves.LoadTimeout().Seconds(),
 	}
+	if !settings.Epoch.IsZero() {
+		header.Epoch = new(settings.Epoch.UnixNano())
+	}
 	for _, class := range settings.Classes {
 		header.Classes = append(header.Classes, class.Name())
 	}

@@ -54,6 +54,9 @@ func StartReplay(replay Replay, first recording.Frame) (*Server, error) {
 	settings.Code, settings.HostName = header.Code, header.HostName
 	settings.Limits, settings.Seed = header.Limits, header.Seed
 	settings.Production, settings.Simulated = header.Production, header.Simulated
+	if header.Epoch != nil {
+		settings.Epoch = time.Unix(0, *header.Epoch).UTC()
+	}
 	settings.Program = scripting.Compile(first.Code[0], settings.Limits)
 
 	s := &Server{settings: settings, replay: replayState{inputs: map[string]reflect.Type{}}}

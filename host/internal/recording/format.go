@@ -54,7 +54,9 @@ type Header struct {
 	Production bool
 	// Simulated is set where os.time and os.clock follow game time.
 	Simulated bool
-	Limits    scripting.Limits
+	// Epoch is when that game time starts, in nanoseconds since 1970. It is nil for the default.
+	Epoch  *int64
+	Limits scripting.Limits
 	// SaveTimeout is the seconds after which the load of a save fails.
 	SaveTimeout float64
 	// Classes names the embedder's native classes.

@@ -3,7 +3,6 @@ package replay_test
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -64,8 +63,9 @@ func expectEveryKind(t *testing.T, seen map[string]int) {
 	for _, wanted := range []string{
 		"receive join", "receive drop", "receive resume", "receive leave", "close leave", "receive call", "send hooks", "rpc hooks",
 		"leaving hooks", "between reload", "between lua", "between set", "between travel", "between kick", "between time dilation", "between local input",
-		"between local screen", "between shutdown", "approval ", "saves ", "http ", "message ", "publish ", "net stats ", "connections ", "checksum ", "print ", "error ",
 		"between party", "between transfer", "rooms ", "new room ", "seats ", "departure ",
+		"between local screen", "between shutdown", "approval ", "saves ", "scores ", "lease news ", "lapsed lease ",
+		"http ", "message ", "publish ", "net stats ", "connections ", "checksum ", "print ", "error ",
 	} {
 		if seen[wanted] == 0 && *seeds == 0 {
 			t.Errorf("no match had an entry %q, so the test no longer covers it", wanted)
@@ -84,39 +84,12 @@ func countEntries(path string, seen map[string]int) {
 	}
 }
 
-// unsteadyStore is away now and then, and has another server write to it.
-type unsteadyStore struct {
-	save.Memory
-	isAway bool
-}
-
-var errAway = errors.New("the store is away")
-
-func (s *unsteadyStore) Load(ctx context.Context, key save.Key) (save.Record, error) {
-	if s.isAway {
-		return save.Record{}, errAway
-	}
-	return s.Memory.Load(ctx, key)
-}
-
-func (s *unsteadyStore) Swap(ctx context.Context, key save.Key, old save.Revision, record save.Record) error {
-	if s.isAway {
-		return errAway
-	}
-	return s.Memory.Swap(ctx, key, old, record)
-}
-
-func (s *unsteadyStore) writeAsAnotherServer(coins int) {
-	key := save.Key{Name: "Purse", Slot: "shared"}
-	old := must(s.Memory.Load(context.Background(), key))
-	_ = s.Memory.Swap(context.Background(), key, old.Revision, save.Record{Revision: old.Revision + 1, Version: 1, Data: fmt.Appendf(nil, `{"Coins":%d}`, coins)})
-}
-
 // randomMatch does all that can be done to a game, in an order that a seed decides.
 type randomMatch struct {
 	*rig.Game
 	*rand.Rand
-	store       *unsteadyStore
+	store       *save.Memory
+	isStoreAway bool
 	bus         *bus.Bus
 	clients     []*rig.Client
 	experiences []string
@@ -125,11 +98,12 @@ type randomMatch struct {
 func pick[T any](m *randomMatch, from []T) T { return from[m.IntN(len(from))] }
 
 func recordRandomMatch(t testing.TB, games rig.Rig, experience string, seed int64) (path string, printed []string) {
-	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &unsteadyStore{}, bus: bus.New(), experiences: games.Files.Experiences()}
+	m := &randomMatch{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(len(experience)))), store: &save.Memory{}, bus: bus.New(), experiences: games.Files.Experiences()}
 	start := scripting.RigStart{
 		Experience: experience, Seed: seed, Mode: []engine.NetMode{engine.ListenServer, engine.DedicatedServer}[int(seed)/len(m.experiences)%2],
 		Net:   scripting.RigNet{Latency: m.Float64() * 0.1, Jitter: m.Float64() * 0.05, Loss: 0.02 + m.Float64()*0.1, Duplicate: 0.02},
-		Saves: save.NewQueue(save.QueueConfig{Store: m.store, Deterministic: true, LoadTimeout: time.Second}),
+		Date:  time.Unix(seed*1_000_000, 0),
+		Saves: save.NewQueue(save.QueueConfig{Store: m.store, Deterministic: true, LoadTimeout: time.Second, LeaseTime: time.Second}),
 		HTTP:  m.answerHTTP, OutboundAllow: []string{backendOrigin},
 
 		Replication: pick(m, []string{"graph", "graph", "generic"}), BytesPerSecond: pick(m, []int{0, 4096}),
@@ -228,8 +202,13 @@ func (m *randomMatch) pause() {
 }
 
 func (m *randomMatch) upsetStore() {
-	m.store.isAway = !m.store.isAway && m.IntN(2) == 0
-	m.store.writeAsAnotherServer(m.IntN(1000))
+	m.store.SetAway(false)
+	key := save.Key{Name: "Purse", Slot: "shared"}
+	old := must(m.store.Load(context.Background(), key))
+	// This is another server's write.
+	_ = m.store.Swap(context.Background(), key, old.Revision, save.Record{Revision: old.Revision + 1, Version: 1, Data: fmt.Appendf(nil, `{"Coins":%d}`, m.IntN(1000))})
+	m.isStoreAway = !m.isStoreAway && m.IntN(2) == 0
+	m.store.SetAway(m.isStoreAway)
 }
 
 const (

@@ -46,9 +46,10 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	c := &Client{host: g.host, label: strconv.Itoa(number)}
 	request := replication.Request{Name: join.Name, Options: join.Options, Language: join.Language, Room: cmp.Or(join.Room, g.entrance()), Credential: "number " + c.label}
 	if join.Name != "" {
-		request.Credential = "name " + join.Name // so that a player who comes back has the same id
+		request.Credential = credentialOf(join.Name)
 	}
 	settings := c.machineConfig(g.rig, g.seed+int64(number))
+	settings.Epoch = g.dateNow()
 	settings.Debugging = g.rig.Debugging.Named("Client " + cmp.Or(join.Name, c.label))
 	var err error
 	c.client, err = machine.Connect(settings, rooms.Host{}, request, c.dial, replication.ClientConfig{Record: !g.rig.Forgetful})

@@ -101,7 +101,7 @@ func (g *Game) startServer() (err error) {
 	settings := g.settings
 	g.entry.Configure(&settings)
 	g.config = g.machineConfig(g.rig, g.seed+roomSeedStep*int64(g.number))
-	g.config.Production = settings.Production
+	g.config.Production, g.config.Epoch = settings.Production, g.dateNow()
 	if g.number == 0 {
 		g.config.Debugging, settings.Recording = g.rig.Debugging.Named("Server"), g.rig.Recording
 		// A test's first room has exactly the options that the test gave it.

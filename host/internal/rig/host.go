@@ -40,6 +40,8 @@ type host struct {
 	files *gamefiles.Files
 	seed  int64
 	frame int64
+	// date is the time of frame 0.
+	date time.Time
 }
 
 func (r Rig) newHost(start scripting.RigStart) (*host, error) {
@@ -47,7 +49,7 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &host{rig: r, start: start, files: files, seed: start.Seed}
+	h := &host{rig: r, start: start, files: files, seed: start.Seed, date: cmp.Or(start.Date, machine.DefaultEpoch)}
 	if h.playlists, err = r.playlists(start); err != nil {
 		return nil, err
 	}
@@ -61,6 +63,9 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	settings.Bus = cmp.Or(r.Bus, bus.New())
 	if settings.Saves == nil {
 		settings.Saves = save.NewQueue(save.QueueConfig{Deterministic: true})
+	}
+	if err := h.storeSaves(start.StoredSaves); err != nil {
+		return nil, err
 	}
 	if start.Replication != "" {
 		settings.Replication.Generic = start.Replication == string(config.ReplicationGeneric)
@@ -110,6 +115,9 @@ func (r Rig) playlists(start scripting.RigStart) ([]config.Playlist, error) {
 }
 
 func (h *host) now() time.Duration { return time.Duration(h.frame) * time.Second / framesPerSecond }
+
+// dateNow is where the clock of a machine starts, so that one which is made later agrees with the others.
+func (h *host) dateNow() time.Time { return h.date.Add(h.now()) }
 
 // addRoom leaves the server to be made later, since another room's script may be running now.
 func (h *host) addRoom(entry *directory.Room) directory.Runner {

@@ -37,7 +37,7 @@ function Mode:CreditSurvivors(wave)
   local anyone = false
   for _, controller in ipairs(World:GetPlayerControllers()) do
     local save = controller.SaveGame --[[@as waves.PersonalBest?]]
-    if controller.Pawn and save then
+    if controller.Pawn and save and save:IsWritable() then
       save.BestWave = math.max(save.BestWave, wave)
       controller.PlayerState.BestWave = save.BestWave
       anyone = true
