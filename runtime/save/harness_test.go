@@ -93,10 +93,12 @@ func coins(g *Game) int { return g.Get("Coins").Int() }
 type fleet struct {
 	*testing.T
 	store *flakyStore
-	queue *Queue
-	rooms []*engine.Engine
-	log   bytes.Buffer
-	slog  *slog.Logger
+	// queue is that of the newest host, and queues has all that newHost has added.
+	queue  *Queue
+	queues []*Queue
+	rooms  []*engine.Engine
+	log    bytes.Buffer
+	slog   *slog.Logger
 }
 
 func withFleet(t *testing.T, test func(f *fleet)) {
@@ -104,7 +106,12 @@ func withFleet(t *testing.T, test func(f *fleet)) {
 		f := &fleet{T: t, store: &flakyStore{delay: time.Millisecond}}
 		f.slog = slog.New(slog.NewTextHandler(&f.log, nil))
 		f.queue = NewQueue(QueueConfig{Store: f.store, Log: f.slog})
-		defer func() { _ = f.closeWithin(0) }()
+		first := f.queue
+		defer func() {
+			for _, f.queue = range append(f.queues, first) {
+				_ = f.closeWithin(0)
+			}
+		}()
 		test(f)
 	})
 }

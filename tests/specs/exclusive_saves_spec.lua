@@ -141,8 +141,7 @@ describe("an exclusive save", function()
     local first = frozen:Join { Name = "Ann" }
     earn(frozen, 10)
     local game = start()
-    game:Join { Name = "Ann" }
-    print(game:Eval(function() return os.clock() end))
+    game:Join { Name = "Ann", Wait = false }
     game:Step(14)
     assert.same({}, game:Output())
     game:Step(2)
