@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Numbers reads the numbers of one sheet. Most can mean only one thing, such as 1.5, 1,5 and 1.234,5.
 // But 1.234 and 1,234 are each a fraction in some countries and a thousand in others. Such a number is a fraction if
-// all that is known of the sheet says that its mark is the decimal one. Otherwise it is an error, unless Decimal is set.
+// all that is known of the sheet says that its mark is the decimal one. It is a thousand if its column takes only
+// whole numbers, and the sheet's fractions have the other mark. Otherwise it is an error, unless Decimal is set.
 type Numbers struct {
 	// Decimal is "." or ",", if the script says which.
 	Decimal string
@@ -62,11 +64,14 @@ func (n *Numbers) Parse(cell Cell, whole bool) (float64, error) {
 		return comma.value, nil
 	}
 	mark, fraction, thousands := ".", point.value, comma.value
-	if strings.Contains(cell.Text, ",") {
+	if math.Abs(point.value) > math.Abs(comma.value) {
 		mark, fraction, thousands = ",", comma.value, point.value
 	}
 	if !whole && mark == n.likelyDecimal() {
 		return fraction, nil
+	}
+	if whole && len(n.seen) == 1 && !n.seen[mark] {
+		return thousands, nil
 	}
 	return 0, fmt.Errorf(`%s is ambiguous: it may be %v or %v; type it with no thousands separator, `+
 		`or give the table the sheet's decimal mark, as Decimal = "." or Decimal = ","`, cell.Text, fraction, thousands)
@@ -77,12 +82,24 @@ type reading struct {
 	ok    bool
 }
 
-// plainSigns gives every space and apostrophe that separates thousands as a space.
-var plainSigns = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ", "E", "e")
+// plainSign gives every space and apostrophe that separates thousands as a space, and what East Asian keyboards type as ASCII.
+func plainSign(r rune) rune {
+	switch {
+	case r == '\u2212':
+		return '-'
+	case r == 'E':
+		return 'e'
+	case unicode.IsSpace(r) && r != '\n', r == '\'', r == '’':
+		return ' '
+	case r >= '％' && r <= '９':
+		return r - '０' + '0'
+	}
+	return r
+}
 
 // readNumber reads text as a number with this decimal mark. 50% is 0.5, as it is in a workbook.
 func readNumber(text, decimal string) reading {
-	text, isPercent := strings.CutSuffix(plainSigns.Replace(text), "%")
+	text, isPercent := strings.CutSuffix(strings.Map(plainSign, text), "%")
 	mantissa, exponent, hasExponent := strings.Cut(strings.TrimSpace(text), "e")
 	power := 0
 	if hasExponent {

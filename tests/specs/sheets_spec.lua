@@ -34,6 +34,7 @@ describe("a sheet gives the same rows", function()
     ["with tabs and a BOM"] = "\239\187\191Name\tTitle\tDamage\tWeight\tRare\rsword\tÉpée\t12\t2.50\t\raxe\tAxe, rusty\t1200\t\tTRUE",
     ["under a title, with empty rows"] = "Damage\n\n,,,,\n" .. CLEAN:gsub("\n", "\n,,,,\n\n"),
     ["in another order and letter case"] = 'RARE,weight, damage ,title,name\nno,250%,12,Épée,sword\nyes,,"1,200.0","Axe, rusty",axe',
+    ["with thousands, and a total"] = CLEAN:gsub("1200", '"1,200"') .. 'Total,,"1,212",2.5,',
     ["with notes"] = '#,Name,Title,Damage,Weight,Rare,Todo\n1,sword,Épée,12,2.5,0,nerf\n2,#bow,,soon\n3,axe,"Axe, rusty",1200,,x',
   } do
     it(name, function() assert.equal(ROWS, start(sheet):Eval(rows)) end)

@@ -2,6 +2,10 @@
 package datatable
 
 import (
+	"math"
+	"slices"
+	"strings"
+
 	"github.com/gamehost/gamehost/internal/sheet"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -51,6 +55,9 @@ func Read(file string, imported []byte, row *schema.Type, options Options) (*Tab
 			reader.observe(named.At(c.index), c.typ)
 		}
 	}
+	if t.endsWithTotal(reader) {
+		t.named = t.named[:len(t.named)-1]
+	}
 	for _, named := range t.named {
 		value := row.New()
 		for _, c := range t.columns {
@@ -61,6 +68,30 @@ func Read(file string, imported []byte, row *schema.Type, options Options) (*Tab
 		t.Rows = append(t.Rows, schema.Entry{Key: schema.String(named.Name), Value: value})
 	}
 	return t, nil
+}
+
+// endsWithTotal reports whether the last row is named Total or Sum, and has nothing but the sums of its columns.
+func (t *Table) endsWithTotal(reader cellReader) (hasSums bool) {
+	last := len(t.named) - 1
+	if last < 1 || !slices.Contains([]string{"total", "totals", "sum"}, strings.TrimSuffix(sheet.Fold(t.named[last].Name), ":")) {
+		return false
+	}
+	for _, c := range t.columns {
+		total := t.named[last].At(c.index)
+		if total.IsEmpty() || total.Text == t.named[last].Name {
+			continue
+		}
+		rest, err := reader.numbers.Parse(total, c.typ.Kind == schema.KindInt)
+		for _, named := range t.named[:last] {
+			n, _ := reader.numbers.Parse(named.At(c.index), c.typ.Kind == schema.KindInt) // a bad cell is reported when its row is read
+			rest -= n
+		}
+		if err != nil || math.Abs(rest) > 1e-6 {
+			return false
+		}
+		hasSums = true
+	}
+	return hasSums
 }
 
 func (c column) fill(row schema.Value, cell sheet.Cell, reader cellReader) error {
