@@ -55,6 +55,10 @@ func (t *Table) split(text string, separator rune, mostRows int) ([]Row, error) 
 			return nil, fmt.Errorf("%s: %w", t.File, err)
 		}
 		line, _ := reader.FieldPos(0)
+		// A sheet that was formatted to its last column has thousands of empty cells in each row.
+		for len(record) > 0 && record[len(record)-1] == "" {
+			record = record[:len(record)-1]
+		}
 		row := Row{Number: line - breaksInCells, Line: line, Cells: make([]Cell, len(record))}
 		for i, field := range record {
 			row.Cells[i].Text = field

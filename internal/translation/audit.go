@@ -63,6 +63,22 @@ type checker struct {
 	// given holds, by key, the arguments that any script gives.
 	given              map[string][]string
 	mistakes, warnings []error
+	hints              int
+}
+
+// maxHints bounds the time for a table whose keys are all wrong, since each hint reads every key.
+const maxHints = 50
+
+func (c *checker) hint(key string, sheets ...*Sheet) string {
+	c.hints++
+	if c.hints > maxHints {
+		return ""
+	}
+	var keys []string
+	for _, s := range sheets {
+		keys = slices.AppendSeq(keys, maps.Keys(s.rows))
+	}
+	return suggest.Hint(key, keys)
 }
 
 // original returns the words that the others are translations of: std's, or those in the game's first language.
@@ -77,11 +93,7 @@ func (c *checker) original(key string) Pattern {
 func (c *checker) checkUse(use Use) {
 	original := c.original(use.Key)
 	if original == nil {
-		var keys []string
-		for _, s := range c.all() {
-			keys = slices.AppendSeq(keys, maps.Keys(s.rows))
-		}
-		hint := suggest.Hint(use.Key, keys)
+		hint := c.hint(use.Key, c.all()...)
 		if len(c.sheets) == 0 && hint == "" {
 			hint = `; add a sheet with Action.AddTranslations{ File = "text.csv" }`
 		}
@@ -177,7 +189,7 @@ func (c *checker) checkStandardKeys(s *Sheet) {
 	for _, key := range s.keysInOrder() {
 		_, isUsed := c.given[key]
 		if (strings.HasPrefix(key, "std.") || strings.HasPrefix(key, pagePrefix)) && !isUsed && c.Standard().find(key, "en") == nil {
-			hint := suggest.Hint(key, slices.Collect(maps.Keys(c.Standard().rows)))
+			hint := c.hint(key, c.Standard())
 			c.warnings = append(c.warnings, s.cells.Wrap(s.rows[key].Row, keyColumn(s.cells.Header), fmt.Errorf("gamehost has no text %.60q%s", key, hint)))
 		}
 	}

@@ -14,16 +14,26 @@ type Catalog struct {
 	Audit *Audit
 
 	// sheets are the game's, in the order in which they were added.
-	sheets     []*Sheet
+	sheets []*Sheet
+	// order names each sheet that has been added, so that one which a reload adds anew takes its old place.
+	order      []string
 	preference string
-	// language is the best for the preference, or "" until that has been worked out.
-	language string
-	version  int
+	// language is the best for the preference, or "" until that has been worked out. The same goes for pageWords.
+	language  string
+	pageWords map[string]string
+	version   int
 }
 
 // Add lays a sheet over the others, until remove is called.
 func (c *Catalog) Add(s *Sheet) (remove func()) {
+	if len(c.sheets) == 0 {
+		c.order = nil
+	}
+	if !slices.Contains(c.order, s.name()) {
+		c.order = append(c.order, s.name())
+	}
 	c.sheets = append(c.sheets, s)
+	slices.SortStableFunc(c.sheets, func(a, b *Sheet) int { return slices.Index(c.order, a.name()) - slices.Index(c.order, b.name()) })
 	c.changed()
 	return func() {
 		// Two features may add the same sheet, and each takes back only its own.
@@ -35,6 +45,7 @@ func (c *Catalog) Add(s *Sheet) (remove func()) {
 
 func (c *Catalog) changed() {
 	c.language = ""
+	c.pageWords = nil
 	c.version++
 }
 
@@ -58,6 +69,7 @@ func (c *Catalog) Languages() []string {
 func (c *Catalog) SetPreference(preference string) {
 	c.preference = preference[:min(len(preference), MaxPreference)]
 	c.language = ""
+	c.pageWords = nil
 }
 
 // Preference returns what SetPreference was given.
@@ -180,21 +192,21 @@ func (c *Catalog) Export(preference string) string {
 // pagePrefix starts the keys of the players' page.
 const pagePrefix = "page."
 
-// PageWords gives, for each of the game's languages, the page's own English words with what stands in their place.
-// The page fills in their arguments itself.
-func (c *Catalog) PageWords() map[string]map[string]string {
-	all := map[string]map[string]string{}
+// PageWords gives what stands in the place of the page's own English words, in this machine's language. The page
+// fills in their arguments itself. It returns nil for a game without translations. Do not change the map.
+func (c *Catalog) PageWords() map[string]string {
+	if c.pageWords != nil || len(c.sheets) == 0 {
+		return c.pageWords
+	}
+	c.pageWords = map[string]string{}
 	if c.Standard == nil || c.Standard() == nil {
-		return all
+		return c.pageWords
 	}
 	english := Catalog{Standard: c.Standard}
-	for _, lang := range c.Languages() {
-		all[lang] = map[string]string{}
-		for key := range c.Standard().rows {
-			if own, words := english.words(key, "en", nil), c.words(key, lang, nil); strings.HasPrefix(key, pagePrefix) && words != own {
-				all[lang][own] = words
-			}
+	for _, key := range c.Standard().keysInOrder() {
+		if own, words := english.words(key, "en", nil), c.Words(key); strings.HasPrefix(key, pagePrefix) && words != own {
+			c.pageWords[own] = words
 		}
 	}
-	return all
+	return c.pageWords
 }

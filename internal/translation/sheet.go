@@ -107,6 +107,8 @@ func (s *Sheet) readRow(given sheet.Row) (row, error) {
 	return read, nil
 }
 
+func (s *Sheet) name() string { return s.cells.File + "/" + s.cells.Worksheet }
+
 // find returns nil if the sheet has no words for the key in exactly that language.
 func (s *Sheet) find(key, lang string) Pattern {
 	if at := slices.Index(s.Languages, lang); at >= 0 && s.rows[key].patterns != nil {

@@ -21,6 +21,8 @@ export interface Settings {
   options?: Record<string, string | number | boolean>;
   /** A playlist's name, a room's code, or "new:" or "new:PLAYLIST" for a private room. */
   room?: string;
+  /** The player's language, such as "ko", or several with commas between them. Without one there is no translate. */
+  language?: string;
   /** Proves who the player is: a JWT, or an anonymous player's secret. By default a new secret. */
   credential?: string;
   /** The server's public key, as 64 hexadecimal digits. A server with another is told nothing. */
@@ -47,6 +49,8 @@ export interface Events {
   reload(): void;
   /** The server has sent the player to another room, and there are a controller and a gameState again. */
   transfer(room: string): void;
+  /** The words have come or changed, so translate what is on the screen again. */
+  translations(): void;
   /** The connection has ended, after a join or resume that succeeded. */
   close(error: ConnectionError): void;
 }
@@ -66,6 +70,15 @@ export class Client {
   on<E extends keyof Events>(event: E, callback: Events[E]): () => void;
   /** Sets an input action, which holds until it is set again. False if there is no connection or controller. */
   input(action: string, value: boolean | number | Partial<Vector>): boolean;
+  /** Returns a string from the game with each of its texts as words of the player's language. */
+  translate(text: string): string;
+  /** Takes what the setting language does. The event "translations" follows. */
+  setLanguage(language: string): void;
+
+  /** The best of the game's languages for the player, or "" until the server has said. */
+  readonly language: string;
+  /** Those that the game has. */
+  readonly languages: string[];
 
   /** Sent at each join. Store it to be the same player next time; replace it when a JWT is renewed. */
   credential: string;

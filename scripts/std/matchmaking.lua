@@ -49,7 +49,7 @@ end
 function Matchmaking:BeginPlay()
   if not self:HasAuthority() then return end
   self.group = { members = { self } }
-  if self.Owner.FailedTransferTo then self.Problem = "The match could not be joined" end
+  if self.Owner.FailedTransferTo then self.Problem = Text("std.matchmaking.not_joined") end
   self:show()
 end
 
@@ -61,7 +61,7 @@ end
 function Matchmaking:Ready(queue)
   local rules = matchmaker().rules[queue]
   if rules and rules.ServerOnly then
-    self.Problem = "This queue cannot be joined that way"
+    self.Problem = Text("std.matchmaking.refused")
   else
     self:SetReady(queue)
   end
@@ -102,7 +102,7 @@ function Matchmaking:Accept(player)
   if self:takeInvitation(player) and host then
     self:JoinParty(host.Owner)
   else
-    self.Problem = "That invitation is no longer open"
+    self.Problem = Text("std.matchmaking.expired")
   end
 end
 
@@ -117,7 +117,9 @@ function Matchmaking:JoinParty(controller)
   local host = controller:GetComponent(Matchmaking) --[[@as std.Matchmaking]]
   if host.group == self.group then return true end
   local problem = self:whyBusy() or host:whyBusy()
-  if not problem and #host.group.members >= matchmaker():largestParty() then problem = "The party is full" end
+  if not problem and #host.group.members >= matchmaker():largestParty() then
+    problem = Text("std.matchmaking.party_full")
+  end
   self.Problem = problem or ""
   if problem then return nil, problem end
   self:moveTo(host.group)

@@ -17,6 +17,8 @@ type Input struct {
 	Value       geom.Vector
 	// ReleaseAll lets go of every key and action, for a player whose page has gone.
 	ReleaseAll bool
+	// Language is the player's choice, or the browser's list with commas between them.
+	Language string
 
 	// Click, Submit, Drag and Close are the ID of a widget.
 	Click, Submit, Drag, Close uint64
@@ -39,6 +41,8 @@ func (in Input) Apply(pc *gameplay.PlayerController) {
 	case pc == nil:
 	case in.ReleaseAll:
 		releaseAll(pc)
+	case in.Language != "":
+		pc.Engine().Translations().SetPreference(in.Language)
 	case cmp.Or(in.Click, in.Submit, in.Drag, in.Close) != 0:
 		_ = in.applyToWidget(pc)
 	case in.Action != "":

@@ -41,6 +41,11 @@ type Status struct {
 	TimeDilation float64
 	// Silent is set while the server is slow to answer, and Resuming once the connection has dropped.
 	Silent, Resuming bool
+	// Languages are the game's, and Language is the one that is shown for the player's Preference. Words gives the
+	// page's own words in it, by their English. All are empty in a game without translations.
+	Languages            []string
+	Language, Preference string
+	Words                map[string]string
 	// Ended is set in the last picture.
 	Ended *Ending
 }
@@ -53,6 +58,8 @@ type Control struct {
 	Keys []string
 	// Hidden is set if the page is to take its keys, but neither list them nor make a touch control.
 	Hidden bool `json:",omitzero"`
+	// Label is the words that have the Action as their key, if there are any.
+	Label string `json:",omitempty"`
 }
 
 var actionKinds = map[gameplay.ActionKind]string{
@@ -64,6 +71,10 @@ func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
 	status := Status{TimeDilation: m.Engine().TimeDilation()}
 	if m.Program() != nil {
 		status.Assets = m.Program().Files().Assets()
+	}
+	if catalog := m.Engine().Translations(); catalog.PageWords() != nil {
+		status.Languages, status.Words = catalog.Languages(), catalog.PageWords()
+		status.Language, status.Preference = catalog.Language(), catalog.Preference()
 	}
 	if pc == nil || pc.PlayerState() == nil {
 		return Picture{Status: status}
@@ -87,7 +98,11 @@ func controlsOf(pc *gameplay.PlayerController) (controls []Control) {
 			}
 		}
 		if len(keys) > 0 || len(action.Keys) == 0 {
-			controls = append(controls, Control{action.Name, actionKinds[action.Kind], keys, action.Hidden})
+			control := Control{Action: action.Name, Kind: actionKinds[action.Kind], Keys: keys, Hidden: action.Hidden}
+			if label := pc.Engine().Translations().Words(action.Name); label != action.Name {
+				control.Label = label
+			}
+			controls = append(controls, control)
 		}
 	}
 	return controls

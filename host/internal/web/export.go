@@ -92,7 +92,7 @@ func CheckFolder(dir string) error {
 }
 
 func siteContents(settings Settings, client *wasm.Client, files *gamefiles.Files) map[string]content {
-	described, _ := json.MarshalIndent(index{Settings: settings, Files: client.Files}, "", "  ") // plain values
+	described, _ := json.MarshalIndent(index{Settings: settings, Files: client.Files, Translations: pageWordsOf(files)}, "", "  ") // plain values
 	site := map[string]content{
 		wasm.IndexName: bytesOf(append(described, '\n')), client.Runtime: bytesOf(client.RuntimeScript),
 		client.Client: client.WriteProgram, client.Client + ".gz": bytesOf(client.Gzipped),

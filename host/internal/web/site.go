@@ -24,8 +24,9 @@ type Settings struct {
 type index struct {
 	Settings
 	wasm.Files
-	Build       *wasm.Status `json:",omitempty"`
-	Development bool
+	Build        *wasm.Status `json:",omitempty"`
+	Development  bool
+	Translations []pageWords `json:",omitempty"`
 }
 
 // contentPolicy lets a page run only its own scripts and the game's renderer, and talk only to its own site and
@@ -46,6 +47,8 @@ type Site struct {
 	Snapshots Snapshots
 	// Next gets WebSockets, and whatever else is not the site's.
 	Next http.Handler
+
+	words pageWordsCache
 }
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +77,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Site) serveIndex(w http.ResponseWriter) {
-	answer := index{Settings: s.Settings}
+	answer := index{Settings: s.Settings, Translations: s.words.get(s.Snapshots())}
 	if client, status := s.Builder.Get(); client != nil {
 		answer.Files = client.Files
 	} else {

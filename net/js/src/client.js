@@ -3,13 +3,15 @@ import { ConnectionError, Redirect } from "./errors.js";
 import { Game, writeHello } from "./game.js";
 import { Listeners } from "./listeners.js";
 import { Session } from "./session.js";
+import { checkLanguage, Translations } from "./translations.js";
 /** @import * as api from "../index.js" */
 
-const EVENTS = ["spawn", "remove", "addComponent", "removeComponent", "level", "reload", "transfer", "close"];
+const EVENTS = ["spawn", "remove", "addComponent", "removeComponent", "level", "reload", "transfer", "translations", "close"];
 const SETTINGS = {
   name: "string",
   options: "object",
   room: "string",
+  language: "string",
   credential: "string",
   serverKey: "string",
   joinTimeout: "number",
@@ -65,6 +67,7 @@ export class Client {
   #heldInput = new Map();
   /** @type {api.Actor | null} */
   #steered = null;
+  #translations = new Translations(() => this.#events.emit("translations"));
 
   /**
    * @param {string | URL} url
@@ -74,6 +77,7 @@ export class Client {
     this.#url = String(url);
     checkSettings(this.#url, settings);
     this.#settings = { ...settings };
+    if (settings.language) this.setLanguage(settings.language);
     this.#home = this.#firstHost("");
     this.credential = settings.credential ?? newSecret();
   }
@@ -120,6 +124,26 @@ export class Client {
 
   get serverTime() {
     return this.#game.world.clock.now() + (this.#session?.roundTrip ?? 0) / 2;
+  }
+
+  get language() {
+    return this.#translations.catalog.language;
+  }
+
+  get languages() {
+    return [...this.#translations.catalog.languages];
+  }
+
+  /** @param {string} language */
+  setLanguage(language) {
+    checkLanguage(language);
+    this.#translations.choose(language, this.#session ? this.#game.controller : null);
+  }
+
+  /** @param {string} text */
+  translate(text) {
+    if (!this.#translations.preference) throw new Error('the client has no language: give it the setting language, such as "en"');
+    return this.#translations.translate(text);
   }
 
   /** @type {api.Client["on"]} */
@@ -195,7 +219,8 @@ export class Client {
     const { name = "", room = "", options, joinTimeout = 30 } = this.#settings;
     // The credential is for the first host alone. On another, the token stands for it.
     const credential = place.url === this.#url ? this.credential : "";
-    const hello = writeHello({ name, token: place.token, credential, room, options: Object.entries(options ?? {}), transferFailed });
+    const language = this.#translations.preference;
+    const hello = writeHello({ name, token: place.token, credential, room, language, options: Object.entries(options ?? {}), transferFailed });
     const socket = this.#openSocket(place.url);
 
     /** @type {(message: Uint8Array, reliable: boolean) => boolean} */
@@ -220,7 +245,8 @@ export class Client {
       caughtUp: () => {
         game.caughtUp();
         this.#repeatInputForNewPawn();
-        if (hasArrived || !game.controller || !game.world.gameState) return;
+        this.#translations.follow(game.controller);
+        if (hasArrived || !game.controller || !game.world.gameState || this.#translations.isWaiting) return;
         clearTimeout(timer);
         hasArrived = true;
         if (this.#connected) return this.#events.emit("transfer", this.room);

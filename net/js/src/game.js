@@ -7,7 +7,7 @@ import { World } from "./world.js";
 /** @import { Stamp } from "./records.js" */
 
 const VERSION = 1;
-const [NO_SCRIPTS, FOLLOWS_TRANSFERS, TRANSFER_FAILED] = [1, 2, 4];
+const [NO_SCRIPTS, FOLLOWS_TRANSFERS, TRANSFER_FAILED, HAS_LANGUAGE] = [1, 2, 4, 8];
 const [WELCOME, SCRIPTS, LEVEL, BATCH] = [1, 2, 3, 4];
 const [LOADED, RUNNING, CALLS, RESYNC] = [1, 2, 3, 4];
 
@@ -18,13 +18,14 @@ const RESYNC_INTERVAL = 1000;
 
 /** @typedef {{ reader: BitReader, stamp: Stamp, epoch: number, reliable: boolean }} Message */
 
-/** @param {{ name: string, token: string, credential: string, room: string, options: [string, unknown][], transferFailed?: boolean }} request */
-export function writeHello({ name, token, credential, room, options, transferFailed }) {
+/** @param {{ name: string, token: string, credential: string, room: string, options: [string, unknown][], transferFailed?: boolean, language?: string }} request */
+export function writeHello({ name, token, credential, room, options, transferFailed, language }) {
   if (options.length > MAX_OPTIONS) throw new RangeError(`a join may have at most ${MAX_OPTIONS} options`);
-  const flags = NO_SCRIPTS | FOLLOWS_TRANSFERS | (transferFailed ? TRANSFER_FAILED : 0);
+  const flags = NO_SCRIPTS | FOLLOWS_TRANSFERS | (transferFailed ? TRANSFER_FAILED : 0) | (language ? HAS_LANGUAGE : 0);
   const writer = new BitWriter().uint(VERSION).uint(flags).text(name).text(token).text(credential).text(room);
   writer.uint(options.length);
   for (const [key, value] of options) writer.text(key).text(String(value));
+  if (language) writer.text(language);
   if (writer.length > MAX_HELLO * 8) throw new RangeError("the name, credential, room and options may take at most 8 KiB");
   return writer.finish();
 }

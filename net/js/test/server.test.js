@@ -10,6 +10,22 @@ import { collect, folder, newClient, play, seeded, serverKey, socketThrough, unt
 const moversOf = (client) => client.actors.filter((actor) => actor.isA("Mover"));
 const closesOf = (client) => collect((add) => client.on("close", add));
 
+describe("translations", () => {
+  it("turn the game's texts into words, and follow a choice", async (t) => {
+    const { client, hero, heard } = await play(t, { language: "ru-RU,en" });
+    assert.deepEqual([client.language, client.languages], ["ru", ["en", "ru"]]);
+    hero.call("Do", "text");
+    const line = await until(() => heard[0]);
+    assert.equal(client.translate(line), "> 21 монета, a sword? nothing");
+
+    const changes = collect((add) => client.on("translations", add));
+    client.setLanguage("en");
+    await until(() => changes.length > 0);
+    assert.equal(client.translate(line), "> 21 coins, a sword? nothing");
+    assert.throws(() => newClient(t).translate(line), /has no language/);
+  });
+});
+
 describe("joining", { concurrency: true }, () => {
   it("gives a named player a controller and a pawn", async (t) => {
     const { client, hero } = await play(t, { name: "Zoë", serverKey });

@@ -50,9 +50,9 @@ end
 ---@return string?
 function Matchmaker:whyUnfit(party, name)
   local rules = self.rules[name]
-  if not rules then return "There is no such queue" end
-  if #party.members > rules.TeamSize then return "The party is too large for this queue" end
-  if not rules.MixParties and #party.members < rules.MinPlayers then return "The party is too small for this queue" end
+  if not rules then return Text("std.matchmaking.no_queue") end
+  if #party.members > rules.TeamSize then return Text("std.matchmaking.too_large") end
+  if not rules.MixParties and #party.members < rules.MinPlayers then return Text("std.matchmaking.too_small") end
   return nil
 end
 
@@ -162,7 +162,7 @@ function Matchmaker:send(name, teams)
     if not problem then return Messages.Broadcast("Matchmaking.Matched", name, players, code) end
     self:recover(parties, #players)
   else
-    holdBack(parties, "Waiting for a room")
+    holdBack(parties, Text("std.matchmaking.waiting"))
   end
   Log.Warn("a match did not start", { queue = name, problem = problem })
   Messages.Broadcast("Matchmaking.Failed", name, problem)
@@ -190,10 +190,10 @@ function Matchmaker:recover(parties, sent)
     remaining = remaining + #party.members
   end
   if remaining < sent then return end -- someone has left, which is no fault of the others
-  holdBack(parties, "The match did not start; looking for another")
+  holdBack(parties, Text("std.matchmaking.retrying"))
   for _, party in ipairs(parties) do
     party.failures = (party.failures or 0) + 1
-    if party.failures >= MAX_FAILURES then self:dismiss(party, "The match could not be started") end
+    if party.failures >= MAX_FAILURES then self:dismiss(party, Text("std.matchmaking.failed")) end
   end
 end
 

@@ -3,6 +3,7 @@
 /** @import { Control, Status } from "./types.js" */
 import { fill, find, make, setText } from "./dom.js";
 import { isLoopback } from "./site.js";
+import { say } from "./words.js";
 
 /** @type {Record<string, string>} */
 const KEY_WORDS = { Cursor: "Mouse", MouseLeft: "Click", MouseRight: "Right click", MouseMiddle: "Middle click", MouseWheel: "Wheel" };
@@ -44,7 +45,7 @@ export class Bar {
     const trouble = status ? troubleOf(status) : "";
     paused.hidden = !status?.Paused;
     connection.hidden = !trouble;
-    setText(connection, trouble);
+    setText(connection, say(trouble));
     setText(ping, status?.RoundTrip && !trouble ? `${status.RoundTrip} ms` : "");
     const hints = hintsOf(status?.Controls ?? [], typingHint);
     fill(controls, hints, () => hints.map(([keys, action]) => make("span", {}, make("kbd", {}, keys), action)));
@@ -63,11 +64,11 @@ export class Bar {
     field.value = link.href;
     setText(find("strong", "invite-code"), this.#room);
     find("p", "invite-local").hidden = !isLoopback(link.hostname);
-    setText(copy, "Copy");
+    setText(copy, say("Copy"));
     copy.onclick = () => {
       // navigator.clipboard is missing on a page that is served over plain http.
       field.select();
-      if (document.execCommand("copy")) setText(copy, "Copied");
+      if (document.execCommand("copy")) setText(copy, say("Copied"));
     };
     find("dialog", "invitation").showModal();
     field.select();
@@ -86,7 +87,7 @@ function troubleOf({ Transferring, Resuming, Silent }) {
  * @param {string} typingHint
  */
 function hintsOf(controls, typingHint) {
-  const hints = controls.filter(({ Hidden }) => !Hidden).map(({ Action, Keys }) => [keysHint(Keys), Action]).filter(([keys]) => keys);
+  const hints = controls.filter(({ Hidden }) => !Hidden).map(({ Action, Label, Keys }) => [keysHint(Keys), Label ?? Action]).filter(([keys]) => keys);
   if (typingHint && !controls.some(({ Keys }) => Keys.includes("Enter"))) hints.push(["Enter", typingHint]);
   return hints;
 }
@@ -94,5 +95,5 @@ function hintsOf(controls, typingHint) {
 /** @param {string[]} keys */
 function keysHint(keys) {
   if ([..."WASD"].every((key) => keys.includes(key))) return "WASD";
-  return keys.filter((key) => !key.startsWith("Gamepad")).map((key) => KEY_WORDS[key] ?? key).join(" / ");
+  return keys.filter((key) => !key.startsWith("Gamepad")).map((key) => (KEY_WORDS[key] ? say(KEY_WORDS[key]) : key)).join(" / ");
 }

@@ -4,6 +4,7 @@
 import { showChooser } from "./curtain.js";
 import { find, make, setText } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { say } from "./words.js";
 
 const NAME_KEY = "gamehost name";
 
@@ -18,13 +19,13 @@ export function choose(list, given) {
   const playlists = find("fieldset", "playlists");
   const invitedTo = list.playlists.find((playlist) => playlist.name === playlistOf(list, given.room));
   const only = list.playlists.length === 1 ? list.playlists[0] : undefined;
-  const title = (invitedTo ?? only)?.title ?? (given.room ? "You are invited" : "Choose a game");
+  const title = (invitedTo ?? only)?.title ?? say(given.room ? "You are invited" : "Choose a game");
 
   document.title = title;
   setText(find("h1", "title"), title);
-  setText(find("p", "problem"), given.problem);
+  setText(find("p", "problem"), say(given.problem));
   find("p", "problem").hidden = !given.problem;
-  setText(find("button", "play"), given.room ? `Join ${given.room}` : "Play");
+  setText(find("button", "play"), given.room ? say("Join {Room}", { Room: given.room }) : say("Play"));
   playlists.replaceChildren(...list.playlists.map((playlist, i) => choiceOf(list, playlist, i === 0)));
   playlists.hidden = Boolean(given.room || only);
   find("label", "private-choice").hidden = find("details", "by-code").hidden = Boolean(given.room);
@@ -62,5 +63,5 @@ function choiceOf(list, { name, title }, checked) {
   return make("label", {},
     make("input", { type: "radio", name: "playlist", value: name, checked }),
     make("strong", {}, title),
-    make("span", { className: "dim" }, players > 0 ? `${players} playing` : ""));
+    make("span", { className: "dim" }, players > 0 ? say("{Count} playing", { Count: players }) : ""));
 }

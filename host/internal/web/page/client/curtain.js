@@ -1,6 +1,7 @@
 // The curtain covers the game while there is none to show: it says what the page is doing, or asks the player.
 
 import { find, make, setText } from "./dom.js";
+import { say } from "./words.js";
 
 const curtain = find("div", "curtain");
 const message = find("div", "message");
@@ -15,7 +16,7 @@ const choices = find("div", "choices");
 export function tell(text, { detail = "", progress } = {}) {
   curtain.hidden = message.hidden = false;
   chooser.hidden = true;
-  setText(find("p", "status"), text);
+  setText(find("p", "status"), say(text));
   setText(find("p", "detail"), detail);
   progressBar.hidden = progress === undefined;
   progressBar.value = progress ?? 0;
@@ -32,7 +33,7 @@ export function tell(text, { detail = "", progress } = {}) {
 export function ask(text, detail, answers) {
   tell(text, { detail });
   return new Promise((resolve) => {
-    choices.append(...answers.map((answer, i) => make("button", { className: i === 0 ? "primary" : "", onclick: () => resolve(answer) }, answer)));
+    choices.append(...answers.map((answer, i) => make("button", { className: i === 0 ? "primary" : "", onclick: () => resolve(answer) }, say(answer))));
   });
 }
 

@@ -8,6 +8,7 @@ import { Session } from "./session.js";
 import { serverURL } from "./site.js";
 import { Stage } from "./stage.js";
 import { site, wasmClient } from "./start.js";
+import { LanguageMenu } from "./words.js";
 
 /** On a faster display some pictures are skipped, since each is a step of the game and a packet to the server. */
 const SHORTEST_STEP_MILLISECONDS = 12;
@@ -27,6 +28,7 @@ const bases = [...new Set([new URL(".", location.href).href, serverURL(site)])];
 export const stage = new Stage({ bases, send, warn: development?.warn ?? console.warn });
 export const { renderer, hud } = stage;
 const devices = new Devices({ view: stage.view, renderer, send, widgets: hud.keys });
+const languageMenu = new LanguageMenu(send);
 let steppedAt = performance.now();
 
 requestAnimationFrame(picture);
@@ -41,6 +43,7 @@ function picture(now) {
   if (now - steppedAt < SHORTEST_STEP_MILLISECONDS) return;
   const dt = step(now);
   const { status, screen } = session.view ?? {};
+  languageMenu.show(status);
   bar.show(status, screen ? (hud.keys.textInput?.placeholder ?? "") : "");
   if (!status || status.Ended) return stage.audio.stop();
   stage.useAssets(status);

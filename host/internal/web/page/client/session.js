@@ -8,6 +8,7 @@ import { ask, tell } from "./curtain.js";
 import { carryPlace, secretFor } from "./memory.js";
 import { fetchRooms, serverURL, SiteRefused, sleep } from "./site.js";
 import { View } from "./view.js";
+import { preference } from "./words.js";
 
 /** Plain words for each kind of ending. viewport/ending.go has most of the kinds, and the page adds the rest. @type {Record<string, string>} */
 const WORDS = {
@@ -132,6 +133,7 @@ export class Session {
       place.playlist ??= playlistOf(list, place.request.Room);
     }
     const view = (this.view = new View());
+    place.request.Language = preference;
     await this.client.join(place.request, view);
     const ending = await view.ended;
     this.#currentPlace();

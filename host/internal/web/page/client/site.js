@@ -10,6 +10,7 @@
  * @property {string} [Source] identifies the source that the client was built from
  * @property {boolean} [OtherBuild] whether the server has said that it was built from other source
  * @property {boolean} Development
+ * @property {{Language: string, Words: Record<string, string>}[]} [Translations] the page's own words in each of the game's languages
  */
 /**
  * @typedef {{playlists: {name: string, title: string, max_players: number}[],

@@ -4,8 +4,10 @@
 import { ask } from "./curtain.js";
 import { fetchSite } from "./site.js";
 import { WasmClient } from "./wasm-client.js";
+import { useWordsOf } from "./words.js";
 
 export const site = await loadSite();
+useWordsOf(site);
 /** The designer's Play has none, since the host runs its client. */
 export const wasmClient = site.Development ? undefined : new WasmClient(site);
 

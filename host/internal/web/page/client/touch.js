@@ -54,10 +54,10 @@ export class TouchControls {
       const knob = make("div");
       return { action: Action, base: make("div", { className: "stick" }, knob), knob, isHeld: false };
     });
-    const buttons = unique.flatMap(({ Action, Kind, Keys }) => {
-      if (Kind === "Axis") return [this.#button(`${Action} −`, Action, -1), this.#button(`${Action} +`, Action, 1)];
+    const buttons = unique.flatMap(({ Action, Label = Action, Kind, Keys }) => {
+      if (Kind === "Axis") return [this.#button(`${Label} −`, Action, -1), this.#button(`${Label} +`, Action, 1)];
       const isWorkedByTouchingTheWorld = Keys.includes("MouseLeft") && this.#sticks.length < 2;
-      return Kind === "Button" && Keys.length > 0 && !isWorkedByTouchingTheWorld ? [this.#button(Action, Action, 1)] : [];
+      return Kind === "Button" && Keys.length > 0 && !isWorkedByTouchingTheWorld ? [this.#button(Label, Action, 1)] : [];
     });
     for (const pressed of this.#root.querySelectorAll("button")) pressed.dispatchEvent(new Event("pointercancel"));
     this.#root.replaceChildren(...this.#sticks.map(({ base }) => base), make("div", { className: "pad" }, ...buttons));

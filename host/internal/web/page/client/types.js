@@ -62,16 +62,17 @@
  *   Music: {File: string, Volume: number} | null}} Sounds
  */
 
-/** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[], Hidden?: boolean}} Control */
+/** @typedef {{Action: string, Kind: "Button" | "Axis" | "Direction" | "Point", Keys: string[], Hidden?: boolean, Label?: string}} Control */
 /** @typedef {{Kind: string, Reason: string}} Ending */
 /**
  * @typedef {{Player: string, Experience: string, Room: string, Token: string, Controller: number, Controls: Control[] | null,
  *   Assets: Record<string, {Hash: string, Size: number}> | null, RoundTrip: number, Paused: boolean, TimeDilation: number, Silent: boolean, Resuming: boolean,
- *   Transferring: boolean, Host: OtherHost | null, Ended: Ending | null}} Status
+ *   Transferring: boolean, Host: OtherHost | null, Ended: Ending | null,
+ *   Languages?: string[] | null, Language?: string, Preference?: string, Words?: Record<string, string> | null}} Status
  */
 /**
  * @typedef {{Key: string, Value: Vector} | {Action: string, Value: Vector} | {Click: number, Row?: number} |
- *   {Submit: number, Text: string} | {Drag: number, DropOn: number} | {Close: number}} Input
+ *   {Submit: number, Text: string} | {Drag: number, DropOn: number} | {Close: number} | {Language: string}} Input
  */
 
 /**
@@ -83,7 +84,7 @@
  * @property {() => void} dispose
  */
 
-/** @typedef {{Name: string, Room: string, Token: string, Credential: string, Options: Record<string, string>, Host?: OtherHost | null}} JoinRequest */
+/** @typedef {{Name: string, Room: string, Token: string, Credential: string, Options: Record<string, string>, Language?: string, Host?: OtherHost | null}} JoinRequest */
 /** @typedef {{websocket?: string}} OtherHost a host that a transfer has led to */
 /**
  * What runs the game for the page: the WebAssembly client, or one that the host runs for a designer.

@@ -1,5 +1,6 @@
 return Experience {
   GameMode = "server.mode",
+  Actions = { Action.AddTranslations { File = "text.csv" } },
   PawnData = PawnData {
     PawnClass = "hero",
     InputConfig = InputConfig {

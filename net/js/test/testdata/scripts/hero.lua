@@ -92,6 +92,7 @@ local DEEDS = {
   unequip = function(self) self.extra:Destroy() end,
   cue = function(self) self:SendCue("Hero.Shout", { Location = Vector(1, 2, 3), Magnitude = 4 }) end,
   zoom = function(self) self:Hear(tostring(self.Controller:GetInput("Zoom"))) end,
+  text = function(self) self:Hear("> " .. Text("found", { Count = 21, Item = Text("sword") }) .. "? nothing") end,
   time = function(self) self:Hear(tostring(World.GameState:GetServerTime())) end,
   travel = function() World:ServerTravel("other") end,
   switch = function() World.GameState.ExperienceManager:SetExperience("plain") end,

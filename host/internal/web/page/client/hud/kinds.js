@@ -3,6 +3,7 @@
 /** @import { Widget } from "../types.js" */
 /** @import { Context } from "./element.js" */
 import { make } from "../dom.js";
+import { say } from "../words.js";
 import { setAttribute, WidgetElement } from "./element.js";
 import { ImageElement } from "./image.js";
 import { ListElement } from "./list.js";
@@ -79,7 +80,7 @@ export class PanelElement extends WidgetElement {
 }
 
 export class MenuElement extends PanelElement {
-  #close = make("button", { className: "widget-close", ariaLabel: "Close", tabIndex: -1 }, "×");
+  #close = make("button", { className: "widget-close", ariaLabel: say("Close"), tabIndex: -1 }, "×");
 
   /** @param {Widget} widget @param {Context} context */
   constructor(widget, context) {
