@@ -29,9 +29,11 @@ func (t *Table) Numbers(decimal string) *Numbers {
 
 // Observe learns from a number how the sheet writes fractions.
 func (n *Numbers) Observe(cell Cell) {
-	point, comma := readNumber(cell.Text, "."), readNumber(cell.Text, ",")
+	if cell.IsNumber {
+		return
+	}
+	point, comma := readBothWays(cell.Text)
 	switch {
-	case cell.IsNumber:
 	case point.ok && !comma.ok:
 		n.seen["."] = true
 	case comma.ok && !point.ok:
@@ -54,7 +56,7 @@ func (n *Numbers) likelyDecimal() string {
 
 // Parse reads a number. Whole says that the column takes no fractions, so that 1.000 is not taken for 1 there.
 func (n *Numbers) Parse(cell Cell, whole bool) (float64, error) {
-	point, comma := readNumber(cell.Text, "."), readNumber(cell.Text, ",")
+	point, comma := readBothWays(cell.Text)
 	switch {
 	case !point.ok && !comma.ok:
 		return 0, fmt.Errorf("expected a number, got %.40q; type digits alone, with no unit", cell.Text)
@@ -97,6 +99,22 @@ func plainSign(r rune) rune {
 	return r
 }
 
+// readBothWays reads text with a decimal point, and with a decimal comma.
+func readBothWays(text string) (point, comma reading) {
+	// Nearly every number is as plain as 12 or 2.5, and a large sheet is read by each room and each client.
+	whole, fraction, hasPoint := strings.Cut(text, ".")
+	if isDigits(whole) && isDigits(fraction) && len(fraction) != 3 {
+		value, err := strconv.ParseFloat(text, 64)
+		point = reading{value, err == nil}
+		return point, reading{value, point.ok && !hasPoint}
+	}
+	return readNumber(text, "."), readNumber(text, ",")
+}
+
+func isDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
 // readNumber reads text as a number with this decimal mark. 50% is 0.5, as it is in a workbook.
 func readNumber(text, decimal string) reading {
 	text, isPercent := strings.CutSuffix(strings.Map(plainSign, text), "%")
@@ -123,7 +141,7 @@ func readNumber(text, decimal string) reading {
 		}
 		whole = strings.Join(groups, "")
 	}
-	if strings.Trim(whole+fraction, "0123456789") != "" {
+	if !isDigits(whole + fraction) {
 		return reading{}
 	}
 	value, err := strconv.ParseFloat(sign+whole+"."+fraction+"e"+strconv.Itoa(power), 64)

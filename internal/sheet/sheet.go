@@ -159,7 +159,7 @@ func (c Cell) Check() error {
 	if c.Problem != "" {
 		return errors.New(c.Problem)
 	}
-	if slices.Contains(errorValues, c.Text) {
+	if strings.HasPrefix(c.Text, "#") && slices.Contains(errorValues, c.Text) {
 		return fmt.Errorf("its formula gives %s; mend the formula", c.Text)
 	}
 	return nil

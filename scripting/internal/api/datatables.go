@@ -9,6 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
 	"github.com/gamehost/gamehost/scripting/internal/datatable"
+	"github.com/gamehost/gamehost/scripting/internal/lua51"
 )
 
 // sheetName is a spreadsheet as a script names it.
@@ -100,7 +101,10 @@ func rowsOfSheet(c bind.Call, table dataTable, row *schema.Type) (tableRows, err
 	if err != nil || !found {
 		return tableRows{}, err
 	}
-	read, err := datatable.Read(file, imported, row, table.Options)
+	// A sheet within the limits must load on a slow phone too, so reading it counts as instructions and not as time.
+	lua51.Charge(c.L, len(imported))
+	var read *datatable.Table
+	c.VM.Untimed(func() { read, err = datatable.Read(file, imported, row, table.Options) })
 	if err != nil {
 		return tableRows{}, err
 	}

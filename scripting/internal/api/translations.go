@@ -113,7 +113,8 @@ func readTranslations(c bind.Call, name sheetName) (experience.Action, error) {
 	if files.IsPrivate(path) {
 		return nil, fmt.Errorf("%s stays on the server, but each client translates for itself; move the sheet, and the script that names it, out of server/", file)
 	}
-	words, err := program.TranslationsOf(c.Program(), file, path)
+	var words *translation.Sheet
+	c.VM.Untimed(func() { words, err = program.TranslationsOf(c.Program(), file, path) }) // it is parsed only once
 	if err != nil {
 		return nil, err
 	}

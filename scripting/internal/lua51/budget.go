@@ -119,7 +119,7 @@ func (vm *VM) endCall() {
 // WithOwnBudget runs f outside the budget of the running call: its time and memory are not counted, and
 // each call that it makes into the VM gets a fresh budget.
 func (vm *VM) WithOwnBudget(f func()) {
-	vm.untimed(func() {
+	vm.Untimed(func() {
 		outer, metered, before, allocated := vm.budget, vm.metered, vm.work(), vm.allocated
 		defer func() {
 			outer.startWork += vm.work() - before

@@ -142,7 +142,7 @@ func basePrint(L *lua.LState) int {
 		line.add(text)
 	}
 	if vm.charge(len(line.text)); vm.options.Print != nil {
-		vm.untimed(func() { vm.options.Print(string(line.text)) }) // a slow terminal or a full pipe is not the script's doing
+		vm.Untimed(func() { vm.options.Print(string(line.text)) }) // a slow terminal or a full pipe is not the script's doing
 	}
 	return 0
 }

@@ -123,7 +123,7 @@ func (vm *VM) isCollectionDue(times int64) bool {
 // collectIfDue runs at each look at the limits. The callback that happens to be running is not charged for the time.
 func (vm *VM) collectIfDue() {
 	if vm.memory.usesWeakTables && vm.isCollectionDue(1<<vm.memory.fruitless) {
-		vm.untimed(vm.collect)
+		vm.Untimed(vm.collect)
 	}
 }
 
@@ -139,7 +139,7 @@ func (vm *VM) count() int64 {
 	if m.stale {
 		vm.collectForScript()
 	} else if m.live == 0 || vm.isCollectionDue(1) {
-		vm.untimed(vm.collect)
+		vm.Untimed(vm.collect)
 	}
 	return m.live + vm.allocated - m.collectedAt
 }

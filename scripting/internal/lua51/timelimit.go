@@ -81,8 +81,8 @@ func (vm *VM) MayBlock(f func()) {
 	m.elapsed += withoutSuspension(vm.clock.idle()-before, vm.limits.Time)
 }
 
-// untimed runs f, whose time is not the running call's.
-func (vm *VM) untimed(f func()) {
+// Untimed runs f, whose time is not the running call's.
+func (vm *VM) Untimed(f func()) {
 	if m := &vm.budget.meter; vm.metered && m.started {
 		m.pause(vm.clock, vm.limits.Time)
 		defer m.resume(vm.clock)
