@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/panjf2000/gnet/v2"
@@ -19,6 +20,9 @@ type gnetCarrier struct {
 	early  []byte
 	err    error
 	once   sync.Once
+	// isWaking is set while a wake is in the loop's queue, so that a loop which is behind gets no more of them.
+	isWaking  atomic.Bool
+	isAborted atomic.Bool
 }
 
 func carryOnEngine(socket *webSocket, conn net.Conn, early []byte) {
@@ -40,6 +44,10 @@ func (g *gnetCarrier) opened(c gnet.Conn) gnet.Action {
 // traffic is also what a wake calls, with no data.
 func (g *gnetCarrier) traffic(c gnet.Conn, data []byte) gnet.Action {
 	framing, action := g.socket.framing, gnet.None
+	g.isWaking.Store(false)
+	if g.isAborted.Load() {
+		action = gnet.Close
+	}
 	if errors.Is(g.err, websocket.ErrBadFrame) {
 		data = nil
 	}
@@ -65,9 +73,18 @@ func (g *gnetCarrier) traffic(c gnet.Conn, data []byte) gnet.Action {
 
 func (g *gnetCarrier) closed() { g.once.Do(func() { g.socket.ended(g.err) }) }
 
-// These fail only when the loop has stopped, and that closes every socket.
-func (g *gnetCarrier) wake()  { _ = g.conn.Wake(nil) }
-func (g *gnetCarrier) abort() { _ = g.conn.Close() }
+func (g *gnetCarrier) wake() {
+	if !g.isWaking.Swap(true) {
+		_ = g.conn.Wake(nil) // it fails only when the loop has stopped, and that closes every socket
+	}
+}
+
+// abort closes through a wake, which writes the goodbye first. Under load gnet runs its tasks out of order,
+// so its own Close could overtake the wake that was to write it.
+func (g *gnetCarrier) abort() {
+	g.isAborted.Store(true)
+	g.wake()
+}
 
 // pumpCarrier serves what gnet cannot, such as TLS.
 type pumpCarrier struct {
