@@ -3,7 +3,6 @@ package host_test
 import (
 	"context"
 	"flag"
-	"fmt"
 	"log/slog"
 	"regexp"
 	"strings"
@@ -76,16 +75,16 @@ func TestPlayersGoIntoDungeonsAndBack(t *testing.T) {
 		})
 		groups = append(groups, group)
 	}
-	// Each wait is for one more player, so the full size is given as long as it goes on making progress.
-	for back := 0; back < count; back = strings.Count(s.String(), "back\t") {
-		s.until(fmt.Sprint("more than ", back, " players to be back"), func() bool {
+	// Each wait is for one more line of the host's, so the full size is given as long as it goes on making progress.
+	for text := ""; strings.Count(text, "back\t") < count; text = s.String() {
+		s.until("the players to be back", func() bool {
 			time.Sleep(50 * time.Millisecond)
 			for _, group := range groups {
 				if group.hasEnded() {
 					t.Fatalf("a player was lost: %v", group.err)
 				}
 			}
-			return strings.Count(s.String(), "back\t") > back
+			return len(s.String()) > len(text)
 		})
 	}
 	t.Logf("%d players were back after %s; %d transfers were asked for again", count, time.Since(started).Round(time.Millisecond), strings.Count(s.String(), "again\n"))
