@@ -148,12 +148,39 @@ func (c *Conn) SendReliableShared(message []byte) error {
 	return nil
 }
 
+// SendReliableBulk is SendReliableShared for a piece of a download that is larger than a healthy backlog.
+// It counts towards MaxBulk, and not towards Config.MaxBacklog.
+func (c *Conn) SendReliableBulk(message []byte) error {
+	bulk := c.unackedBulk() + len(message)
+	if err := c.admit(len(message), bulk, MaxBulk); err != nil {
+		return err
+	}
+	c.reliableOut.queueShared(message)
+	c.reliableOut.bulkBytes = bulk
+	c.reliableOut.bulkEnd, _ = c.Progress()
+	return nil
+}
+
+// unackedBulk is how much of the backlog is bulk messages. While other messages lie between two of them, it may count those too.
+func (c *Conn) unackedBulk() int {
+	out := &c.reliableOut
+	if _, arrived := c.Progress(); arrived < out.bulkEnd {
+		return min(out.bulkBytes, int(out.bulkEnd-arrived))
+	}
+	return 0
+}
+
 func (c *Conn) admitReliable(size int) error {
+	return c.admit(size, c.Backlog()-c.unackedBulk()+size, c.config.MaxBacklog)
+}
+
+// admit checks a message of some size, which would leave so many bytes of its kind waiting.
+func (c *Conn) admit(size, waiting, limit int) error {
 	if size > MaxReliable {
 		return fmt.Errorf("a reliable message of %d bytes is over the limit of %d", size, MaxReliable)
 	}
-	if c.Backlog()+size > c.config.MaxBacklog {
-		c.end(Violation, fmt.Sprintf("the connection cannot keep up: over %d bytes of reliable messages are waiting", c.config.MaxBacklog))
+	if waiting > limit {
+		c.end(Violation, fmt.Sprintf("the connection cannot keep up: over %d bytes of reliable messages are waiting", limit))
 	}
 	if c.closed != nil {
 		return c.closed

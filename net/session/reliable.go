@@ -47,6 +47,10 @@ type reliableSender struct {
 	cutBytes    uint64
 	ackedBytes  uint64
 	progressAt  time.Duration // when the oldest segment became the oldest
+
+	// The last bulk message ends at bulkEnd in the stream. When it was queued, bulkBytes of them were not acknowledged.
+	bulkEnd   uint64
+	bulkBytes int
 }
 
 func (s *reliableSender) queue(message []byte) {

@@ -101,6 +101,23 @@ func TestAClientsMessagesHaveALowerLimit(t *testing.T) {
 	wantClosed(t, client.Conn, session.Violation, "over the limit of 1048576 bytes")
 }
 
+func TestBulkMessagesLeaveTheCapToTheOthers(t *testing.T) {
+	w := newWorld(t, 1, session.ServerConfig{Config: session.Config{MaxBacklog: 100_000}})
+	_, server := w.join(session.ClientConfig{})
+	for round := range 2 {
+		if err := server.SendReliableBulk(make([]byte, 300_000)); err != nil {
+			t.Fatal(err)
+		}
+		server.send(t, make([]byte, 60_000))
+		if round == 0 {
+			w.run(200 * frame)
+		}
+	}
+	if server.SendReliable(make([]byte, 60_000)) == nil {
+		t.Error("the other messages passed the cap")
+	}
+}
+
 func TestTheBacklogIsCapped(t *testing.T) {
 	w := newWorld(t, 1, session.ServerConfig{Config: session.Config{MaxBacklog: 100_000}})
 	client, server := w.join(session.ClientConfig{})

@@ -17,6 +17,7 @@ import (
 const (
 	MaxHello        = 8 << 10
 	MaxReliable     = 32 << 20
+	MaxBulk         = 1 << 30 // of all the bulk messages that are not yet acknowledged
 	MaxUnreliable   = 64 << 10
 	MaxUnfragmented = wire.MaxBody // the largest unreliable message that fits one packet
 )
@@ -59,7 +60,7 @@ type Config struct {
 	Timeout time.Duration
 	// MaxRate caps what is sent, in bytes a second with headers. Default 4 MiB.
 	MaxRate int
-	// MaxBacklog caps Conn.Backlog; a connection that would pass it is closed. Default 48 MiB.
+	// MaxBacklog caps Conn.Backlog, without bulk messages; a connection that would pass it is closed. Default 48 MiB.
 	MaxBacklog int
 	// MaxIncoming is the largest reliable message that the peer may send.
 	// Default 1 MiB on a server, and MaxReliable on a client.

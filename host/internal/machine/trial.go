@@ -10,7 +10,6 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/internal/gamefiles"
-	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -57,10 +56,6 @@ func (t Trial) public(program *scripting.Program) *scripting.Program {
 }
 
 func (t Trial) tryOnClients(running, next *scripting.Program, experiences []string) error {
-	if !fitsOneMessage(next.Files()) && fitsOneMessage(running.Files()) {
-		return fmt.Errorf("the files that clients get would be over the limit of %d MiB, compressed; "+
-			"move those that only the server reads into a server/ folder", session.MaxReliable>>20)
-	}
 	if len(gamefiles.Diff(running.Files(), next.Files())) == 0 {
 		return nil
 	}
@@ -121,16 +116,4 @@ func (t Trial) onScratch(mode engine.NetMode, program *scripting.Program, option
 		err = f(m)
 	})
 	return errors.Join(err, m.failure)
-}
-
-// fitsOneMessage reports whether a client that joins can be sent the files.
-func fitsOneMessage(files *gamefiles.Files) bool {
-	const headerRoom = 64
-	size := 0
-	for _, path := range files.Paths() {
-		data, _ := files.Read(path)
-		size += len(path) + len(data)
-	}
-	// Compressing is slow, and only a game near the limit needs it for the answer.
-	return size < session.MaxReliable/2 || len(files.Pack(nil))+headerRoom <= session.MaxReliable
 }

@@ -306,7 +306,7 @@ func TestAThousandRandomEditsInAMatch(t *testing.T) {
 	}
 }
 
-func TestAnEditThatIsTooLargeToSendIsRefused(t *testing.T) {
+func TestAnEditThatIsLargerThanOneMessageReachesTheClient(t *testing.T) {
 	g := startGame(t, 1, map[string]string{"experiences/test.lua": "return Experience{}"})
 	c := join(t, g, true)
 	noise, files := rand.NewChaCha8([32]byte{}), map[string][]byte{}
@@ -315,11 +315,13 @@ func TestAnEditThatIsTooLargeToSendIsRefused(t *testing.T) {
 		_, _ = noise.Read(data)
 		files[fmt.Sprintf("maps/%d.tsx", i)] = data
 	}
-	if ok, report := g.Edit(files); ok || !strings.Contains(report, "over the limit of 32 MiB") {
+	if ok, report := g.Edit(files); !ok {
 		t.Errorf("33 MiB of noise gave: %s", report)
 	}
-	g.Errors()
-	if g.Step(1); !c.IsConnected() {
-		t.Error(c.Reason())
+	for range 60 * 30 {
+		if g.Step(1); c.client.Driver().Generation() == 2 {
+			return
+		}
 	}
+	t.Errorf("the client does not run the edit: %s", c.Reason())
 }

@@ -1,5 +1,9 @@
 import { violation } from "./errors.js";
 
+// A message may hold a value for each of its bits and MIN_WORK more, up to MAX_WORK.
+const MIN_WORK = 1 << 22;
+const MAX_WORK = 1 << 24;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const float = new DataView(new ArrayBuffer(8));
@@ -24,7 +28,7 @@ export function concat(parts) {
 /** Reads one message. The readers of its parts share its allowance of work. */
 export class BitReader {
   /** @param {Uint8Array} data */
-  constructor(data, allowance = { work: 1 << 22 }, at = 0, end = data.length * 8) {
+  constructor(data, allowance = { work: Math.min(MIN_WORK + data.length * 8, MAX_WORK) }, at = 0, end = data.length * 8) {
     this.data = data;
     this.allowance = allowance;
     this.at = at;

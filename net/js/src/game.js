@@ -1,4 +1,4 @@
-import { BitReader, BitWriter } from "./bits.js";
+import { BitReader, BitWriter, concat } from "./bits.js";
 import { violation } from "./errors.js";
 import { readStamp } from "./records.js";
 import { World } from "./world.js";
@@ -8,12 +8,13 @@ import { World } from "./world.js";
 
 const VERSION = 1;
 const [NO_SCRIPTS, FOLLOWS_TRANSFERS, TRANSFER_FAILED, HAS_LANGUAGE] = [1, 2, 4, 8];
-const [WELCOME, SCRIPTS, LEVEL, BATCH] = [1, 2, 3, 4];
+const [WELCOME, SCRIPTS, LEVEL, BATCH, LONG] = [1, 2, 3, 4, 5];
 const [LOADED, RUNNING, CALLS, RESYNC] = [1, 2, 3, 4];
 
 const MAX_HELLO = 8192;
 const MAX_OPTIONS = 64;
 const MAX_HELD = 16 << 20;
+const MAX_LONG = 512 << 20;
 const RESYNC_INTERVAL = 1000;
 
 /** @typedef {{ reader: BitReader, stamp: Stamp, epoch: number, reliable: boolean }} Message */
@@ -48,6 +49,8 @@ export class Game {
   #resyncedAt = -Infinity;
   /** @type {{ controller: unknown, load: unknown } | undefined} */
   #reported;
+  /** @type {{ missing: number, pieces: Uint8Array[] } | undefined} A message that is coming in pieces. */
+  #long;
 
   /**
    * @param {Listeners} events
@@ -62,8 +65,10 @@ export class Game {
 
   /** @param {Uint8Array} message */
   reliable(message) {
+    if (this.#long) return this.#takePiece(this.#long, message);
     const reader = new BitReader(message);
     const kind = reader.uint();
+    if (kind === LONG) return this.#startLong(reader.uint());
     if (kind === BATCH) {
       if (this.#levelFrame === 0) throw violation("a batch came before the level");
       return void this.#arrived.push({ reader, stamp: readStamp(reader), epoch: this.#epoch, reliable: true });
@@ -77,6 +82,26 @@ export class Game {
     this.#epoch++;
     this.#heldWeight = 0;
     for (const held of this.#held.splice(0)) this.#admit(held);
+  }
+
+  /** @param {number} length */
+  #startLong(length) {
+    if (length === 0 || length > MAX_LONG) throw violation(`a long message must have from 1 byte to ${MAX_LONG >> 20} MiB`);
+    this.#long = { missing: length, pieces: [] };
+  }
+
+  /**
+   * @param {{ missing: number, pieces: Uint8Array[] }} long
+   * @param {Uint8Array} piece
+   * @returns {void}
+   */
+  #takePiece(long, piece) {
+    if (piece.length === 0 || piece.length > long.missing) throw violation("a piece does not fit its long message");
+    long.missing -= piece.length;
+    long.pieces.push(piece);
+    if (long.missing > 0) return;
+    this.#long = undefined;
+    this.reliable(concat(long.pieces));
   }
 
   /** @param {BitReader} reader */

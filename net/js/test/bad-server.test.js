@@ -96,6 +96,15 @@ describe("a game", () => {
     assert.throws(() => game.reliable(bytes("04 01 00")), broke(/before the level/));
   });
 
+  it("joins the pieces of a long message, and refuses those that do not fit", () => {
+    const game = new Game(new Listeners(), () => true);
+    for (const message of ["05 05", "01 03", "61", "62 63"]) game.reliable(bytes(message));
+    assert.equal(game.token, "abc");
+    assert.throws(() => game.reliable(bytes("05 ff ff ff ff 07")), broke(/from 1 byte to 512 MiB/));
+    game.reliable(bytes("05 01"));
+    assert.throws(() => game.reliable(bytes("01 00")), broke(/does not fit/));
+  });
+
   it("refuses a few bytes that stand for a vast value", () => {
     const [LIST, STRUCT] = [10, 9];
     const emptyStructs = new BitReader(new BitWriter().bits(4, LIST).uint(2 ** 40).bits(4, STRUCT).uint(0).small(2 ** 39).finish());

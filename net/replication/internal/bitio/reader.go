@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"strings"
 )
 
 // MaxUint is the largest number that Uint reads: past it, JavaScript's and Lua's are not exact.
@@ -128,11 +129,16 @@ func (r *Reader) Text(limit int) string {
 		r.Fail(errShort)
 		return ""
 	}
-	text := make([]byte, size)
-	for i := range text {
-		text[i] = byte(r.Bits(8))
+	var text strings.Builder
+	text.Grow(size)
+	var word [8]byte
+	for size > 0 {
+		count := min(size, 7) // as many bytes as Bits reads at once
+		binary.LittleEndian.PutUint64(word[:], r.Bits(8*count))
+		text.Write(word[:count])
+		size -= count
 	}
-	return string(text)
+	return text.String()
 }
 
 // Sized returns a reader of what Writer.Sized wrote, and skips it.

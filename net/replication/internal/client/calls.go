@@ -186,7 +186,7 @@ func (c *Client) runCall(call *mirror.Call) {
 		return
 	}
 	c.traffic.CountCall(rpc.Name, call.Args.Left()+endpoint.CallHeaderBits)
-	d := codec.Decoder{Reader: call.Args, Allowance: mirror.MaxValues, OnText: c.onText}
+	d := codec.Decoder{Reader: call.Args, Allowance: mirror.Allowance(call.Args.Left()), OnText: c.onText}
 	args, err := d.Args(rpc, c.resolve)
 	if err != nil {
 		c.fail(fmt.Sprintf("the server broke the protocol: its call of %s: %v", rpc.Name, err))

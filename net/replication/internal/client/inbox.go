@@ -3,6 +3,7 @@ package client
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,11 @@ type inbox struct {
 	reliable                       ring.Queue[message]
 	unreliable                     []message
 	reliableBytes, unreliableBytes int
+	// largestReliable is the size of the largest since reliable was last empty. It does not count towards the limit.
+	largestReliable int
+	// long has the pieces so far of a message of longLength bytes. Between two such messages, longLength is 0.
+	long       []byte
+	longLength int
 	// overflowed is set once unreliable messages were thrown away, until a resync is asked for.
 	overflowed bool
 	// failed is set once the client has given up on this server.
@@ -59,25 +65,65 @@ func (in *inbox) popUnreliable() message {
 // are not among Client's public ones. They run no game code.
 type sessionHandler Client
 
+// newMessage keeps data.
 func (h *sessionHandler) newMessage(data []byte) message {
-	return message{body: bitio.NewReader(bytes.Clone(data)), size: len(data) + messageOverhead, arrivedAt: h.now}
+	return message{body: bitio.NewReader(data), size: len(data) + messageOverhead, arrivedAt: h.now}
 }
 
 func (h *sessionHandler) OnReliable(data []byte) {
-	m, in := h.newMessage(data), &h.inbox
-	m.kind = m.body.Uint()
-	if m.kind == codec.MessageBatch || m.kind == codec.MessageLevel {
-		m.stamp = codec.ReadStamp(&m.body)
+	var err error
+	if h.inbox.longLength > 0 {
+		err = h.addPiece(data)
+	} else {
+		err = h.addReliable(bytes.Clone(data))
 	}
-	in.reliable.Push(m)
-	in.reliableBytes += m.size
-	if in.reliableBytes > maxReliableBytes {
-		(*Client)(h).fail(fmt.Sprintf("the server sent over %d MiB while the client was loading", maxReliableBytes>>20))
+	if err != nil {
+		(*Client)(h).fail(err.Error())
 	}
 }
 
-func (h *sessionHandler) OnUnreliable(_ uint64, data []byte) {
+func (h *sessionHandler) addReliable(data []byte) error {
 	m, in := h.newMessage(data), &h.inbox
+	m.kind = m.body.Uint()
+	switch m.kind {
+	case codec.MessageLong:
+		in.longLength = m.body.Count(codec.MaxLong)
+		if in.longLength == 0 {
+			return fmt.Errorf("the server broke the protocol: a long message must have from 1 to %d bytes", codec.MaxLong)
+		}
+		return nil
+	case codec.MessageBatch, codec.MessageLevel:
+		m.stamp = codec.ReadStamp(&m.body)
+	}
+	if in.reliable.Len() == 0 {
+		in.largestReliable = 0
+	}
+	in.reliable.Push(m)
+	in.reliableBytes += m.size
+	in.largestReliable = max(in.largestReliable, m.size)
+	if in.reliableBytes-in.largestReliable > maxReliableBytes {
+		return fmt.Errorf("the server sent over %d MiB while the client was loading", maxReliableBytes>>20)
+	}
+	return nil
+}
+
+// addPiece takes the next piece of a long message. Memory is taken as the pieces come, and not on the server's word.
+func (h *sessionHandler) addPiece(piece []byte) error {
+	in := &h.inbox
+	if len(in.long)+len(piece) > in.longLength {
+		return errors.New("the server broke the protocol: a long message is longer than it said")
+	}
+	in.long = append(in.long, piece...)
+	if len(in.long) < in.longLength {
+		return nil
+	}
+	whole := in.long
+	in.long, in.longLength = nil, 0
+	return h.addReliable(whole)
+}
+
+func (h *sessionHandler) OnUnreliable(_ uint64, data []byte) {
+	m, in := h.newMessage(bytes.Clone(data)), &h.inbox
 	m.epoch = m.body.Uint()
 	m.stamp = codec.ReadStamp(&m.body)
 	if in.unreliableBytes+m.size > maxUnreliableBytes {

@@ -17,6 +17,8 @@ const (
 	MessageScripts
 	MessageLevel
 	MessageBatch
+	// MessageLong gives the length of a message that is too long for the session. The next messages are its pieces.
+	MessageLong
 )
 
 // The first byte of a client's message.
@@ -53,6 +55,7 @@ const (
 // Limits that both sides know.
 const (
 	MaxSlots   = 1 << 21
+	MaxLong    = 1 << 30 // bytes, of a message that comes in pieces
 	MaxClasses = 1 << 16
 	MaxName    = 4096 // bytes, of a class, a level, an actor, a member
 )

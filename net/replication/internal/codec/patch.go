@@ -114,7 +114,7 @@ func (p *patcher) change() {
 // Patch reads a patch, and returns what it makes of a detached collection of type t.
 func (d *Decoder) Patch(t *schema.Type, old schema.Value) schema.Value {
 	from := old.Collection()
-	d.Allowance -= from.Len()
+	d.Allowance -= 1 + from.Len()/16 // Copying an element costs far less than reading one.
 	if d.Allowance < 0 {
 		d.Failf("a message changes too many values")
 		return old

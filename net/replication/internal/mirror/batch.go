@@ -9,7 +9,7 @@ import (
 
 // ReadBatch takes the items of a reliable message. After an error the mirror is of no more use.
 func (m *Mirror) ReadBatch(stamp codec.Stamp, r *bitio.Reader) error {
-	m.allowance = MaxValues
+	m.allowance = Allowance(r.Left())
 	for r.More() {
 		switch item := r.Bits(codec.ItemBits); item {
 		case codec.ItemClass:

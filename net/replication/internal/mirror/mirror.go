@@ -15,12 +15,16 @@ import (
 const (
 	// MaxWeight bounds the memory of the mirrored state, in bytes.
 	MaxWeight = 1 << 30
-	// MaxValues bounds the values that one message may hold or change.
-	MaxValues     = 1 << 22
+	// baseAllowance is how many values even the shortest message may hold or change.
+	baseAllowance = 1 << 22
 	maxCalls      = 1 << 20 // in one frame
 	maxComponents = 2048
 	objectWeight  = 1024
 )
+
+// Allowance returns how many values a message of some bits may hold. Nearly every value takes a bit or more,
+// so this stops only a short message that claims much memory, such as a huge list of empty structs.
+func Allowance(bits int) int { return min(baseAllowance+bits, MaxWeight/codec.ValueSize) }
 
 // Object is an actor or a component.
 type Object struct {
@@ -102,7 +106,7 @@ type Mirror struct {
 	objects map[uint64]*Object
 	early   earlyRecords
 	weight  int
-	// allowance is what is left of MaxValues for the message being read.
+	// allowance is what is left of the Allowance for the message being read.
 	allowance int
 }
 

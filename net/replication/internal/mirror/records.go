@@ -22,7 +22,7 @@ func (rec *record) fits(a *Actor) bool {
 
 // ReadState takes the calls and records of an unreliable message. After an error the mirror is of no more use.
 func (m *Mirror) ReadState(stamp codec.Stamp, r *bitio.Reader) error {
-	m.allowance = MaxValues
+	m.allowance = Allowance(r.Left())
 	for r.Bool() {
 		m.readCall(r, false)
 	}
@@ -111,7 +111,7 @@ func readField(d *codec.Decoder, field *codec.Field, v schema.Value) schema.Valu
 	case !field.Type.Kind.IsCollection():
 		d.Failf("field %s cannot be patched", field.Name)
 	}
-	for n := d.Small(MaxValues); n >= 0 && d.Err() == nil; n-- {
+	for n := d.Small(baseAllowance); n >= 0 && d.Err() == nil; n-- {
 		v = d.Patch(field.Type, v)
 	}
 	return v

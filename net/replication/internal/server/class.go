@@ -33,6 +33,8 @@ type class struct {
 	hooks hooks
 	// throttled is set for PlayerStates. See playerStatesPerFrame.
 	throttled bool
+	// isGameState is set for the actor that a client needs first, with its controller.
+	isGameState bool
 }
 
 // hooks says which of the methods that the server calls a class has.
@@ -142,6 +144,7 @@ func (s *Server) newClass(o *engine.Object) *class {
 		c.defaultComponents += spec.Name + " " + spec.Class.ID() + "\n"
 	}
 	c.throttled = !s.config.Generic && slices.Contains(lineage, "PlayerState")
+	c.isGameState = slices.Contains(lineage, "GameState")
 	c.description = codec.Describe(lineage, keys, c.layout.RPCs)
 	return c
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gamehost/gamehost/net/replication/internal/bitio"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
@@ -134,6 +135,29 @@ func (c *connection) sendLevel() {
 	c.sentClasses = map[int]string{}
 	c.epoch++
 	c.checkSent(c.conn.SendReliable(w.Bytes(nil)))
+}
+
+// A message of more bytes than this is sent as bulk, since two of them could pass the session's limit on its backlog.
+const bulkThreshold = 16 << 20
+
+// sendLarge sends a reliable message of any size up to codec.MaxLong. It is not copied, and must never be changed.
+func (c *connection) sendLarge(message []byte) {
+	switch {
+	case len(message) <= bulkThreshold:
+		c.checkSent(c.conn.SendReliableShared(message))
+	case len(message) <= session.MaxReliable:
+		c.checkSent(c.conn.SendReliableBulk(message))
+	case len(message) <= codec.MaxLong:
+		var w bitio.Writer
+		w.Uint(codec.MessageLong)
+		w.Uint(uint64(len(message)))
+		c.checkSent(c.conn.SendReliable(w.Bytes(nil)))
+		for piece := range slices.Chunk(message, bulkThreshold) {
+			c.checkSent(c.conn.SendReliableBulk(piece))
+		}
+	default:
+		c.checkSent(fmt.Errorf("one frame has %d MiB for the client, over the limit of %d", len(message)>>20, codec.MaxLong>>20))
+	}
 }
 
 // checkSent ends a connection whose session refused a reliable message, since the client cannot go on without it.

@@ -14,6 +14,8 @@ const (
 	packetBits = session.MaxUnfragmented * 8
 	// maxGapBits is the most that the gap between two slots can take.
 	maxGapBits = 43
+	// maxKeptBytes is the largest batch whose memory is kept for the next.
+	maxKeptBytes = 1 << 20
 	// A client that is sent nothing else is sent the time this often, in seconds.
 	heartbeatSeconds = 0.5
 )
@@ -132,9 +134,17 @@ func (o *outbox) sendBatch() {
 	}
 	c := o.to
 	o.message = o.batch.Bytes(o.message[:0])
-	c.checkSent(c.conn.SendReliable(o.message))
-	c.batches.add(c.conn, c.server.frame)
 	o.bytesSent += len(o.message)
+	if len(o.message) <= maxKeptBytes {
+		c.checkSent(c.conn.SendReliable(o.message))
+	} else {
+		// The session keeps the message. The writers are let go too, so that one huge frame does not hold memory for ever.
+		c.sendLarge(o.message)
+		o.message = nil
+		o.batch = bitio.Writer{}
+		c.server.encoder.Writer = bitio.Writer{}
+	}
+	c.batches.add(c.conn, c.server.frame)
 }
 
 func (o *outbox) sendPackets() {

@@ -23,7 +23,7 @@ func (c *connection) sendRecord(v *view) (written int) {
 	if builder.needsReliable || v.lacksObjects() || roleChanged || v.mustBeReliable || fields.Len > maxUnreliableRecordBits {
 		written = c.writeReliableRecord(v, &record, fields)
 	} else {
-		if v.reliableSentAt > c.ackedBatchFrame() {
+		if c.awaitsReliableRecord(v) {
 			// It may overtake the reliable record that it builds on. The age makes the client wait for that.
 			record.Age = int(s.frame - v.reliableSentAt)
 		}

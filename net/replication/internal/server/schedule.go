@@ -16,6 +16,13 @@ const (
 // sendState sends deltas and records, for a budget in bits. If they may not all fit, the most urgent go first.
 func (c *connection) sendState(budget int) {
 	out := &c.server.out
+	if c.isStreamBlocked() {
+		for slot := range out.deltaSlots.all() {
+			if c.awaitsReliableRecord(c.views[slot]) {
+				c.skipDelta(slot)
+			}
+		}
+	}
 	waiting := c.needsRecord.count()
 	staleViews := waiting - c.pendingSpawns
 	recordBits := c.pendingSpawns*typicalSpawnBits + staleViews*typicalRecordBits
@@ -55,6 +62,7 @@ func (c *connection) sendState(budget int) {
 func (c *connection) sendMostUrgent(budget int) {
 	out, b := &c.server.out, &c.backlog
 	window := c.reliableWindow()
+	isBlocked := c.isStreamBlocked()
 	for budget > 0 {
 		windowIsOpen := out.batch.Len()/8 < window
 		queue := moreUrgent(&out.rankedDeltas, &b.updates)
@@ -71,10 +79,10 @@ func (c *connection) sendMostUrgent(budget int) {
 			budget -= int(v.entity.changes.delta.length) + typicalGapBits
 		case !c.needsRecord.has(next.slot):
 			// Since it was ranked, it has been closed, or sent along with something else.
-		case windowIsOpen || v.spawned && !v.mayNeedReliableRecord():
-			budget -= c.sendWithReferences(v)
-		default:
+		case !windowIsOpen && (!v.spawned || v.mayNeedReliableRecord() || isBlocked && c.awaitsReliableRecord(v)):
 			b.reliable.add(next)
+		default:
+			budget -= c.sendWithReferences(v)
 		}
 	}
 }
@@ -85,6 +93,18 @@ func (c *connection) reliableWindow() int {
 	stats := c.conn.Stats()
 	twoRoundTrips := int(2 * float64(stats.Rate) * stats.RTT.Seconds())
 	return max(minReliableWindow, twoRoundTrips) - c.conn.Backlog()
+}
+
+// isStreamBlocked reports whether the reliable stream holds more than two seconds' worth, as it does during a huge value.
+// An actor whose record is stuck in there is then sent nothing more. The client would have to keep it all as early
+// records. It would run out of room and ask for a resync, which would send the huge value again.
+func (c *connection) isStreamBlocked() bool {
+	backlog := c.conn.Backlog()
+	return backlog > minReliableWindow && backlog > 2*c.conn.Stats().Rate
+}
+
+func (c *connection) awaitsReliableRecord(v *view) bool {
+	return v.reliableSentAt > c.ackedBatchFrame()
 }
 
 // mayNeedReliableRecord errs on the side of yes: it does not encode the record to find out.

@@ -54,5 +54,5 @@ func (c *connection) sendScripts(message []byte) {
 		message = c.server.scriptsMessage(nil)
 	}
 	c.epoch++
-	c.checkSent(c.conn.SendReliableShared(message))
+	c.sendLarge(message)
 }

@@ -16,6 +16,8 @@ const (
 	maxDebtSeconds = 1
 	// At most this many actors are spawned along with one because it refers to them.
 	maxReferencedSpawns = 256
+	// Actors that should arrive together are sent whatever the budget, up to this many bits. The rest wait their turn.
+	maxTogetherBits = 4 << 20 * 8
 )
 
 // sendFrame sends one connection its frame. Out of its turn it gets only calls, what those need, and removals.
@@ -112,7 +114,7 @@ func (c *connection) skipDelta(slot int) {
 	}
 }
 
-// sendFirstActors sends a new viewer its controller, together with the actors that are always relevant.
+// sendFirstActors sends a new viewer its controller and the GameState, together with the actors that are always relevant.
 func (c *connection) sendFirstActors() {
 	if !c.needsFirstActors || c.viewer == nil {
 		return
@@ -123,7 +125,9 @@ func (c *connection) sendFirstActors() {
 		if v.spawned || v.entity.life.dead {
 			continue
 		}
-		if o := v.entity.object; o == c.viewer.Base() || o.Settings().AlwaysRelevant {
+		o := v.entity.object
+		hasRoom := c.server.out.batch.Len() < maxTogetherBits
+		if o == c.viewer.Base() || o.Settings().AlwaysRelevant && (hasRoom || v.entity.class.isGameState) {
 			c.sendWithReferences(v)
 		}
 	}
@@ -137,7 +141,7 @@ func (c *connection) sendWithReferences(v *view) (written int) {
 	}
 	out := &c.server.out
 	sendGroup := append(out.sendGroup[:0], v)
-	for i := 0; i < len(sendGroup); i++ {
+	for i := 0; i < len(sendGroup) && written < maxTogetherBits; i++ {
 		if c.pendingSpawns > 0 {
 			sendGroup = c.appendReferencedSpawns(sendGroup, sendGroup[i])
 		}

@@ -168,5 +168,5 @@ func (c *connection) markStale(v *view, since frame) {
 
 // hasBaselineAck reports whether all that was sent to this view alone has arrived, so that it can take deltas again.
 func (c *connection) hasBaselineAck(v *view) bool {
-	return v.divergedAt <= v.baseline && v.reliableSentAt <= c.ackedBatchFrame()
+	return v.divergedAt <= v.baseline && !c.awaitsReliableRecord(v)
 }
