@@ -8,18 +8,43 @@ type Event struct {
 	Script   any
 	name     string
 	bindings list[binding]
+	// index finds the bindings of a listener. It is nil until a search without it has been long.
+	// There may be several, since a reload can give two bindings the same callback.
+	index map[listener][]*binding
 }
+
+type listener struct {
+	owner    *Object
+	callback Method
+}
+
+// maxUnindexedSearch is how many bindings find looks at before it makes an index.
+const maxUnindexedSearch = 16
 
 type binding struct {
 	Handle
 	event   *Event
 	inEvent link[binding]
 	counts  *Counts
+	// indexedAs is its key in the event's index, if that has one.
+	indexedAs listener
 }
 
 func (b *binding) release() {
 	b.counts.Bindings--
 	b.event.bindings.remove(&b.inEvent)
+	if index := b.event.index; index != nil {
+		index[b.indexedAs] = slices.DeleteFunc(index[b.indexedAs], func(other *binding) bool { return other == b })
+		if len(index[b.indexedAs]) == 0 {
+			delete(index, b.indexedAs)
+		}
+	}
+	b.indexedAs = listener{}
+}
+
+func (e *Event) addToIndex(b *binding, key listener) {
+	b.indexedAs = key
+	e.index[key] = append(e.index[key], b)
 }
 
 // Event returns the object's event of that name, or nil if its class declares none.
@@ -58,6 +83,9 @@ func (e *Event) Add(owner *Object, m Method) *Handle {
 	b := &binding{event: e, counts: &owner.engine.counts}
 	b.counts.Bindings++
 	e.bindings.push(&b.inEvent, b)
+	if e.index != nil {
+		e.addToIndex(b, listener{owner, m})
+	}
 	return owner.adopt(&b.Handle, b, m)
 }
 
@@ -65,16 +93,35 @@ func (e *Event) Add(owner *Object, m Method) *Handle {
 func (e *Event) Remove(owner *Object, m Method) { e.find(owner, m).Cancel() }
 
 // find walks the event's bindings and the owner's handles side by side, so it costs only as much as the shorter.
+// If both are long, it uses the index.
 func (e *Event) find(owner *Object, m Method) *Handle {
 	if owner.extras == nil {
 		return nil
 	}
-	for mine, theirs := e.bindings.first, owner.extras.handles.first; mine != nil && theirs != nil; mine, theirs = mine.next, theirs.next {
+	mine, theirs := e.bindings.first, owner.extras.handles.first
+	for searched := 0; mine != nil && theirs != nil; searched++ {
+		if searched == maxUnindexedSearch {
+			return e.findInIndex(listener{owner, m})
+		}
 		for _, h := range [...]*Handle{&mine.item.Handle, theirs.item} {
 			if b, ok := h.resource.(*binding); ok && b.event == e && h.owner == owner && h.callback == m {
 				return h
 			}
 		}
+		mine, theirs = mine.next, theirs.next
+	}
+	return nil
+}
+
+func (e *Event) findInIndex(key listener) *Handle {
+	if e.index == nil {
+		e.index = map[listener][]*binding{}
+		for k := e.bindings.first; k != nil; k = k.next {
+			e.addToIndex(k.item, listener{k.item.owner, k.item.callback})
+		}
+	}
+	if found := e.index[key]; found != nil {
+		return &found[0].Handle
 	}
 	return nil
 }

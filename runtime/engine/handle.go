@@ -55,6 +55,11 @@ func (e *Engine) ReplaceCallbacks(replace func(owner *Object, callback Method) M
 		for k := o.extras.handles.first; k != nil; k = k.next {
 			if h := k.item; h.callback != nil {
 				h.callback = replace(o, h.callback)
+				if b, isBinding := h.resource.(*binding); isBinding {
+					// The index goes by the old callbacks. It is made again when it is needed.
+					b.event.index = nil
+					b.indexedAs = listener{}
+				}
 			}
 		}
 	}

@@ -49,6 +49,8 @@ type Object struct {
 	networked bool
 	// isPredicted is set while extras has a clock and a wrapper.
 	isPredicted bool
+	// hasUnwrittenTags is set while extras.tags is ahead of the Tags setting.
+	hasUnwrittenTags bool
 }
 
 type lifeState uint8
@@ -64,14 +66,16 @@ const (
 
 // extras is what most objects never need, kept apart so that an idle actor stays small.
 type extras struct {
-	name          string
-	levelID       string
-	outer         weak
-	handles       list[Handle]
-	events        map[string]*Event
-	ownSettings   map[string]any
-	prerequisites []weak
-	visitedFrame  uint64
+	name        string
+	levelID     string
+	outer       weak
+	handles     list[Handle]
+	events      map[string]*Event
+	ownSettings map[string]any
+	tags        *tagIndex
+	// The object ticks after its prerequisites, and before its dependents.
+	prerequisites, dependents list[prerequisite]
+	visitedFrame              uint64
 	// awaitingNotice holds the properties whose OnChanged_X is already due this frame.
 	awaitingNotice schema.Mask
 	muted          schema.Mask
@@ -156,6 +160,7 @@ func (o *Object) end() {
 		for _, event := range x.events {
 			event.Clear()
 		}
+		x.removePrerequisites()
 	}
 }
 

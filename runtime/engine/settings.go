@@ -7,7 +7,6 @@ import (
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/schema"
-	"github.com/gamehost/gamehost/runtime/tags"
 )
 
 // Dormancy says when a server may stop considering an actor for sending.
@@ -239,11 +238,16 @@ func (c *Class) SettingValue(name string) any {
 func (c *Class) SettingNames() []string { return sortedNames(c.known) }
 
 // Settings returns the object's settings. Change them through SetSetting.
-func (o *Object) Settings() *Settings { return o.settings }
+func (o *Object) Settings() *Settings {
+	if o.hasUnwrittenTags {
+		o.writeTags()
+	}
+	return o.settings
+}
 
 // Setting returns the value of a setting, or nil if the class has none of that name.
 func (o *Object) Setting(name string) any {
-	if value, found := o.settings.chosen[name]; found {
+	if value, found := o.Settings().chosen[name]; found {
 		return value
 	}
 	return o.shape.known[name].Default
@@ -264,6 +268,10 @@ func (o *Object) SetSetting(name string, value any) error {
 		x.ownSettings = map[string]any{}
 	}
 	x.ownSettings[name] = checked
+	if name == "Tags" {
+		x.tags = nil
+		o.hasUnwrittenTags = false
+	}
 	o.refreshSettings()
 	if name == "LifeSpan" && o.actor != nil && o.hasBegunPlay {
 		o.actor.startLifeSpan()
@@ -273,6 +281,9 @@ func (o *Object) SetSetting(name string, value any) error {
 
 // refreshSettings lays the object's own settings over its class's, and acts on the result.
 func (o *Object) refreshSettings() {
+	if o.hasUnwrittenTags {
+		o.writeTags()
+	}
 	o.settings = &o.shape.settings
 	if o.extras != nil && o.extras.ownSettings != nil {
 		own := o.settings.clone()
@@ -290,18 +301,4 @@ func (o *Object) refreshSettings() {
 	} else if o.component != nil {
 		o.component.refreshNetworked()
 	}
-}
-
-// HasTag reports whether the actor has tag, or one below it: "Enemy.Boss" counts as "Enemy".
-func (a *Actor) HasTag(tag string) bool {
-	return slices.ContainsFunc(a.settings.Tags, func(have string) bool { return tags.Matches(have, tag) })
-}
-
-// SetTag gives the actor a tag, or takes it away, on this machine.
-func (a *Actor) SetTag(tag string, present bool) error {
-	held := slices.DeleteFunc(slices.Clone(a.settings.Tags), func(have string) bool { return have == tag })
-	if present {
-		held = append(held, tag)
-	}
-	return a.SetSetting("Tags", held)
 }

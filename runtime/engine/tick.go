@@ -66,34 +66,6 @@ func (o *Object) refreshTick() {
 	}
 }
 
-// AddTickPrerequisite makes other tick first whenever both are in one group.
-func (o *Object) AddTickPrerequisite(other *Object) error {
-	if other.waitsFor(o, map[*Object]bool{}) {
-		return errorAbout(o, "cannot tick after %s, which already ticks after it: that would make a cycle", other.Name())
-	}
-	o.RemoveTickPrerequisite(other)
-	o.extra().prerequisites = append(o.extra().prerequisites, other.weak())
-	return nil
-}
-
-// RemoveTickPrerequisite undoes AddTickPrerequisite.
-func (o *Object) RemoveTickPrerequisite(other *Object) {
-	if x := o.extras; x != nil {
-		x.prerequisites = slices.DeleteFunc(slices.Clone(x.prerequisites), func(w weak) bool { return w.get() == nil || w.object == other })
-	}
-}
-
-func (o *Object) waitsFor(target *Object, seen map[*Object]bool) bool {
-	if o == target {
-		return true
-	}
-	if o == nil || o.extras == nil || seen[o] {
-		return false
-	}
-	seen[o] = true
-	return slices.ContainsFunc(o.extras.prerequisites, func(w weak) bool { return w.get().waitsFor(target, seen) })
-}
-
 func (e *Engine) runTicks(group TickGroup, dt float64) {
 	l := &e.ticks[group]
 	if l.gaps {
@@ -123,15 +95,16 @@ type tickPass struct {
 }
 
 func (p *tickPass) tick(o *Object) {
-	if x := o.extras; x != nil && len(x.prerequisites) > 0 {
+	if x := o.extras; x != nil && x.prerequisites.first != nil {
 		visit := p.frame*uint64(tickGroupCount) + uint64(p.group)
 		if x.visitedFrame == visit {
 			return
 		}
 		x.visitedFrame = visit
-		for _, w := range x.prerequisites {
-			if first := w.get(); first != nil {
-				p.tick(first)
+		var few [4]*prerequisite // A Tick may change the list, so it is copied.
+		for _, each := range x.prerequisites.appendTo(few[:0]) {
+			if each.first != nil {
+				p.tick(each.first)
 			}
 		}
 	}

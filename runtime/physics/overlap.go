@@ -89,9 +89,11 @@ type overlaps struct {
 	between map[[2]*engine.Actor]int
 	// untold lets a handler destroy either side: the others hear the begin before that end.
 	untold []notice
-	mark   uint64
-	began  []pair
-	ended  []*overlap
+	// told counts those at the start of untold that have been given out.
+	told  int
+	mark  uint64
+	began []pair
+	ended []*overlap
 	// seatsVisited counts the work on lists of contacts, which tests hold to a few steps for each pair.
 	seatsVisited int
 }
@@ -220,9 +222,13 @@ func (s *Space) announce(name string, p pair, toActors bool) {
 }
 
 func (o *overlaps) tell() {
-	for len(o.untold) > 0 {
-		n := o.untold[0]
-		o.untold = slices.Delete(o.untold, 0, 1)
+	for o.told < len(o.untold) {
+		n := o.untold[o.told]
+		o.told++
+		if o.told == len(o.untold) {
+			o.untold = slices.Delete(o.untold, 0, o.told)
+			o.told = 0
+		}
 		switch actor := n.self.Owner(); {
 		case !n.self.IsValid() || !n.other.IsValid():
 		case !n.forActor:

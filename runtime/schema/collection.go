@@ -21,8 +21,8 @@ type Collection struct {
 	property int
 	record   *Record
 	typ      *Type
-	keys     []Value
-	items    []Value
+	keys     sequence
+	items    sequence
 	// Script is kept for the scripting layer's handle to this collection.
 	Script any
 }
@@ -51,10 +51,10 @@ func (c *Collection) Kind() Kind { return c.kind }
 func (c *Collection) Type() *Type { return c.typ }
 
 // Len returns the count of elements, entries or fields.
-func (c *Collection) Len() int { return len(c.items) }
+func (c *Collection) Len() int { return c.items.len() }
 
 // At returns the value at a position, counted from 0.
-func (c *Collection) At(i int) Value { return c.items[i] }
+func (c *Collection) At(i int) Value { return *c.items.at(i) }
 
 // KeyAt returns the key at a position, counted from 0.
 func (c *Collection) KeyAt(i int) Value {
@@ -64,7 +64,7 @@ func (c *Collection) KeyAt(i int) Value {
 	case KindStruct:
 		return String(c.typ.Fields[i].Name)
 	default:
-		return c.keys[i]
+		return *c.keys.at(i)
 	}
 }
 
@@ -72,20 +72,20 @@ func (c *Collection) KeyAt(i int) Value {
 func (c *Collection) Find(key Value) (position int, found bool) {
 	switch {
 	case c.kind == KindMap:
-		return slices.BinarySearchFunc(c.keys, key, compareKeys)
+		return c.keys.search(key)
 	case c.kind == KindStruct:
 		return c.typ.field(key.Text())
-	case key.isNumber() && key.x >= 1 && key.x <= float64(len(c.items)) && key.x == math.Trunc(key.x):
+	case key.isNumber() && key.x >= 1 && key.x <= float64(c.Len()) && key.x == math.Trunc(key.x):
 		return int(key.x) - 1, true
 	default:
-		return len(c.items), false
+		return c.Len(), false
 	}
 }
 
 // Get returns the value under key, or nil. Only a Struct that lacks the field gives an error.
 func (c *Collection) Get(key Value) (Value, error) {
 	if at, found := c.Find(key); found {
-		return c.items[at], nil
+		return c.At(at), nil
 	}
 	if c.kind == KindStruct {
 		return Value{}, c.typ.errNoField(key)
@@ -108,7 +108,7 @@ func (c *Collection) Set(key, v Value) error {
 		return c.replace(at, c.typ.Fields[at].Type, v)
 	case deleting && !found:
 		return nil
-	case deleting && (c.kind == KindMap || at == len(c.items)-1):
+	case deleting && (c.kind == KindMap || at == c.Len()-1):
 		return c.Remove(at)
 	case deleting && c.typ.Of.Kind != KindRef:
 		return fmt.Errorf("a List cannot have a gap at [%s]; use table.remove", key)
@@ -132,44 +132,44 @@ func (c *Collection) Insert(at int, v Value) error {
 	if c.kind != KindList || c.typ == nil {
 		return fmt.Errorf("only a List takes an insertion, and this is a %s", c.kind)
 	}
-	if at < 0 || at > len(c.items) {
-		return fmt.Errorf("a List of %d takes an index from 1 to %d, got %d", len(c.items), len(c.items)+1, at+1)
+	if at < 0 || at > c.Len() {
+		return fmt.Errorf("a List of %d takes an index from 1 to %d, got %d", c.Len(), c.Len()+1, at+1)
 	}
 	return c.insert(at, Value{}, v)
 }
 
 // Remove takes out the element or entry at a position, counted from 0, and moves the rest down.
 func (c *Collection) Remove(at int) error {
-	if c.kind == KindStruct || at < 0 || at >= len(c.items) {
+	if c.kind == KindStruct || at < 0 || at >= c.Len() {
 		return fmt.Errorf("the %s has nothing to remove at %d", c.kind, at+1)
 	}
 	return c.edit(func() {
-		c.items[at].detach()
-		c.items = slices.Delete(c.items, at, at+1)
+		c.At(at).detach()
+		c.items.remove(at)
 		if c.kind == KindMap {
-			c.keys = slices.Delete(c.keys, at, at+1)
+			c.keys.remove(at)
 		}
 	})
 }
 
 // Reorder moves the element of a List at position from[i] to position i, for every i at once.
 func (c *Collection) Reorder(from []int) error {
-	if c.kind != KindList || len(from) != len(c.items) {
+	if c.kind != KindList || len(from) != c.Len() {
 		return errors.New("only a List can be sorted, and its length must not change meanwhile")
 	}
 	if slices.IsSorted(from) {
 		return nil
 	}
 	return c.edit(func() {
-		old := slices.Clone(c.items)
+		old := c.items.copied()
 		for i, source := range from {
-			c.items[i] = old[source]
+			*c.items.at(i) = old[source]
 		}
 	})
 }
 
 func (c *Collection) insert(at int, key, v Value) error {
-	if len(c.items) >= c.typ.Limit() {
+	if c.Len() >= c.typ.Limit() {
 		return c.typ.errFull()
 	}
 	v, err := c.typ.Of.Coerce(v)
@@ -178,15 +178,15 @@ func (c *Collection) insert(at int, key, v Value) error {
 	}
 	return c.edit(func() {
 		v.attach(c.record, c.property)
-		c.items = slices.Insert(c.items, at, v)
+		c.items.insert(at, v)
 		if c.kind == KindMap {
-			c.keys = slices.Insert(c.keys, at, key)
+			c.keys.insert(at, key)
 		}
 	})
 }
 
 func (c *Collection) replace(at int, t *Type, v Value) error {
-	if same := v.Collection(); same != nil && same == c.items[at].Collection() {
+	if same := v.Collection(); same != nil && same == c.At(at).Collection() {
 		return nil
 	}
 	v, err := t.Coerce(v)
@@ -194,29 +194,29 @@ func (c *Collection) replace(at int, t *Type, v Value) error {
 		return err
 	}
 	return c.edit(func() {
-		c.items[at].detach()
+		c.At(at).detach()
 		v.attach(c.record, c.property)
-		c.items[at] = v
+		*c.items.at(at) = v
 	})
 }
 
 // overwrite takes the content of a free collection of the same type. An inner collection stays
 // if its key does, unless a List has changed its length, which may have moved it.
 func (c *Collection) overwrite(with *Collection) {
-	for i, item := range c.items {
+	for i, item := range c.items.all {
 		at, found := i, c.Len() == with.Len()
 		if c.kind == KindMap {
-			at, found = with.Find(c.keys[i])
+			at, found = with.Find(*c.keys.at(i))
 		}
 		if inner := item.Collection(); inner != nil && found {
-			inner.overwrite(with.items[at].Collection())
-			with.items[at] = item
+			inner.overwrite(with.At(at).Collection())
+			*with.items.at(at) = item
 		} else {
 			item.detach()
 		}
 	}
 	c.keys, c.items = with.keys, with.items
-	for _, item := range c.items {
+	for _, item := range c.items.all {
 		if inner := item.Collection(); inner != nil && inner.state != stored {
 			item.attach(c.record, c.property)
 		}
@@ -248,7 +248,7 @@ func (c *Collection) edit(change func()) error {
 func (v Value) attach(r *Record, property int) {
 	if c := v.Collection(); c != nil && r != nil {
 		c.state, c.record, c.property = stored, r, property
-		for _, item := range c.items {
+		for _, item := range c.items.all {
 			item.attach(r, property)
 		}
 	}
@@ -258,7 +258,7 @@ func (v Value) attach(r *Record, property int) {
 func (v Value) Freeze() Value {
 	if c := v.Collection(); c != nil && c.state == free {
 		c.state = frozen
-		for _, item := range c.items {
+		for _, item := range c.items.all {
 			item.Freeze()
 		}
 	}
@@ -268,7 +268,7 @@ func (v Value) Freeze() Value {
 func (v Value) detach() {
 	if c := v.Collection(); c != nil && c.state == stored {
 		c.state, c.record = removed, nil
-		for _, item := range c.items {
+		for _, item := range c.items.all {
 			item.detach()
 		}
 	}
@@ -276,6 +276,9 @@ func (v Value) detach() {
 
 // compareKeys puts numbers before strings, and everything else, which no Map admits, last.
 func compareKeys(a, b Value) int {
+	if a.kind == KindString && b.kind == KindString {
+		return strings.Compare(a.Text(), b.Text())
+	}
 	rank := func(v Value) Kind {
 		switch {
 		case v.isNumber():

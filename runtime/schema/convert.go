@@ -116,18 +116,18 @@ func (t *Type) convertCollection(from *Collection, mode strictness) (Value, erro
 	if t.Kind == KindList && from.kind != KindList && from.Len() > 0 {
 		return Value{}, errors.New("expected a list, got a table with named keys or with gaps")
 	}
-	to := &Collection{kind: t.Kind, typ: t, items: make([]Value, from.Len())}
+	to := &Collection{kind: t.Kind, typ: t, items: sequenceOf(make([]Value, from.Len()))}
 	if t.Kind == KindMap {
-		to.keys = make([]Value, from.Len())
+		to.keys = sequenceOf(make([]Value, from.Len()))
 	}
 	for i := range from.Len() {
 		var err error
 		if t.Kind == KindMap {
-			if to.keys[i], err = t.Key.Check(from.KeyAt(i)); err != nil {
+			if *to.keys.at(i), err = t.Key.Check(from.KeyAt(i)); err != nil {
 				return Value{}, fmt.Errorf("in a key: %w", err)
 			}
 		}
-		if to.items[i], err = t.Of.convert(from.items[i], mode); err != nil {
+		if *to.items.at(i), err = t.Of.convert(from.At(i), mode); err != nil {
 			return Value{}, fmt.Errorf("at [%s]: %w", from.KeyAt(i), err)
 		}
 	}
@@ -136,7 +136,7 @@ func (t *Type) convertCollection(from *Collection, mode strictness) (Value, erro
 
 // convertStruct gives a field that the source leaves out its own default.
 func (t *Type) convertStruct(from *Collection, mode strictness) (Value, error) {
-	to := &Collection{kind: KindStruct, typ: t, items: make([]Value, len(t.Fields))}
+	to := &Collection{kind: KindStruct, typ: t, items: sequenceOf(make([]Value, len(t.Fields)))}
 	for i := range from.Len() {
 		key := from.KeyAt(i)
 		at, found := t.field(key.Text())
@@ -144,13 +144,13 @@ func (t *Type) convertStruct(from *Collection, mode strictness) (Value, error) {
 			return Value{}, t.errNoField(key)
 		}
 		var err error
-		if to.items[at], err = t.Fields[at].Type.convert(from.items[i], mode); err != nil {
+		if *to.items.at(at), err = t.Fields[at].Type.convert(from.At(i), mode); err != nil {
 			return Value{}, fmt.Errorf("in field %s: %w", key.Text(), err)
 		}
 	}
 	for i, field := range t.Fields {
-		if to.items[i].kind == KindNil {
-			to.items[i] = field.Type.New()
+		if to.At(i).kind == KindNil {
+			*to.items.at(i) = field.Type.New()
 		}
 	}
 	return to.Value(), nil

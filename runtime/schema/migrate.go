@@ -31,11 +31,12 @@ func preview(v Value) string {
 	if c == nil {
 		return v.String()
 	}
-	if len(c.items) == 0 {
+	if c.Len() == 0 {
 		return "{}"
 	}
 	var entries []string
-	for i, item := range c.items[:min(len(c.items), maxEntries)] {
+	for i := range min(c.Len(), maxEntries) {
+		item := c.At(i)
 		switch c.kind {
 		case KindStruct:
 			entries = append(entries, c.KeyAt(i).Text()+" = "+item.String())
@@ -45,7 +46,7 @@ func preview(v Value) string {
 			entries = append(entries, item.String())
 		}
 	}
-	if len(c.items) > maxEntries {
+	if c.Len() > maxEntries {
 		entries = append(entries, "...")
 	}
 	return "{ " + strings.Join(entries, ", ") + " }"
@@ -155,21 +156,21 @@ func (f *refitter) refitFields(c *Collection, t *Type) {
 			continue
 		}
 		f.path = append(f.path, pathStep{key: String(field.Name), isField: true})
-		v, fits := f.refit(c.items[at], field.Type)
+		v, fits := f.refit(c.At(at), field.Type)
 		if !fits {
 			v = field.Type.New()
-			f.lose(c.items[at], v)
+			f.lose(c.At(at), v)
 		}
 		items[i] = v
 		f.path = f.path[:len(f.path)-1]
 	}
-	c.items = items
+	c.items = sequenceOf(items)
 }
 
 // refitElements takes out the elements that do not fit, and those past the MaxLength.
 func (f *refitter) refitElements(c *Collection, t *Type) {
 	var keys, items []Value
-	for i, item := range c.items {
+	for i, item := range c.items.all {
 		key := c.KeyAt(i)
 		f.path = append(f.path, pathStep{key: key})
 		v, fits := item, len(items) < t.Limit()
@@ -188,8 +189,8 @@ func (f *refitter) refitElements(c *Collection, t *Type) {
 		}
 		f.path = f.path[:len(f.path)-1]
 	}
-	c.items = items
+	c.items = sequenceOf(items)
 	if c.kind == KindMap {
-		c.keys = keys
+		c.keys = sequenceOf(keys)
 	}
 }

@@ -173,7 +173,7 @@ func (t *Type) New() Value {
 	case KindStruct, KindList, KindMap:
 		c := &Collection{kind: t.Kind, typ: t}
 		for _, field := range t.Fields {
-			c.items = append(c.items, field.Type.New())
+			c.items.insert(c.Len(), field.Type.New())
 		}
 		return c.Value()
 	default:

@@ -85,7 +85,7 @@ func Ref(target Referent) Value {
 
 // List makes an untyped list, to be stored or passed where a List is declared. It keeps the slice.
 func List(items ...Value) Value {
-	return Value{kind: KindList, ref: &Collection{kind: KindList, items: items}}
+	return Value{kind: KindList, ref: &Collection{kind: KindList, items: sequenceOf(items)}}
 }
 
 // Entry is one pair of a Map.
@@ -95,13 +95,13 @@ type Entry struct{ Key, Value Value }
 // Of two entries with one key, the later counts.
 func Map(entries ...Entry) Value {
 	slices.SortStableFunc(entries, func(a, b Entry) int { return compareKeys(a.Key, b.Key) })
-	c := &Collection{kind: KindMap, keys: make([]Value, 0, len(entries)), items: make([]Value, 0, len(entries))}
+	keys, items := make([]Value, 0, len(entries)), make([]Value, 0, len(entries))
 	for i, entry := range entries {
 		if i+1 == len(entries) || compareKeys(entry.Key, entries[i+1].Key) != 0 {
-			c.keys, c.items = append(c.keys, entry.Key), append(c.items, entry.Value)
+			keys, items = append(keys, entry.Key), append(items, entry.Value)
 		}
 	}
-	return Value{kind: KindMap, ref: c}
+	return Value{kind: KindMap, ref: &Collection{kind: KindMap, keys: sequenceOf(keys), items: sequenceOf(items)}}
 }
 
 // Kind returns the sort of v.
@@ -151,11 +151,11 @@ func (v Value) Collection() *Collection {
 // Clone returns a deep copy that belongs to no record.
 func (v Value) Clone() Value {
 	if c := v.Collection(); c != nil {
-		twin := &Collection{kind: c.kind, typ: c.typ, keys: slices.Clone(c.keys), items: make([]Value, len(c.items))}
-		for i, item := range c.items {
-			twin.items[i] = item.Clone()
+		items := c.items.copied()
+		for i, item := range items {
+			items[i] = item.Clone()
 		}
-		v.ref = twin
+		v.ref = &Collection{kind: c.kind, typ: c.typ, keys: sequenceOf(c.keys.copied()), items: sequenceOf(items)}
 	}
 	return v
 }
@@ -169,7 +169,7 @@ func (v Value) Equal(w Value) bool {
 		return v.Ref() == w.Ref()
 	case v.kind.IsCollection():
 		a, b := v.Collection(), w.Collection()
-		return slices.EqualFunc(a.keys, b.keys, Value.Equal) && slices.EqualFunc(a.items, b.items, Value.Equal)
+		return a.keys.equal(&b.keys) && a.items.equal(&b.items)
 	default:
 		return v == w
 	}

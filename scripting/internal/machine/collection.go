@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"sort"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -57,11 +59,9 @@ func (c *collection) Len(*lua.LState) int {
 	if c.Kind() == schema.KindList {
 		return c.Collection.Len()
 	}
-	for n := 0; ; n++ {
-		if _, found := c.Find(schema.Int(n + 1)); !found {
-			return n
-		}
-	}
+	// A Map's length is how far its keys run from 1 without a gap. They are sorted, so the first gap can be found by halving.
+	first, _ := c.Find(schema.Int(1))
+	return sort.Search(c.Collection.Len()-first, func(i int) bool { return !c.KeyAt(first + i).Equal(schema.Int(i + 1)) })
 }
 
 func (c *collection) Get(L *lua.LState, key lua.LValue) lua.LValue {

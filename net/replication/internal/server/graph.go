@@ -44,9 +44,10 @@ type driftingEntity struct {
 
 // relevancyLinks tie an entity to the one whose relevancy it takes, and to those that take its own.
 type relevancyLinks struct {
-	parent *entity
-	// children is replaced on each removal, since game code may cause one while a loop is going through them.
+	parent   *entity
 	children []*entity
+	// childPosition is the entity's own in its parent's children, counted from 1.
+	childPosition int32
 	// hasScriptedAncestor is set if one further up has IsNetRelevantFor, or does not replicate and so reports no changes.
 	hasScriptedAncestor bool
 	// visiting stops reviewPair from going round a circle.
@@ -58,6 +59,10 @@ func (e *entity) ensureLinks() *relevancyLinks {
 		e.relevancy.links = &relevancyLinks{}
 	}
 	return e.relevancy.links
+}
+
+func (l *relevancyLinks) setChild(e *entity, listed bool) {
+	setListed(&l.children, e, listed, func(e *entity) *int32 { return &e.relevancy.links.childPosition })
 }
 
 func (g *graph) setGlobal(e *entity, listed bool) {
@@ -127,13 +132,11 @@ func (s *Server) setRelevancyParent(e *entity, parentActor *engine.Actor) {
 	}
 	if links.parent != parent {
 		if links.parent != nil {
-			old := links.parent.relevancy.links
-			old.children = slices.DeleteFunc(slices.Clone(old.children), func(child *entity) bool { return child == e })
+			links.parent.ensureLinks().setChild(e, false)
 		}
 		links.parent = parent
 		if parent != nil {
-			parentLinks := parent.ensureLinks()
-			parentLinks.children = append(parentLinks.children, e)
+			parent.ensureLinks().setChild(e, true)
 		}
 	}
 	if scripted := isScriptedFrom(parentActor); scripted != links.hasScriptedAncestor {

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/net/replication/internal/grid"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -159,7 +161,7 @@ func (s *Server) reviewPair(c *connection, e *entity) {
 		return
 	}
 	links.visiting = true
-	for _, child := range links.children {
+	for _, child := range slices.Clone(links.children) { // Game code may change the list meanwhile.
 		s.reviewPair(c, child)
 	}
 	links.visiting = false
