@@ -94,7 +94,7 @@ func switchBackAndForth(t *testing.T, seed int64, files map[string]string) {
 		}
 	}
 	for _, c := range stayers {
-		if !c.game.server.Driver().IsCaughtUp(c.loadedConnection()) || c.client.Controller().Pawn().Class().Name() != "Hero" {
+		if !g.server.Driver().IsCaughtUp(c.loadedConnection()) || c.client.Controller().Pawn().Class().Name() != "Hero" {
 			t.Errorf("seed %d: client %s is not playing: %s", seed, c.label, c.Reason())
 		}
 	}
