@@ -63,6 +63,8 @@ type Submission struct {
 	LowestFirst bool
 	// Data is a JSON object, or nil.
 	Data []byte
+	// WantsRank asks for the entry afterwards, which costs more than the change itself.
+	WantsRank bool
 }
 
 // HaveOrder reports whether the submissions suit a board of that order. A removal suits either.

@@ -36,7 +36,11 @@ func (m *Memory) Submit(_ context.Context, board Board, submissions []Submission
 				m.receipts.add(s.Receipt)
 				b.submit(s)
 			}
-			rankings = append(rankings, b.rank(Query{ID: s.ID}))
+			var ranking Ranking
+			if s.WantsRank {
+				ranking = b.rank(Query{ID: s.ID})
+			}
+			rankings = append(rankings, ranking)
 		}
 		return nil
 	})

@@ -49,7 +49,7 @@ type Store interface {
 	// Renew keeps all of a host's claims alive for leaseTime more, and then lists them.
 	Renew(ctx context.Context, host ID, leaseTime time.Duration) ([]ClaimStatus, error)
 
-	// Submit changes a leaderboard's entries, in order. It returns how each id ranks afterwards.
+	// Submit changes a leaderboard's entries, in order. It returns a Ranking for each, which is empty unless that is wanted.
 	Submit(ctx context.Context, board Board, submissions []Submission) ([]Ranking, error)
 	// Rank reads a part of a leaderboard.
 	Rank(ctx context.Context, board Board, query Query) (Ranking, error)

@@ -133,6 +133,7 @@ func (g *Game) followExclusive() {
 	default:
 		if err := g.saves.requireExtended("exclusive saves"); err != nil {
 			g.letGo(err)
+			g.endIfUnused()
 			return
 		}
 		if g.lease == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -151,6 +152,9 @@ func TestHowLongALoadWaitsForALease(t *testing.T) {
 				f.run(0.2)
 				f.must(holder.Set("Coins", 2))
 				next := f.expectLoad(c.arrange(f, holder, l), c.least, c.most)
+				if warnings := strings.Count(f.log.String(), "a room that does not answer"); (warnings == 1) != (c.least > 0) {
+					f.Errorf("the wait was explained %d times", warnings)
+				}
 				if coins(next) != c.coins || holder.IsValid() && holder.Set("Coins", 0) == nil {
 					f.Fatalf("the next room has %d coins, want %d; or the first can still spend", coins(next), c.coins)
 				}

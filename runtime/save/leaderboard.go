@@ -57,6 +57,7 @@ func (s *Subsystem) SubmitScore(board storage.Board, score storage.Submission, d
 	if score.Keep != storage.KeepBest {
 		score.Receipt = storage.NewID()
 	}
+	score.WantsRank = done != nil
 	s.askBoard(&boardRequest{board: board, submission: &score}, done)
 	return nil
 }

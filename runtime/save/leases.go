@@ -2,6 +2,7 @@ package save
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,8 @@ const (
 	// A claim that must wait is made again after a delay, which doubles from the first to the last.
 	firstClaimDelay = 10 * time.Millisecond
 	lastClaimDelay  = 250 * time.Millisecond
+	// A holder that works has let go by then.
+	explainWaitAfter = 3 * time.Second
 )
 
 type leaseState int32
@@ -43,8 +46,8 @@ type lease struct {
 	state atomic.Int32
 	// confirmedAt is when the latest call began that found the lease held and not wanted.
 	confirmedAt atomic.Pointer[time.Time]
-	// claimDelay belongs to whoever works on the key's line.
-	claimDelay time.Duration
+	// These belong to whoever works on the key's line.
+	claimDelay, waited time.Duration
 }
 
 func (l *lease) currentState() leaseState { return leaseState(l.state.Load()) }
@@ -215,7 +218,13 @@ func (q *Queue) claimAgainLater(r *request) {
 	}
 	delay := min(max(2*r.lease.claimDelay, firstClaimDelay), lastClaimDelay)
 	r.lease.claimDelay = delay
-	time.AfterFunc(delay/2+rand.N(delay/2), func() { q.add(r) })
+	delay = delay/2 + rand.N(delay/2)
+	if r.lease.waited < explainWaitAfter && r.lease.waited+delay >= explainWaitAfter {
+		q.config.Log.Warn(fmt.Sprintf("the save %s is held by a room that does not answer, as after a crash; it loads when that lease runs out, "+
+			"within saves.lease_time", r.cursor.key))
+	}
+	r.lease.waited += delay
+	time.AfterFunc(delay, func() { q.add(r) })
 }
 
 func releaseOf(l *lease) *request {

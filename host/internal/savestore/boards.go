@@ -52,9 +52,11 @@ func (s *Store) Submit(ctx context.Context, name storage.Board, submissions []st
 			if err != nil {
 				return err
 			}
-			ranking, err := b.rank(storage.Query{ID: submission.ID})
-			if err != nil {
-				return err
+			var ranking storage.Ranking
+			if submission.WantsRank {
+				if ranking, err = b.rank(storage.Query{ID: submission.ID}); err != nil {
+					return err
+				}
 			}
 			rankings = append(rankings, ranking)
 		}
@@ -75,7 +77,8 @@ func (s *Store) Rank(ctx context.Context, name storage.Board, query storage.Quer
 
 // open returns the board's order and its latest turn. One with no entries takes the order that is wanted.
 func (b board) open(wantsLowestFirst bool) (lowestFirst bool, turn int64, err error) {
-	err = b.row(`SELECT lowest_first, turn FROM gamehost_boards`+inBoard+` AND EXISTS (SELECT 1 FROM gamehost_scores`+inBoard+`)`).Scan(&lowestFirst, &turn)
+	err = b.row(`SELECT lowest_first, turn FROM gamehost_boards`+inBoard+` AND EXISTS (SELECT 1 FROM gamehost_ranges`+inBoard+` AND entries > 0)`).
+		Scan(&lowestFirst, &turn)
 	if errors.Is(err, sql.ErrNoRows) {
 		return wantsLowestFirst, 0, b.startRanges()
 	}
@@ -91,10 +94,13 @@ func (r *scoreRow) fields() []any { return []any{&r.ID, &r.Score, &r.Data, &r.so
 
 const selectScores = `SELECT id, score, data, sort_key FROM gamehost_scores` + inBoard
 
-// find returns nil if the id has no entry.
+// find returns nil if the id has no entry. The inner query holds PostgreSQL to the primary key. Given three plain
+// conditions, it reads through the whole of a period that its statistics do not know yet, which it takes to be empty.
 func (b board) find(id string) (*scoreRow, error) {
 	var found scoreRow
-	err := b.row(selectScores+` AND id = $3`, id).Scan(found.fields()...)
+	err := b.row(`SELECT id, score, data, sort_key FROM (
+		SELECT * FROM gamehost_scores WHERE (id, board, period) >= ($3, $1, $2) ORDER BY id, board, period LIMIT 1
+	) AS nearest`+inBoard+` AND id = $3`, id).Scan(found.fields()...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -103,19 +109,17 @@ func (b board) find(id string) (*scoreRow, error) {
 
 func (b board) submit(s storage.Submission, turn int64) error {
 	old, err := b.find(s.ID)
-	if err != nil {
+	switch {
+	case err != nil || old == nil && s.Keep == storage.KeepNothing:
 		return err
-	}
-	if old == nil && s.Keep == storage.KeepNothing {
-		return nil
-	} else if old == nil {
+	case old == nil:
 		return b.insert(s.Apply(nil), s.LowestFirst, turn)
-	} else if s.Keep == storage.KeepNothing {
+	case s.Keep == storage.KeepNothing:
 		return b.remove(old)
 	}
 	entry := s.Apply(&old.Entry)
 	if entry.Score == old.Score {
-		return b.exec(`UPDATE gamehost_scores SET data = $4`+inBoard+` AND id = $3 AND data <> $4`, s.ID, string(entry.Data))
+		return b.exec(`UPDATE gamehost_scores SET data = $4`+inBoard+` AND sort_key = $3 AND data <> $4`, old.sortKey, string(entry.Data))
 	}
 	if err := b.remove(old); err != nil {
 		return err
@@ -134,7 +138,7 @@ func (b board) insert(entry storage.Entry, lowestFirst bool, turn int64) error {
 }
 
 func (b board) remove(row *scoreRow) error {
-	if err := b.exec(`DELETE FROM gamehost_scores`+inBoard+` AND id = $3`, row.ID); err != nil {
+	if err := b.exec(`DELETE FROM gamehost_scores`+inBoard+` AND sort_key = $3`, row.sortKey); err != nil {
 		return err
 	}
 	return b.addToRange(row.sortKey, -1)

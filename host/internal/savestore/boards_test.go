@@ -66,7 +66,7 @@ func TestEachWayToKeepAScore(t *testing.T) {
 func TestARepeatedSubmissionAddsOnce(t *testing.T) {
 	onAll(t, func(s anyStore) {
 		for range 2 {
-			if got := describe(s.submit(waves, storage.Submission{Receipt: 5, ID: "ann", Score: 3, Keep: storage.KeepSum})[0].Entries); got != "1:ann=3" {
+			if got := describe(s.submit(waves, storage.Submission{Receipt: 5, ID: "ann", Score: 3, Keep: storage.KeepSum, WantsRank: true})[0].Entries); got != "1:ann=3" {
 				s.Fatal(got)
 			}
 		}
@@ -139,11 +139,39 @@ func TestRanksAgreeWithASortedList(t *testing.T) {
 	})
 }
 
+// PostgreSQL plans by statistics, which always lack the newest period.
+func TestPostgresReadsOneRangeOfABoardWhateverItsStatisticsSay(t *testing.T) {
+	const entries = 5000
+	db := newPostgres(t)
+	store := db.open()
+	periods := []storage.Board{{Name: "waves", Period: "1"}, {Name: "waves", Period: "2"}, {Name: "waves", Period: "3"}}
+	fillBoard(t, store, periods[0], 3*entries)
+	fillBoard(t, store, periods[1], entries)
+	db.exec(store.db, `ALTER TABLE gamehost_scores SET (autovacuum_enabled = false); ANALYZE`)
+	fillBoard(t, store, periods[2], entries)
+	for _, period := range periods {
+		db.must(store.transact(t.Context(), writing, func(tx *sql.Tx) error {
+			rowsRead := func() (rows int) {
+				db.must(tx.QueryRow(`SELECT SUM(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname LIKE 'gamehost_scores%'`).Scan(&rows))
+				return rows
+			}
+			b, before := board{period, t.Context(), tx, 2 * defaultRangeSize}, rowsRead()
+			_, turn, err := b.open(false)
+			db.must(cmp.Or(err, b.submit(storage.Submission{ID: benchID(7), Score: 1, Keep: storage.KeepSum}, turn+1)))
+			_, err = b.rank(storage.Query{ID: benchID(7), Count: 5})
+			if rows := rowsRead() - before; rows == 0 || rows > 2*defaultRangeSize+100 {
+				t.Errorf("a Submit and an Around read %d rows in the period %s", rows, period.Period)
+			}
+			return err
+		}))
+	}
+}
+
 var benchEntries = flag.Int("entries", 1_000_000, "how many entries the leaderboard of BenchmarkLeaderboard has")
 
 // fillBoard writes what that many submissions would leave, in a few statements. Nine in ten entries share 30 scores, as
 // on a board of waves. Every range is one short of being split, which is the most that a rank may have to count.
-func fillBoard(b *testing.B, store *Store, entries int) {
+func fillBoard(b testing.TB, store *Store, name storage.Board, entries int) {
 	const rowsAtOnce, perRange = 100, 2*defaultRangeSize - 1
 	random := rand.New(rand.NewPCG(1, 2))
 	rows := make([]scoreRow, entries)
@@ -156,7 +184,7 @@ func fillBoard(b *testing.B, store *Store, entries int) {
 	}
 	insert := func(tx *sql.Tx, rows []scoreRow) error {
 		var values []string
-		args := []any{waves.Name, waves.Period, `{"Data":{"Name":"A player's name"}}`}
+		args := []any{name.Name, name.Period, `{"Data":{"Name":"A player's name"}}`}
 		for _, row := range rows {
 			values = append(values, fmt.Sprintf("($1, $2, $3, $%d, $%d, $%d)", len(args)+1, len(args)+2, len(args)+3))
 			args = append(args, row.ID, row.Score, row.sortKey)
@@ -171,7 +199,7 @@ func fillBoard(b *testing.B, store *Store, entries int) {
 		}
 		slices.SortFunc(rows, func(a, b scoreRow) int { return slices.Compare(a.sortKey, b.sortKey) })
 		rows[0].sortKey = lowestKey
-		filled := board{waves, b.Context(), tx, defaultRangeSize}
+		filled := board{name, b.Context(), tx, defaultRangeSize}
 		for chunk := range slices.Chunk(rows, perRange) {
 			err = cmp.Or(err, filled.exec(`INSERT INTO gamehost_ranges VALUES ($1, $2, $3, $4)`, chunk[0].sortKey, len(chunk)))
 		}
@@ -196,7 +224,7 @@ func BenchmarkLeaderboard(b *testing.B) {
 				b.Fatal(err)
 			}
 			defer store.Close()
-			fillBoard(b, store, *benchEntries)
+			fillBoard(b, store, waves, *benchEntries)
 			random := rand.New(rand.NewPCG(3, 4))
 			anyID := func() string { return benchID(random.IntN(*benchEntries)) }
 			rank := func(query storage.Query) (storage.Ranking, error) { return store.Rank(b.Context(), waves, query) }
@@ -207,7 +235,7 @@ func BenchmarkLeaderboard(b *testing.B) {
 			timeEach(b, "Get", func() (storage.Ranking, error) { return rank(storage.Query{ID: anyID()}) })
 			timeEach(b, "Around", func() (storage.Ranking, error) { return rank(storage.Query{ID: anyID(), Count: 50}) })
 			timeEach(b, "Submit", func() (storage.Ranking, error) {
-				rankings, err := store.Submit(b.Context(), waves, []storage.Submission{{Receipt: storage.NewID(), ID: anyID(), Score: 1, Keep: storage.KeepSum}})
+				rankings, err := store.Submit(b.Context(), waves, []storage.Submission{{Receipt: storage.NewID(), ID: anyID(), Score: 1, Keep: storage.KeepSum, WantsRank: true}})
 				return append(rankings, storage.Ranking{})[0], err
 			})
 		})

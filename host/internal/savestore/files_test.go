@@ -73,6 +73,14 @@ func TestDeletedFilesLoseNoAcknowledgedWrite(t *testing.T) {
 	}
 }
 
+func TestTwoServersShareALargeFile(t *testing.T) {
+	db, _ := newFile(t)
+	first, second := db.open(), db.open()
+	db.must(first.Swap(t.Context(), ada, 0, record(1, `{}`)))
+	db.exec(second.db, `CREATE TABLE filler AS SELECT zeroblob(17000000); PRAGMA wal_checkpoint(TRUNCATE)`)
+	db.expect(first, ada, record(1, `{}`))
+}
+
 func TestAWriteDuringWhichTheFileGoesIsNotAcknowledged(t *testing.T) {
 	db, path := newFile(t)
 	store := db.open()

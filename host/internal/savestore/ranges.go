@@ -58,11 +58,14 @@ func (b board) splitRange(firstKey []byte, entries int) error {
 // countAhead counts the entries that rank before a sort key.
 func (b board) countAhead(sortKey []byte) (ahead int, err error) {
 	var firstKey []byte
-	if err := b.row(`SELECT `+firstKeyOfRange, sortKey).Scan(&firstKey); err != nil {
+	var entries int
+	if err := b.row(`SELECT first_key, entries FROM gamehost_ranges`+inBoard+` AND first_key = `+firstKeyOfRange, sortKey).Scan(&firstKey, &entries); err != nil {
 		return 0, err
 	}
-	err = b.row(`SELECT (SELECT COALESCE(SUM(entries), 0) FROM gamehost_ranges`+inBoard+` AND first_key < $3)
-		+ (SELECT COUNT(*) FROM gamehost_scores`+inBoard+` AND sort_key >= $3 AND sort_key < $4)`, firstKey, sortKey).Scan(&ahead)
+	// The limit cuts nothing off. It tells PostgreSQL how few rows there are, so that it uses the index.
+	err = b.row(`SELECT (SELECT COALESCE(SUM(entries), 0) FROM gamehost_ranges`+inBoard+` AND first_key < $3) + COUNT(*) FROM (
+		SELECT 1 FROM gamehost_scores`+inBoard+` AND sort_key >= $3 AND sort_key < $4 ORDER BY sort_key LIMIT $5
+	) AS within`, firstKey, sortKey, entries).Scan(&ahead)
 	return ahead, err
 }
 

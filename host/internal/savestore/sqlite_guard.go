@@ -89,7 +89,7 @@ func (f *sqliteFile) repair(ctx context.Context, s *Store) error {
 	case !f.held.isIn(now):
 		return f.rescueLog(ctx, s)
 	case before != nil && (before.Size() != after.Size() || !before.ModTime().Equal(after.ModTime())):
-		return checkAfterOutsideWrite(ctx, s)
+		return checkAfterOutsideWrite(ctx, s, after.Size())
 	}
 	return nil
 }
@@ -149,11 +149,15 @@ func (f *sqliteFile) disconnect(s *Store) {
 
 // checkAfterOutsideWrite tells another SQLite program's work, which is fine, from a file that was
 // copied over this one, whose pages do not go with those in the log.
-func checkAfterOutsideWrite(ctx context.Context, s *Store) error {
-	verdict := ""
+func checkAfterOutsideWrite(ctx context.Context, s *Store, fileSize int64) error {
+	verdict, check := "", `PRAGMA integrity_check(1)`
+	// To check large leaderboards would hold up the store for longer than a lease lasts.
+	if fileSize > 16<<20 {
+		check = `PRAGMA integrity_check(gamehost_saves)`
+	}
 	_, err := s.db.ExecContext(ctx, `PRAGMA shrink_memory`) // forgets the cached pages
 	if err == nil {
-		err = s.db.QueryRowContext(ctx, `PRAGMA integrity_check(1)`).Scan(&verdict)
+		err = s.db.QueryRowContext(ctx, check).Scan(&verdict)
 	}
 	if err == nil && verdict != "ok" || s.dialect.isHopeless(err) {
 		return fmt.Errorf("%w: it was overwritten while the host had it open; stop the host, delete the -wal and -shm files, and restore a backup", save.ErrUnusable)
