@@ -114,7 +114,7 @@ func buildRequest(c bind.Call, fields requestFields) (outbound.Request, error) {
 		return r, errors.New("give only one of Json, Form and Body")
 	case bodies == 0:
 		r.Method = cmp.Or(r.Method, "GET")
-	case r.Method == "GET" || r.Method == "HEAD":
+	case slices.Contains([]string{"GET", "HEAD"}, r.Method):
 		return r, fmt.Errorf("a %s request has no body; put its parameters in Query", r.Method)
 	default:
 		r.Method = cmp.Or(r.Method, "POST")
