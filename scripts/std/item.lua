@@ -20,7 +20,7 @@ local WornLook = Class("WornLook", Visual, { Replicates = false, Upright = true,
 ---@field EquipSlot string "Hand", or where it is worn. It is empty for a `Use` from the bag.
 ---@field StackId integer
 ---@field AbilitySets (AbilitySet|string)[] What the pawn is given while the item is equipped.
----@field LookClass Visual? In place of the usual place and size of its look.
+---@field LookClass ClassWithValues|Visual|false In place of the usual place and size of its look.
 ---@field look Visual? What shows on the pawn. A dedicated server has none.
 ---@field private grants Handle[]
 ---@field private grantedModule string

@@ -55,6 +55,7 @@ local cache = {}
 ---@param source table?
 ---@return std.ItemRow
 local function withDefaults(name, source)
+  ---@type table<string, any>
   local row = { IsMissing = source == nil }
   for column, value in pairs(DEFAULTS) do
     row[column] = value

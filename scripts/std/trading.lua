@@ -135,7 +135,7 @@ function Trade:Cancel()
   other:finish("Trade.Cancelled")
 end
 
----@private
+---@package
 ---@param notice string
 function Trade:finish(notice)
   if self.watch then self.watch:Cancel() end

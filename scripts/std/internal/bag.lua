@@ -83,7 +83,8 @@ end
 ---@param controller Controller
 ---@param size integer
 ---@param isSaved boolean
----@return std.Bag?, string?
+---@return std.Bag?
+---@return string?
 function Bag.open(controller, size, isSaved)
   if not controller:IsA(PlayerController) then return newBag(nil, nil, size, controller.PlayerState ~= nil) end
   ---@cast controller PlayerController
@@ -289,7 +290,7 @@ local function sum(a, b)
 end
 
 --- Puts into the save what the bag will hold if the trade goes through.
----@private
+---@package
 ---@param other std.TradeSide
 function Bag:writeOutcome(other)
   local outcome, kept = stacks.copyAll(self:getSlots()), self.kept
@@ -301,7 +302,7 @@ function Bag:writeOutcome(other)
   self.kept = kept
 end
 
----@private
+---@package
 ---@param giver std.TradeSide The other side, or this bag's own if the trade failed.
 function Bag:endTrade(giver)
   self:receive(giver.given)

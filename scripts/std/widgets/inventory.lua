@@ -96,12 +96,12 @@ local InventoryWidget = Class("InventoryWidget", MenuWidget, {
   ToggleAction = "Inventory",
   Children = {
     InventorySlots = BagGrid { EntryClass = Slot },
-    InventoryTitle = TextWidget { Width = 13.5, Scale = 1 },
-    InventoryDetails = TextWidget { Width = 15, Height = 3, Scale = 0.9, Color = "#a9b2c3" },
     InventoryButtons = PanelWidget {
       Layout = "Row",
       Children = { InventoryUse = UseButton, InventorySplit = SplitButton, InventoryDrop = DropButton },
     },
+    InventoryTitle = TextWidget { Width = 13.5 },
+    InventoryDetails = TextWidget { Width = 15, Height = 3, Scale = 0.9, Color = "#a9b2c3" },
   },
 })
 

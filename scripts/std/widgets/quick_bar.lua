@@ -5,6 +5,7 @@ local Slot = Class("QuickSlot", ItemSlot)
 
 function Slot:Refresh()
   Slot.Super.Refresh(self)
+  self.Tooltip = self.Item and ItemSlot.getTitle(self.Item) or "" -- a longer one would cover the HUD after a tap
   self.Marked = self.Index == self.Controller.Equipment.Selected
 end
 

@@ -28,7 +28,7 @@ local function offer(widget, id, count)
 end
 
 ---@class std.TradeBagSlot: std.ItemSlot
-local BagSlot = Class("TradeBagSlot", ItemSlot, { Width = 2.2, DropTag = "Trade.Offered" })
+local BagSlot = Class("TradeBagSlot", ItemSlot, { Width = 2, DropTag = "Trade.Offered" })
 
 function BagSlot:Refresh()
   BagSlot.Super.Refresh(self)
@@ -106,7 +106,7 @@ local TradeWidget = Class("TradeWidget", MenuWidget, {
     },
     TradeStatus = TextWidget { Width = 17, Scale = 0.9, Color = "#a9b2c3" },
     TradeButtons = PanelWidget { Layout = "Row", Children = { TradeAmount = Amount, TradeConfirm = Confirm } },
-    TradeBag = BagGrid { Columns = 6, EntryClass = BagSlot },
+    TradeBag = BagGrid { Columns = 7, EntryClass = BagSlot },
   },
 })
 
