@@ -131,8 +131,17 @@ local function play(seed)
   assert.equal(3 * STARTING.Coin, expected.Coin)
   game:SetNet { Latency = 0.04, Jitter = 0.03, Loss = 0.15, Duplicate = 0.05 }
 
+  local function playFor(seconds, interval)
+    for _ = 1, seconds / interval do
+      for _, name in ipairs(NAMES) do
+        if clients[name] and clients[name]:IsConnected() then clients[name]:Eval(act, random:Int(1, 2 ^ 30)) end
+      end
+      game:Step(interval)
+    end
+  end
+
   local function disturb(name)
-    local roll = random:Int(1, 8)
+    local roll = random:Int(1, 9)
     if roll == 1 then
       clients[name]:Disconnect()
       clients[name] = nil
@@ -151,15 +160,18 @@ local function play(seed)
     elseif roll == 6 then
       -- Another room takes the bag's lease, while the player is still busy in this one.
       local visitor = game:Join { Name = name, Room = "new:test", Wait = false }
-      for _ = 1, 30 do
-        for _, other in ipairs(NAMES) do
-          if clients[other] and clients[other]:IsConnected() then clients[other]:Eval(act, random:Int(1, 2 ^ 30)) end
-        end
-        game:Step(1 / 15)
-      end
+      playFor(2, 1 / 15)
       visitor:Disconnect()
       clients[name]:Disconnect()
       clients[name] = nil
+    elseif roll == 7 then
+      -- In the longer outage the leases come into doubt, and the saves take no changes.
+      Test.SetStoreAway(true)
+      playFor(random:Pick { 2, 2, 14 }, 0.2)
+      clients[name]:Disconnect()
+      clients[name] = nil
+      playFor(0.6, 0.2)
+      Test.SetStoreAway(false)
     else
       clients[game:Eval(confirmAndKick) or ""] = nil
     end
