@@ -1,9 +1,9 @@
 -- Players on a bad network do random things with their items, and no item is ever made or lost.
--- For a long run, raise SEEDS.
-local SEEDS, ROUNDS = 2, 250
+-- A run goes on until it has had its rounds and its trades. For a long test, raise SEEDS.
+local SEEDS, ROUNDS, TRADES = 2, 200, 6
 
 local NAMES = { "Ann", "Bob", "Cy" }
-local STARTING = { Coin = 23, Arrow = 7, Sword = 2, Key = 1 }
+local STARTING = { Coin = 17, Arrow = 6, Sword = 2, Key = 1 }
 
 local ITEMS = [[
   return DataTable {
@@ -28,7 +28,9 @@ local function act(seed)
   local bag, trade = controller.Inventory, controller:Has("Trade") and controller.Trade
   local slot, other, count = random:Int(1, 8), random:Int(-1, 10), random:Pick { 1, 2, 3, 0, -2, 999 }
   if random:Chance(0.5) then count = nil end
-  local roll = random:Int(1, 20)
+  if random:Chance(0.7) then slot = random:Pick(require("std.internal.stacks").usedSlots(bag.Slots)) or slot end
+  -- Too many changes would keep any trade from being confirmed.
+  local roll = random:Int(1, trade and trade.State == "Open" and 50 or 20)
   if roll <= 3 then
     bag:Move(slot, other, count)
   elseif roll <= 5 then
@@ -44,9 +46,9 @@ local function act(seed)
     return
   elseif trade.State ~= "Open" then
     trade:Request(trade.Partner or random:Pick(World.GameState.PlayerArray))
-  elseif roll == 7 and random:Chance(0.3) then
+  elseif roll == 7 or trade.Problem ~= "None" then
     trade:Cancel()
-  elseif roll <= 9 or #trade.Mine + #trade.Theirs == 0 then
+  elseif roll <= 11 or #trade.Mine + #trade.Theirs == 0 then
     trade:Offer(slot, count)
   else
     trade:Confirm()
@@ -156,7 +158,7 @@ local function play(seed)
     elseif roll == 5 then
       assert(game:Edit { ["experiences/test.lua"] = EXPERIENCE:format(random:Pick { "", '"std.inventory"' }, 8) })
       game:Step(0.1)
-      assert(game:Edit { ["experiences/test.lua"] = EXPERIENCE:format('"std.trading"', random:Int(5, 9)) })
+      assert(game:Edit { ["experiences/test.lua"] = EXPERIENCE:format('"std.trading"', random:Int(6, 10)) })
     elseif roll == 6 then
       -- Another room takes the bag's lease, while the player is still busy in this one.
       local visitor = game:Join { Name = name, Room = "new:test", Wait = false }
@@ -177,11 +179,14 @@ local function play(seed)
     end
   end
 
-  for round = 1, ROUNDS do
+  local round = 0
+  while round < ROUNDS or game:Eval(function() return World.GameState.trades end) < TRADES do
+    round = round + 1
+    assert(round < 10 * ROUNDS, "the players cannot trade")
     for _, name in ipairs(NAMES) do
       if clients[name] then
         clients[name]:Eval(act, random:Int(1, 2 ^ 30))
-        if random:Chance(0.03) then disturb(name) end
+        if random:Chance(0.025) then disturb(name) end
       elseif random:Chance(0.3) then
         clients[name] = assert(game:Join { Name = name })
       end
@@ -199,7 +204,7 @@ local function play(seed)
   game:SetNet {}
   game:Step(2)
   local _, ground = game:Eval(census)
-  assert.is_true(checks > ROUNDS / 4 and sawDrop and game:Eval(function() return World.GameState.trades end) > 0)
+  assert(checks > ROUNDS / 4 and sawDrop, "the run did too little to prove anything")
   game:Stop()
   game = Test.Start { Files = files }
   for _, name in ipairs(NAMES) do
