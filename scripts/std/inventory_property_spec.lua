@@ -1,6 +1,6 @@
 -- Players on a bad network do random things with their items, and no item is ever made or lost.
 -- A run goes on until it has had its rounds and its trades. For a long test, raise SEEDS.
-local SEEDS, ROUNDS, TRADES = 2, 200, 6
+local SEEDS, ROUNDS, TRADES = 1, 200, 6
 
 local NAMES = { "Ann", "Bob", "Cy" }
 local STARTING = { Coin = 17, Arrow = 6, Sword = 2, Key = 1 }

@@ -30,7 +30,7 @@ function ItemSlot.getDetails(stack)
   return table.concat(lines, "\n")
 end
 
---- An item with no icon shows the start of its title.
+--- An item with no icon shows two letters of its title, which fit in any script.
 ---@param stack std.Stack
 ---@param row std.ItemRow
 ---@return string
@@ -38,7 +38,7 @@ local function cornerText(stack, row)
   local text = stack.IsWorn and "✓" or stack.Count > 1 and tostring(stack.Count) or ""
   if row.Icon ~= "" then return text end
   local title = Translate(row.Title)
-  return title:sub(1, (utf8.offset(title, 5) or #title + 1) - 1) .. "\n" .. text
+  return title:sub(1, (utf8.offset(title, 3) or #title + 1) - 1) .. "\n" .. text
 end
 
 function ItemSlot:Refresh()
