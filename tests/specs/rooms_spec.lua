@@ -149,6 +149,16 @@ describe("a room", function()
     assert.equal("crypt", list(game)[1].Info.Map)
   end)
 
+  it("takes an edit together with the others, or not at all", function()
+    local game = start()
+    local dungeon = create(game, { Playlist = "dungeon" })
+    assert.is_false((game:Edit { ["experiences/slow.lua"] = "error('a slip')" }))
+    assert.matches('playlist "slow" could no longer open', game:Errors()[1])
+    local marked = MODE:format("false"):gsub("return Mode%s*$", "Mode.Mark = 1 return Mode")
+    assert(game:Edit { ["experiences/slow.lua"] = PLAIN, ["scripts/server/mode.lua"] = marked })
+    assert.equal(1, dungeon:Eval(function() return World.GameMode.Mark end))
+  end)
+
   it("is out of a client's reach", function()
     local ann = start():Join {}
     assert.matches("only the server", select(2, pcall(ann.Eval, ann, function() return Room.Code end)))

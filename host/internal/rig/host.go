@@ -219,7 +219,7 @@ func (g *Game) Edit(changes map[string][]byte) (ok bool, report string) {
 	}
 	others := slices.DeleteFunc(g.running(), func(other *Game) bool { return other == g })
 	program := scripting.Compile(files, g.rig.Settings.Lua)
-	trial := machine.Trial{Config: g.config, Playlists: g.rig.Settings.Playlists, HasClients: g.server.Driver() != nil}
+	trial := machine.Trial{Config: g.config, Playlists: g.playlists[1:], HasClients: g.server.Driver() != nil}
 	for _, room := range g.running() {
 		trial.Playing = append(trial.Playing, room.server.Director().Current().Name)
 	}

@@ -244,7 +244,7 @@ func TestAThousandRandomEditsInAMatch(t *testing.T) {
 	const seed, edits = 11, 1000
 	random, running := rand.New(rand.NewPCG(seed, 0)), draft{rpc: "Int", name: "Name", oldName: "None", screen: 1, rarity: "Epic"}
 	g := startGame(t, seed, running.files())
-	g.rig.Settings.Playlists = []config.Playlist{{Name: "main", Experience: "test"}, {Name: "other", Experience: "other"}}
+	g.playlists = append(g.playlists, config.Playlist{Name: "main", Experience: "test"}, config.Playlist{Name: "other", Experience: "other"})
 	stayers := []*Client{join(t, g, true), join(t, g, true)}
 	first := heroes(g.server.Engine())[0]
 	began := g.server.Engine().Time() - float64(first.Get("Beats").Int())/10
