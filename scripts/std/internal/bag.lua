@@ -86,7 +86,7 @@ end
 ---@return std.Bag?
 ---@return string?
 function Bag.open(controller, size, isSaved)
-  if not controller:IsA(PlayerController) then return newBag(nil, nil, size, controller.PlayerState ~= nil) end
+  if not controller:IsA(PlayerController) then return newBag(nil, nil, size, controller.PlayerState ~= nil), nil end
   ---@cast controller PlayerController
   local slot = isSaved and controller.SaveSlot or ""
   if slot == "" then
