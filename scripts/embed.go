@@ -10,5 +10,5 @@ var Std embed.FS
 
 // Samples holds the scripts of the sample games.
 //
-//go:embed */*.lua */*.csv */server/*.lua
+//go:embed */*.lua */*.csv */server/*
 var Samples embed.FS

@@ -108,7 +108,7 @@ function GamePhases:Start(tag, options)
     if depth == #names or not active[depth] or active[depth].Tag ~= outer then
       self:removeFrom(depth)
       self.lastId = self.lastId + 1
-      active[depth] = { Tag = outer, Id = self.lastId }
+      active[depth] = { Tag = outer, Id = self.lastId, Title = "", EndsAt = 0 }
     end
   end
   active[#names].Title = options.Title or ""

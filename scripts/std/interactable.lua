@@ -6,7 +6,7 @@ local MOUNTING_DEPTH = 0.6
 --- Lets players use its actor, in a game with the feature `std.interaction`. The actor may have two methods:
 --- `CanInteract(pawn, interactable)` on every machine, and `OnInteract(pawn, interactable)` on the server.
 ---@class std.Interactable: Component
----@field Prompt string
+---@field Prompt string "Use" if it is empty.
 ---@field Range number From the pawn's location to the component's.
 ---@field HoldTime number The seconds for which the key must be held.
 ---@field Enabled boolean
@@ -14,7 +14,7 @@ local MOUNTING_DEPTH = 0.6
 ---@field OnInteract Event `(pawn)`, on the server.
 local Interactable = Class("Interactable", Component, {
   Properties = {
-    Prompt = Type.String { Default = "Use", Replicate = "All" },
+    Prompt = Type.String { Replicate = "All" },
     Range = Type.Float { Default = 2, Min = 0, Replicate = "All" },
     HoldTime = Type.Float { Min = 0, Replicate = "All" },
     Enabled = Type.Bool { Default = true, Replicate = "All" },

@@ -59,7 +59,7 @@ local function answer(name, text) World:GetPlacedActor(name).Answer = text end
 describe("std.interaction", function()
   it("prompts for the nearest thing, and a tap uses it once", function()
     local game, ann = start(0)
-    assert.equal("[E]  Pull", ann:Eval(shown).PromptText)
+    assert.equal("[E] Pull", ann:Eval(shown).PromptText)
     assert.same({ "Ann pulls near" }, hold(game, ann, 0.04))
   end)
 

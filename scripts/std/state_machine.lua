@@ -7,13 +7,13 @@ local MAX_CHANGES_AT_ONCE = 32
 ---@field Initial string
 ---@field State string Empty until it first thinks.
 ---@field ThinkTime number
----@field OnStateChanged Event `(state, old)`, on every machine that has the actor.
+---@field OnStateChanged Event `(state, old)`, on the server.
 ---@field private enteredAt number?
 ---@field private isLeaving boolean?
 local StateMachine = Class("StateMachine", Component, {
   Properties = {
     Initial = "Idle",
-    State = Type.String { Replicate = "All" },
+    State = "", -- it does not replicate, so that a class under server/ may have a machine
     ThinkTime = Type.Float { Default = 0.2, Min = 0 },
   },
   Events = { "OnStateChanged" },
@@ -23,9 +23,6 @@ function StateMachine:BeginPlay()
   -- Machines that were made together think in different frames.
   if self:HasAuthority() then self:After(math.random() * self.ThinkTime, "think") end
 end
-
----@param old string
-function StateMachine:OnRep_State(old) self.OnStateChanged:Broadcast(self.State, old) end
 
 ---@param state any
 ---@return boolean

@@ -20,12 +20,12 @@ local WALKS = [[
   function Guard:OnEnter_Walk() print("walk") end ]]
 
 describe("std.state_machine", function()
-  it("enters, thinks and leaves, and clients see the state", function()
+  it("enters, thinks and leaves, on the server alone", function()
     local game = start(WALKS)
     local ann = game:Join {}
     game:Step(2)
     assert.same({ "idle", "up", "walk" }, game:Output())
-    assert.equal("Walk", ann:Eval(state))
+    assert.equal("Walk", game:Eval(state))
     assert.same({}, ann:Output())
   end)
 
@@ -45,6 +45,22 @@ describe("std.state_machine", function()
     game:Step(0.3)
     assert.equal("Idle", game:Eval(state))
     assert.matches("removed the state Walk", game:Logs()[1].Text)
+  end)
+
+  it("thinks for a controller under server/ only while that has a pawn", function()
+    local game = start("")
+    assert(game:Edit {
+      ["scripts/server/brain.lua"] = [[
+        local Brain = Class("Brain", AIController, { Components = { States = "std.state_machine" } })
+        function Brain:OnEnter_Idle() print(self.Pawn ~= nil) end
+        return Brain]],
+    })
+    game:Eval(function() World:SpawnActor("server.brain") end)
+    game:Step(1)
+    assert.same({ "idle" }, game:Output())
+    game:Eval(function() World:GetActorOfClass("server.brain"):Possess(World:SpawnActor(Pawn)) end)
+    game:Step(1)
+    assert.same({ "true" }, game:Output())
   end)
 
   it("lets a state destroy the actor", function()

@@ -3,11 +3,14 @@ local PromptText = Class("PromptText", TextWidget)
 
 function PromptText:Refresh()
   local interaction = self.Controller.Interaction --[[@as std.Interaction]]
-  local target, key = assert(interaction.Target), self.Parent.Key
+  local target = assert(interaction.Target)
+  local words = { Key = self.Parent.Key, Prompt = target.Prompt ~= "" and target.Prompt or Text("std.prompt.use") }
   if interaction.Refusal ~= "" then
     self.Text, self.Color = interaction.Refusal, "#ffb0a0"
+  elseif target.HoldTime > 0 then
+    self.Text, self.Color = Text("std.prompt.hold", words), ""
   else
-    self.Text, self.Color = (target.HoldTime > 0 and "Hold [%s]  %s" or "[%s]  %s"):format(key, target.Prompt), ""
+    self.Text, self.Color = Text("std.prompt.press", words), ""
   end
 end
 

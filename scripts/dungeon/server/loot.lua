@@ -1,0 +1,1 @@
+return DataTable { File = "loot.csv", Fields = require("std.loot_fields") }
