@@ -1,3 +1,5 @@
+//go:build !js
+
 package scripting
 
 import "github.com/gamehost/gamehost/scripting/internal/spec"

@@ -19,6 +19,10 @@ type Progress func(done float64)
 
 const withoutGo = "Or run `gamehost export DIR` on a machine that has Go, and set web.client to a copy of that folder."
 
+// smallerBindings turns off inlining in the declarations of the Lua API. Most of that code runs once, and
+// inlining it adds about 200 KB to the download.
+const smallerBindings = "-gcflags=github.com/gamehost/gamehost/scripting/internal/api=-l"
+
 // compiler runs the go command in one folder.
 type compiler struct {
 	dir string
@@ -108,7 +112,7 @@ func (c compiler) compile(ctx context.Context, pkg string, progress Progress) (*
 
 func (c compiler) build(ctx context.Context, pkg, output string, progress Progress) error {
 	// With these flags the same source gives the same bytes in any folder, so browsers keep their copy.
-	flags := []string{"-trimpath", "-buildvcs=false"}
+	flags := []string{"-trimpath", "-buildvcs=false", smallerBindings}
 	stale, err := c.output(ctx, append(append([]string{"list"}, flags...), "-deps", "-f", "{{if .Stale}}{{.ImportPath}}{{end}}", pkg)...)
 	if err != nil {
 		return err

@@ -136,7 +136,7 @@ func TestTheClientLacksTheServersLibraries(t *testing.T) {
 	heavy := []string{
 		"crypto/tls", "crypto/x509", "net/http", "database/sql", "text/template", "archive/zip", "github.com/golang-jwt", "github.com/MicahParks",
 		"github.com/BurntSushi", "github.com/gobwas", "github.com/panjf2000", "github.com/prometheus", "github.com/xuri", "github.com/google/go-dap",
-		"golang.org/x/text/encoding/htmlindex", "vendor/golang.org/x/net",
+		"golang.org/x/text/encoding/htmlindex", "vendor/golang.org/x/net", "github.com/gamehost/gamehost/scripting/internal/spec",
 	}
 	for pkg := range strings.FieldsSeq(imports) {
 		for _, name := range heavy {
