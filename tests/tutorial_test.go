@@ -176,7 +176,7 @@ func TestTheExamplesOfSpecsPass(t *testing.T) {
 	for _, block := range blocksOf(t, "specs.md") {
 		r.write(block[2])
 	}
-	r.typeCommands("$ gamehost test\n5 passed, 0 failed\n$ gamehost check\nno problems")
+	r.typeCommands("$ gamehost test\n6 passed, 0 failed\n$ gamehost check\nno problems")
 }
 
 func TestWatchRunsTheSpecsAgainAfterASave(t *testing.T) {
