@@ -22,6 +22,5 @@ type poller struct{}
 
 func (*poller) start(*Listener) {}
 func (*poller) takeOver()       {}
-func (*poller) recall()         {}
 func (*poller) poll()           {}
 func (*poller) stop()           {}

@@ -12,28 +12,9 @@ import (
 	"github.com/panjf2000/gnet/v2"
 )
 
-// socketEvents is what gnet calls for WebSockets, on its loop.
-type socketEvents struct{ gnet.BuiltinEventEngine }
-
-func (*socketEvents) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
-	return nil, c.Context().(*gnetCarrier).opened(c)
-}
-
-func (*socketEvents) OnTraffic(c gnet.Conn) gnet.Action {
-	data, _ := c.Next(-1) // all that is buffered, so never short
-	return c.Context().(*gnetCarrier).traffic(c, data)
-}
-
-func (*socketEvents) OnClose(c gnet.Conn, _ error) gnet.Action {
-	if carrier, ok := c.Context().(*gnetCarrier); ok {
-		carrier.closed()
-	}
-	return gnet.None
-}
-
-// udpEvents is for a loop that has the UDP socket too.
+// udpEvents is what gnet calls for the UDP socket, on its loop.
 type udpEvents struct {
-	socketEvents
+	gnet.BuiltinEventEngine
 	listener *Listener
 	engine   gnet.Engine
 	running  chan struct{}
@@ -58,9 +39,6 @@ func (e *udpEvents) OnTick() (time.Duration, gnet.Action) {
 }
 
 func (e *udpEvents) OnTraffic(c gnet.Conn) gnet.Action {
-	if _, isWebSocket := c.Context().(*gnetCarrier); isWebSocket {
-		return e.socketEvents.OnTraffic(c)
-	}
 	if from, ok := c.RemoteAddr().(*net.UDPAddr); ok {
 		udp := &e.listener.udp
 		udp.socket.noteConn(c)

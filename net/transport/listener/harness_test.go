@@ -16,8 +16,8 @@ import (
 // patience only ends a test that has already failed.
 const patience = 30 * time.Second
 
-// "polled" is UDP with an owner that calls Poll.
-var schemes = []string{"udp", "polled", "ws", "wss"}
+// "polled" is UDP with an owner that calls Poll, and "polled-ws" is WebSocket with one.
+var schemes = []string{"udp", "polled", "ws", "polled-ws", "wss"}
 
 type end struct {
 	*session.Conn
@@ -56,9 +56,9 @@ func newRig(t testing.TB, scheme string, config listener.Config) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{Listener: l, t: t, address: l.Addr().String(), started: time.Now(), polls: scheme == "polled"}
+	r := &rig{Listener: l, t: t, address: l.Addr().String(), started: time.Now(), polls: strings.HasPrefix(scheme, "polled")}
 	switch scheme {
-	case "ws":
+	case "ws", "polled-ws":
 		r.web = httptest.NewServer(l)
 	case "wss":
 		r.web = httptest.NewTLSServer(l)

@@ -55,9 +55,10 @@ type Listener struct {
 	stopped   chan struct{} // the loop has ended
 	engineErr error
 
-	udp     udpEndpoint
-	sockets socketSet
-	http    httpConns
+	udp        udpEndpoint
+	sockets    socketSet
+	socketLoop socketLoop
+	http       httpConns
 
 	wake, ready   chan struct{}
 	quit, greeted chan struct{}
@@ -93,7 +94,11 @@ func Listen(config Config) (*Listener, error) {
 	l.sockets.quota = quota.New(config.Server.MaxConnections, config.Server.MaxPerAddress, socketsPerSession)
 	l.http.quota = quota.New(config.Server.MaxConnections, config.Server.MaxPerAddress, httpConnsPerSession)
 	l.sockets.open = map[*webSocket]struct{}{}
+	if err := l.socketLoop.start(l); err != nil {
+		return nil, fmt.Errorf("cannot start the event loop of WebSockets: %w", err)
+	}
 	if l.loop, err = startLoop(l); err != nil {
+		l.socketLoop.stop()
 		return nil, fmt.Errorf("cannot listen on UDP %s: %w", config.Address, err)
 	}
 	go l.greet()
@@ -115,8 +120,11 @@ func (l *Listener) Accept() *session.Conn { return l.server.Accept() }
 func (l *Listener) Ready() <-chan struct{} { return l.ready }
 
 // Poll reads the UDP datagrams that are waiting. Calling it is optional: a room that does so before
-// each frame lets a Listener on Linux read in batches, and stop waking for each datagram.
-func (l *Listener) Poll() { l.udp.poller.poll() }
+// each frame lets a Listener stop waking for each message of a WebSocket and, on Linux, for each datagram.
+func (l *Listener) Poll() {
+	l.socketLoop.notePoll()
+	l.udp.poller.poll()
+}
 
 // Flush sends, in as few system calls as it can, the UDP datagrams that connections have flushed.
 // A room calls it once a frame, after the Flush of each of its connections.
@@ -140,6 +148,7 @@ func (l *Listener) Close(reason string) {
 		<-l.greeted
 		l.server.Close(reason)
 		l.sockets.close()
+		l.socketLoop.stop()
 		l.udp.close()
 		l.loop.stop()
 		<-l.stopped

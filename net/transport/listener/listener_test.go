@@ -257,7 +257,7 @@ func sendStrayDatagrams(t *testing.T, scheme string) {
 	}
 }
 
-func TestPollingGivesWayToAWebSocket(t *testing.T) {
+func TestUDPAndAWebSocketArePolledTogether(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "polled", listener.Config{})
 	first, firstOnServer := r.join(transport.DialConfig{})
@@ -275,11 +275,13 @@ func TestPollingGivesWayToAWebSocket(t *testing.T) {
 
 func TestDatagramsAreReadWhenPollingStops(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, "polled", listener.Config{})
-	client, server := r.join(transport.DialConfig{})
-	r.polls = false
-	if err := client.SendReliable(pattern(1_000_000)); err != nil {
-		t.Fatal(err)
+	for _, scheme := range []string{"polled", "polled-ws"} {
+		r := newRig(t, scheme, listener.Config{})
+		client, server := r.join(transport.DialConfig{})
+		r.polls = false
+		if err := client.SendReliable(pattern(1_000_000)); err != nil {
+			t.Fatal(err)
+		}
+		r.until("the message arrives", func() bool { return len(server.reliable) == 1 })
 	}
-	r.until("the message arrives", func() bool { return len(server.reliable) == 1 })
 }

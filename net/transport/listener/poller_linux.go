@@ -41,7 +41,7 @@ func (p *poller) start(l *Listener) {
 	p.polledAt.Store(int64(-pollerPatience))
 }
 
-// takeOver holds the event loop for as long as polling pays. WebSockets need the loop, so they rule it out.
+// takeOver holds the event loop for as long as polling pays.
 func (p *poller) takeOver() {
 	if !p.isWanted() {
 		return
@@ -88,11 +88,8 @@ func (p *poller) startNap() {
 
 func (p *poller) isWanted() bool {
 	l := p.listener
-	return !p.stopped.Load() && l.sockets.count.Load() == 0 && l.now()-time.Duration(p.polledAt.Load()) < pollerPatience
+	return !p.stopped.Load() && l.now()-time.Duration(p.polledAt.Load()) < pollerPatience
 }
-
-// recall gives the event loop back at once.
-func (p *poller) recall() { signal(p.recalled) }
 
 func (p *poller) poll() {
 	now := p.listener.now()
@@ -139,5 +136,5 @@ func (p *poller) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopped.Store(true)
-	p.recall()
+	signal(p.recalled)
 }

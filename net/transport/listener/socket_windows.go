@@ -32,3 +32,7 @@ func (s *udpSocket) send(to destination, datagram []byte) {
 }
 
 func (s *udpSocket) close() {}
+
+// No gnetCarrier is made here, so nothing calls these.
+func writeSocket(int, []byte) int        { return 0 }
+func readSocket(int, []byte) (int, bool) { return 0, true }

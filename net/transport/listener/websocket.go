@@ -23,7 +23,6 @@ const defaultIdleSocket = 10 * time.Second
 type socketSet struct {
 	quota *quota.Quota
 	alive sync.WaitGroup
-	count atomic.Int32
 
 	mu     sync.Mutex
 	open   map[*webSocket]struct{}
@@ -45,7 +44,7 @@ func (s *socketSet) close() {
 
 // carrier moves a WebSocket's bytes, and calls its ended when it is done. Its methods are safe from any goroutine.
 type carrier interface {
-	wake() // write what is queued
+	send() // write what is queued
 	abort()
 }
 
@@ -56,6 +55,10 @@ type webSocket struct {
 	from     netip.AddrPort
 	framing  *websocket.Socket
 	admitted atomic.Bool
+	// readable is the carrier, if it is one that the session's owner can read from.
+	readable atomic.Pointer[gnetCarrier]
+	// hasRead is set once Read has tried the socket, until it returns nil. So a flood cannot hold up a frame.
+	hasRead bool
 
 	mu       sync.Mutex
 	carrier  carrier     // nil before the upgrade and after the end
@@ -78,8 +81,6 @@ func (l *Listener) newWebSocket(from netip.AddrPort) (*webSocket, error) {
 	s.deadline = time.AfterFunc(cmp.Or(max(l.config.Server.Timeout, 0), defaultIdleSocket), s.expire)
 	set.open[s] = struct{}{}
 	set.alive.Add(1)
-	set.count.Add(1)
-	l.udp.poller.recall()
 	return s, nil
 }
 
@@ -89,7 +90,7 @@ func (s *webSocket) attach(c carrier) {
 	if s.carrier = c; s.aborted {
 		c.abort()
 	} else {
-		c.wake()
+		c.send()
 	}
 }
 
@@ -115,7 +116,6 @@ func (s *webSocket) ended(err error) {
 	delete(set.open, s)
 	set.mu.Unlock()
 	set.quota.Release(s.from.Addr())
-	set.count.Add(-1)
 	set.alive.Done()
 }
 
@@ -134,13 +134,27 @@ func (s *webSocket) deliver(datagram []byte) {
 	}
 }
 
+// Read gives what has been delivered. When that runs out, it tries the socket itself, once.
+func (s *webSocket) Read(now time.Duration) []byte {
+	datagram := s.Inbox.Read(now)
+	if g := s.readable.Load(); datagram == nil && !s.hasRead && g != nil {
+		s.hasRead = true
+		g.readIfLoopSleeps()
+		datagram = s.Inbox.Read(now)
+	}
+	if datagram == nil {
+		s.hasRead = false
+	}
+	return datagram
+}
+
 func (s *webSocket) Write(_ time.Duration, datagram []byte) { s.framing.Queue(datagram) }
 
 func (s *webSocket) Flush(time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.carrier != nil && s.framing.Pending() {
-		s.carrier.wake()
+		s.carrier.send()
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 
 func eachWebSocket(t *testing.T, config listener.Config, test func(t *testing.T, r *rig)) {
 	t.Parallel()
-	for _, scheme := range []string{"ws", "wss"} {
+	for _, scheme := range []string{"ws", "polled-ws", "wss"} {
 		t.Run(scheme, func(t *testing.T) {
 			t.Parallel()
 			test(t, newRig(t, scheme, config))
@@ -154,7 +154,12 @@ func TestCloseDoesNotWaitForAPeerThatNeverAnswers(t *testing.T) {
 }
 
 func TestACutSocketIsADrop(t *testing.T) {
-	r := newRig(t, "ws", longTimeout)
+	for _, scheme := range []string{"ws", "polled-ws"} {
+		t.Run(scheme, func(t *testing.T) { testACutSocket(t, newRig(t, scheme, longTimeout)) })
+	}
+}
+
+func testACutSocket(t *testing.T, r *rig) {
 	proxy, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -175,6 +180,7 @@ func TestACutSocketIsADrop(t *testing.T) {
 	}()
 	r.address = "ws://" + proxy.Addr().String()
 	client, server := r.join(transport.DialConfig{})
+	exchange(r, client, server, 100)
 	cut()
 	r.until("both notice", func() bool { return client.isClosed() && server.isClosed() })
 	wantClosed(t, client, session.Dropped, "connection lost")

@@ -2,11 +2,9 @@ package listener
 
 import (
 	"errors"
-	"net"
 	"net/netip"
 	"os"
 
-	"github.com/panjf2000/gnet/v2"
 	"golang.org/x/sys/unix"
 )
 
@@ -19,35 +17,25 @@ func startLoop(l *Listener) (eventLoop, error) {
 
 // wildcardLoop serves a socket that is bound to every address of the machine. A reply must leave from
 // the address that the client sent to, or the client drops it. gnet does not report that address, so
-// a goroutine reads the UDP socket here, and gnet has only the WebSockets.
+// a goroutine reads the UDP socket here.
 type wildcardLoop struct {
-	webSockets *gnet.Client
 	// quit is a pipe. Closing its second end wakes the goroutine.
 	quit [2]int
 }
 
 func startWildcardLoop(l *Listener) (eventLoop, error) {
-	webSockets, err := gnet.NewClient(&socketEvents{}, gnet.WithNumEventLoop(1), gnet.WithLogger(engineLogger{l.config.Logger}))
-	if err != nil {
-		return nil, err
-	}
 	socket, err := bindWildcard(l.addr)
 	if err != nil {
 		return nil, err
 	}
-	w := &wildcardLoop{webSockets: webSockets}
+	w := &wildcardLoop{}
 	// The goroutine waits on a descriptor of its own, since the Listener closes the socket's first.
 	watched, err := unix.FcntlInt(uintptr(socket.fd), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		socket.close()
 		return nil, err
 	}
-	if err = unix.Pipe2(w.quit[:], unix.O_CLOEXEC); err == nil {
-		if err = webSockets.Start(); err != nil {
-			closeAll(w.quit[:]...)
-		}
-	}
-	if err != nil {
+	if err := unix.Pipe2(w.quit[:], unix.O_CLOEXEC); err != nil {
 		closeAll(socket.fd, watched)
 		return nil, err
 	}
@@ -109,12 +97,4 @@ func (w *wildcardLoop) read(socket int, p *poller) error {
 	return errStopped
 }
 
-func (w *wildcardLoop) enroll(conn net.Conn, carrier *gnetCarrier) error {
-	_, err := w.webSockets.EnrollContext(conn, carrier)
-	return err
-}
-
-func (w *wildcardLoop) stop() {
-	closeAll(w.quit[1])
-	_ = w.webSockets.Stop() // every WebSocket has ended already
-}
+func (w *wildcardLoop) stop() { closeAll(w.quit[1]) }
