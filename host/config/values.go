@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gamehost/gamehost/internal/suggest"
 )
@@ -273,11 +274,12 @@ func origin(value any) (string, error) {
 	return s, nil
 }
 
-var playlistNamePattern = regexp.MustCompile(`^[\pL\pM\pN_-]{1,64}$`)
+// The length is checked apart, since a count here would compile the Unicode tables 64 times over at each start.
+var playlistNamePattern = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
 
 func playlistName(value any) (string, error) {
 	s, _ := asText(value)
-	if !playlistNamePattern.MatchString(s) {
+	if !playlistNamePattern.MatchString(s) || utf8.RuneCountInString(s) > 64 {
 		return "", fmt.Errorf("%w; title is the name that players see", mismatch("up to 64 letters, digits, - and _", value))
 	}
 	return s, nil

@@ -27,9 +27,11 @@ type result struct {
 	RSSMB                float64 `json:"rssMB"`
 	AchievedHz           float64 `json:"achievedHz"`
 	SetupCPUSec          float64 `json:"setupCpuSec"`
-	P99TickMs            float64 `json:"p99TickMs"`
-	AllocsPerTick        float64 `json:"allocsPerTick"`
-	Check                struct {
+	// SetupTicks is how many ticks passed during the setup. Their CPU is part of SetupCPUSec.
+	SetupTicks    int     `json:"setupTicks"`
+	P99TickMs     float64 `json:"p99TickMs"`
+	AllocsPerTick float64 `json:"allocsPerTick"`
+	Check         struct {
 		Visible                []int   `json:"visible"`
 		BytesPerDecodingClient float64 `json:"bytesPerDecodingClientPerSec"`
 	} `json:"check"`
@@ -73,6 +75,7 @@ func measure(r run) (measured result, err error) {
 	}
 	measured = r.summarize(before, after)
 	measured.SetupCPUSec = round(joined.server.CPU.Seconds())
+	measured.SetupTicks = joined.server.Frames / r.Rooms
 
 	if err := server.ask(askFreeze, new(bool)); err != nil {
 		return measured, err
