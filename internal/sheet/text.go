@@ -59,6 +59,10 @@ func (t *Table) split(text string, separator rune, mostRows int) ([]Row, error) 
 		for len(record) > 0 && record[len(record)-1] == "" {
 			record = record[:len(record)-1]
 		}
+		// A table that was copied from a chat or a wiki comes between two lines of Markdown.
+		if len(record) == 1 && strings.HasPrefix(record[0], "```") {
+			continue
+		}
 		row := Row{Number: line - breaksInCells, Line: line, Cells: make([]Cell, len(record))}
 		for i, field := range record {
 			row.Cells[i].Text = field

@@ -33,6 +33,7 @@ describe("a sheet gives the same rows", function()
     ["with semicolons and decimal commas"] = "Name;Title;Damage;Weight;Rare\r\nsword;Épée;12;2,5;FALSCH\r\naxe;Axe, rusty;1 200;;WAHR\r\n",
     ["with tabs and a BOM"] = "\239\187\191Name\tTitle\tDamage\tWeight\tRare\rsword\tÉpée\t12\t2.50\t\raxe\tAxe, rusty\t1200\t\tTRUE",
     ["under a title, with empty rows"] = "Damage\n\n,,,,\n" .. CLEAN:gsub("\n", "\n,,,,\n\n"),
+    ["in a Markdown fence"] = "```csv\n" .. CLEAN .. "```\n",
     ["in another order and letter case"] = 'RARE,weight, damage ,title,name\nno,250%,12,Épée,sword\nyes,,"1,200.0","Axe, rusty",axe',
     ["with thousands, and a total"] = CLEAN:gsub("1200", '"1,200"') .. 'Total,,"1,212",2.5,',
     ["with notes"] = '#,Name,Title,Damage,Weight,Rare,Todo\n1,sword,Épée,12,2.5,0,nerf\n2,#bow,,soon\n3,axe,"Axe, rusty",1200,,x',
@@ -83,6 +84,15 @@ describe("a table from a sheet", function()
     assert(game:Edit { ["scripts/items.csv"] = CLEAN:gsub(",12,", ",30,") })
     game:Step(0.5)
     assert.same({ 60, 60, 60 }, { game:Eval(damage), ann:Eval(damage), game:Join():Eval(damage) })
+  end)
+
+  it("warns of a column that is no field, and names the fields that have no column", function()
+    local game = start(CLEAN)
+    local _, report = game:Edit { ["scripts/items.csv"] = CLEAN:gsub("Rare", "Rare,Spread,#Todo") }
+    contains(report, 'column F: "Spread" is no field, so it is passed over; add it to the table\'s Fields')
+    assert.is_nil(report:find("Todo"))
+    _, report = game:Edit { ["scripts/items.csv"] = CLEAN:gsub("Damage", "Hurts") }
+    contains(report, "No column gives Damage")
   end)
 
   it("takes Key and Decimal", function()

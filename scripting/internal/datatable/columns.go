@@ -130,7 +130,8 @@ func (t *Table) findNameColumn(others []int, key string) (int, error) {
 		sheet.ColumnName(other), header.At(first).Text, header.At(other).Text))
 }
 
-// checkOthers lets a sheet have columns of its own, but not one that was meant for a field which has none.
+// checkOthers refuses a column that was meant for a field which has none. It warns of the rest, since a designer who
+// adds a column and forgets its field would see nothing happen.
 func (t *Table) checkOthers(others []int, fields []field) error {
 	var missing []string
 	for _, f := range fields {
@@ -138,16 +139,16 @@ func (t *Table) checkOthers(others []int, fields []field) error {
 			missing = append(missing, f.name)
 		}
 	}
-	if len(missing) == 0 {
-		return nil
-	}
 	const advice = "start the heading of a column of notes with #"
 	for _, index := range others {
 		heading := t.cells.Header.At(index).Text
 		if nearest := suggest.Nearest(heading, missing); nearest != "" {
 			return t.cells.Wrap(t.cells.Header, index, fmt.Errorf("the table has no field %.60q; did you mean %q? If not, %s", heading, nearest, advice))
 		}
-		warning := fmt.Sprintf("%.60q is no field, so it is passed over, and no column gives %s; %s", heading, strings.Join(missing, ", "), advice)
+		warning := fmt.Sprintf("%.60q is no field, so it is passed over; add it to the table's Fields, or %s", heading, advice)
+		if len(missing) > 0 {
+			warning += ". No column gives " + strings.Join(missing, ", ")
+		}
 		t.Warnings = append(t.Warnings, t.cells.Wrap(t.cells.Header, index, errors.New(warning)))
 	}
 	return nil
