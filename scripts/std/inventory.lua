@@ -29,6 +29,7 @@ end
 ---@field OnNotice Event `(kind, name, count)`, on its player's machine.
 ---@field bag std.Bag?
 ---@field private optionSize integer
+---@field private idInUse integer? The stack whose `Use` is running.
 local Inventory = Class("Inventory", Component, {
   Properties = {
     Slots = Type.Map { Key = Type.Int, Of = stacks.Stack, Replicate = "OwnerOnly" },
@@ -82,7 +83,7 @@ end
 ---@param reason string
 function Inventory:kick(reason)
   local controller = self.Owner --[[@as PlayerController]]
-  controller:Kick(Translate(reason))
+  controller:Kick(reason)
 end
 
 ---@private
@@ -93,11 +94,9 @@ function Inventory:followEdits()
   end
   for _, stack in pairs(self.Slots) do
     local name = items.GetCurrentName(stack.Name)
-    if name ~= stack.Name then
-      if self.bag then self.bag:rename(stack.Name, name) end
-      stack.Name = name
-    end
+    if name ~= stack.Name then stack.Name = name end
   end
+  if self.bag then self.bag:updateSave() end
 end
 
 function Inventory:OnChanged_Slots()
@@ -112,7 +111,13 @@ function Inventory:Notify(kind, name, count) self.OnNotice:Broadcast(kind, name,
 
 ---@param name string
 ---@return integer
-function Inventory:Count(name) return stacks.countByName(self.Slots)[name] or 0 end
+function Inventory:Count(name)
+  local count = 0
+  for _, stack in pairs(self.Slots) do
+    if stack.Name == name then count = count + stack.Count end
+  end
+  return count
+end
 
 --- Returns the first slot that holds an item.
 ---@param name string
@@ -131,7 +136,7 @@ function Inventory:GetRoom(name, state)
   return stacks.room(self.Slots, self.Size, { Name = name, Count = 1, State = state or {} })
 end
 
--- The next two raise their errors at the line of the game that called the method.
+-- The next three raise their errors at the line of the game that called the method.
 
 ---@param inventory std.Inventory
 ---@param method string
@@ -146,6 +151,14 @@ local function checkCount(count)
   if count == nil then return 1 end
   if type(count) == "number" and count >= 0 and count % 1 == 0 then return count end
   error("expected a whole number of items, got " .. tostring(count), 3)
+end
+
+---@param inventory std.Inventory
+---@param slot any
+---@return std.Stack?
+local function stackIn(inventory, slot)
+  if slot == nil or type(slot) == "number" then return inventory.Slots[slot] end
+  error(("expected the number of a slot, got %q; Find(name) gives an item's slot"):format(tostring(slot)), 3)
 end
 
 --- Adds as many as fit, and returns how many that was.
@@ -186,7 +199,7 @@ end
 ---@return std.Stack?
 function Inventory:RemoveAt(slot, count)
   checkServer(self, "RemoveAt")
-  local stack = self.Slots[slot]
+  local stack = stackIn(self, slot)
   if not stack then return nil end
   count = checkCount(count or stack.Count)
   return count <= stack.Count and stacks.take(self.Slots, slot, count) or nil
@@ -199,8 +212,10 @@ function Inventory:DropAll(location)
   local used = stacks.usedSlots(self.Slots)
   for i, slot in ipairs(used) do
     local stack = self.Slots[slot]
-    if not items.Get(stack.Name).Bound then
-      self:dropAt(slot, stack.Count, location + Rotator(0, 360 * i / #used, 0):Forward() * 0.4)
+    -- A bomb that kills its user must not be dropped as well as used up.
+    local count = stack.Id == self.idInUse and stack.Count - 1 or stack.Count
+    if count > 0 and not items.Get(stack.Name).Bound then
+      self:dropAt(slot, count, location + Rotator(0, 360 * i / #used, 0):Forward() * 0.4)
     end
   end
 end
@@ -230,20 +245,20 @@ end
 ---@param to integer
 ---@param count integer? All if left out.
 function Inventory:Move(from, to, count)
-  local stack = self.Slots[from]
+  local stack = stackIn(self, from)
   if stack then self:ServerMove(stack.Id, to, count or stack.Count) end
 end
 
 ---@param slot integer
 ---@param count integer? All if left out.
 function Inventory:Drop(slot, count)
-  local stack = self.Slots[slot]
+  local stack = stackIn(self, slot)
   if stack then self:ServerDrop(stack.Id, count or stack.Count) end
 end
 
 ---@param slot integer
 function Inventory:Use(slot)
-  local stack = self.Slots[slot]
+  local stack = stackIn(self, slot)
   if stack then self:ServerUse(stack.Id) end
 end
 
@@ -307,7 +322,9 @@ function Inventory:ServerUse(id)
   -- It is never registered, so it gives no abilities and shows no look.
   local item = pawn:NewComponent(class, "StdUsedItem") --[[@as std.Item]]
   item.ItemName, item.StackId = name, id
+  self.idInUse = id
   local isUsedUp = item:Use()
+  self.idInUse = nil
   item:Destroy()
   slot = isUsedUp and IsValid(self) and self:findRequested(id, 1) or nil
   if slot then stacks.take(self.Slots, slot, 1) end

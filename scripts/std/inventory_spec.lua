@@ -36,8 +36,9 @@ local WHO = [[
     end
   end]]
 
-local function start(options, features, rows, mode)
+local function start(options, features, rows, mode, saves)
   return Test.Start {
+    Saves = saves,
     Mode = mode,
     Options = options,
     Files = {
@@ -121,6 +122,8 @@ describe("std.inventory", function()
       assert.matches('there is no item "Swrod"', problem(add, "Swrod"))
       assert.matches("expected a whole number of items, got 1.5", problem(add, "Coin", 1.5))
       assert.matches("Inventory:Add is for the server", problem(call, ann, "Ann", "Inventory", "Add", "Coin"))
+      assert.matches('expected the number of a slot, got "Potion"', problem(ask, "Use", "Potion"))
+      assert.equal("", ask("Use", nil))
     end)
 
     it("sends a bag to its owner alone", function()
@@ -178,6 +181,23 @@ describe("std.inventory", function()
       assert.equal("1:Potionx2", ask("Use", 1))
       game:Eval(function() require("who")("Ann").Pawn.Vitals:TakeDamage(5) end)
       assert.equal("1:Potionx1", ask("Use", 1))
+    end)
+
+    it("does not also drop an item whose use drops the whole bag", function()
+      local bomb = POTION:gsub("return self.* end", "self:GetInventory():DropAll(Vector(9, 0, 0)) return true end")
+      assert(game:Edit { ["scripts/potion.lua"] = bomb })
+      add("Potion", 3)
+      game:Step(0.3)
+      assert.same({ "", "Potionx2" }, { ask("Use", 1), game:Eval(lying) })
+    end)
+
+    it("keeps a heap of dropped items from overlapping each other", function()
+      add("Coin", 3)
+      game:Step(0.3)
+      for _ = 1, 3 do
+        ask("Drop", 1, 1)
+      end
+      assert.equal(1, game:Eval(function() return #World:GetActorOfClass("std.item_pickup"):GetOverlappingActors() end))
     end)
 
     it("keeps items whose row or slot is gone, and follows a rename", function()
@@ -248,6 +268,50 @@ describe("std.inventory", function()
     ask("Drop", 1, 3)
     add("Coin", 4)
     assert.equal("1:Coinx5", bag(rejoin(game, ann, "Ann"), "Ann"))
+  end)
+
+  describe("with manual saving", function()
+    before_each(function()
+      game = start({ InventorySaving = "Manual" }, nil, "Gem = {}")
+      ann = join(game, "Ann")
+      add("Gem", 1, { Level = 9 })
+      call(game, "Ann", "Inventory", "Move", 1, 3)
+      call(game, "Ann", "Inventory", "Save")
+      add("Gem", 1, { Level = 1 })
+      game:Step(0.3)
+    end)
+
+    it(
+      "keeps the item that was saved, and not another of its name",
+      function() assert.equal("3:Gem+9x1", bag(rejoin(game, ann, "Ann"), "Ann")) end
+    )
+
+    it("does not keep another in place of one that was lost", function()
+      call(game, "Ann", "Inventory", "RemoveAt", 3)
+      assert.equal("", bag(rejoin(game, ann, "Ann"), "Ann"))
+    end)
+
+    it("keeps a saved item whose state and name change", function()
+      game:Eval(function() require("who")("Ann").Inventory.Slots[3].State.Level = 8 end)
+      game:Step(0.3)
+      assert(game:Edit { ["scripts/items.lua"] = ITEMS:format('Ruby = { RenamedFrom = "Gem" }') })
+      ann = rejoin(game, ann, "Ann")
+      assert(game:Edit { ["scripts/items.lua"] = ITEMS:format('Opal = { RenamedFrom = "Ruby" }') })
+      assert.equal("3:Opal+8x1", bag(rejoin(game, ann, "Ann"), "Ann"))
+    end)
+  end)
+
+  it("tells a player whom it sends away why, in that player's language", function()
+    game = start()
+    local translated = EXPERIENCE:gsub("Actions = {", '%0 Action.AddTranslations { File = "text.csv" },')
+    assert(game:Edit {
+      ["experiences/test.lua"] = translated:format('"std.inventory"', 4),
+      ["experiences/text.csv"] = "Key,en,de\nstd.inventory.elsewhere,,Woanders angemeldet",
+    })
+    ann = game:Join { Name = "Ann", Language = "de" }
+    game:Step(0.3)
+    join(game, "Ann")
+    assert.equal("Woanders angemeldet", ann:GetDisconnectReason())
   end)
 
   it("follows its player in a transfer, with its latest change", function()
@@ -438,6 +502,32 @@ describe("std.trading", function()
     Test.SetStoreAway(false)
     game:Step(4)
     assert.equal(AFTER, bag(game, "Ann") .. " | " .. bag(elsewhere, "Bob"))
+  end)
+
+  it("is undone in both bags when the store refuses it", function()
+    open()
+    trade(ann, "Confirm")
+    call(game, "Bob", "Inventory", "Save")
+    game:Step(0.3)
+    -- Somebody has written Bob's record behind the room's back, which only the store knows.
+    local edited = { Class = "StdInventory", Player = "Bob", Values = { HasStarted = true } }
+    start(nil, nil, nil, nil, { edited })
+    call(game, "Bob", "Trade", "Confirm")
+    assert.equal("1:Coinx6 | ", bags())
+    game:Step(0.5)
+    assert.same({ "None", BEFORE }, { read(ann, "State"), bags() })
+    ann, bob = rejoin(game, ann, "Ann"), rejoin(game, bob, "Bob")
+    assert.equal(BEFORE, bags())
+  end)
+
+  it("is stored, with no error, when the room stops before the store has answered", function()
+    open()
+    trade(ann, "Confirm")
+    call(game, "Bob", "Trade", "Confirm")
+    game:Stop()
+    game = start()
+    ann, bob = join(game, "Ann"), join(game, "Bob")
+    assert.equal(AFTER, bags())
   end)
 
   it("gives both offers back when the leases are in doubt", function()

@@ -16,7 +16,11 @@ local ItemPickup = Class("ItemPickup", "std.pickup", {
     Count = Type.Int { Default = 1, Min = 1, Replicate = "All" },
     State = stacks.State,
   },
-  Components = { Look = Visual { Replicates = false, Size = Vector(0.8, 0.8, 0.8), Upright = true, Layer = -1 } },
+  Components = {
+    -- A player can drop any number in one place, and each would overlap all the others.
+    Trigger = Collider { Radius = 0.5, Channel = "Pickup", Response = "Overlap", Responses = { Pickup = "Ignore" } },
+    Look = Visual { Replicates = false, Size = Vector(0.8, 0.8, 0.8), Upright = true, Layer = -1 },
+  },
 })
 
 function ItemPickup:BeginPlay()

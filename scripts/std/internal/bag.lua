@@ -41,7 +41,8 @@ end
 ---@field private playerId integer?
 ---@field private size integer
 ---@field private parkedSlots std.Slots
----@field private kept table<string, integer> How many of each item the save may hold.
+---@field private kept table<string, integer> How many of each kind the save may hold. See `stacks.kindOf`.
+---@field private seen table<integer, { kind: string, count: integer }> Each stack at the last update, by its `Id`.
 ---@field private isBehind boolean? Whether the save lacks changes, because it could not take them.
 ---@field private waiting fun(ok: boolean, problem: string?)[] The calls of `store` that came meanwhile.
 ---@field private keepsAllLater boolean?
@@ -73,7 +74,8 @@ local function newBag(key, save, size, getsStartingItems)
     end
   end
   local bag = { key = key, save = save, size = size, parkedSlots = slots, isTrading = false, waiting = {} }
-  bag.kept = save and stacks.countByName(slots) or {}
+  bag.kept = save and stacks.countByKind(slots) or {}
+  bag.seen = {}
   if key then openBags[key] = bag end
   if save then save.bag = bag end
   return setmetatable(bag, Bag)
@@ -174,6 +176,8 @@ end
 ---@param given std.Stack[]
 function Bag:receive(given)
   local size = self.inventory and self.inventory.Size or self.size
+  -- A room that is stopping has no table of items to stack them by. With no size, each takes the first empty slot.
+  if not pcall(GetData, "Items") then size = 0 end
   for _, stack in pairs(given) do
     stacks.addWithOverflow(self:getSlots(), size, stack)
   end
@@ -184,17 +188,18 @@ end
 ---@private
 ---@param slots std.Slots
 function Bag:writeSave(slots)
-  if not self.isManual then self.kept = stacks.countByName(slots) end
+  if not self.isManual then self.kept = stacks.countByKind(slots) end
   local saved, left = {}, self.kept
   for _, slot in ipairs(stacks.usedSlots(slots)) do
     local stack = slots[slot]
-    local count = math.min(stack.Count, left[stack.Name] or 0)
+    local kind = stacks.kindOf(stack)
+    local count = math.min(stack.Count, left[kind] or 0)
     if count > 0 then
-      saved[slot], left[stack.Name] = stacks.copy(stack, count), left[stack.Name] - count
+      saved[slot], left[kind] = stacks.copy(stack, count), left[kind] - count
       saved[slot].IsWorn = stack.IsWorn
     end
   end
-  self.kept = stacks.countByName(saved)
+  self.kept = stacks.countByKind(saved)
   if self.save then
     self.save.Slots, self.save.HasStarted = saved, true
   end
@@ -209,19 +214,31 @@ function Bag:canWriteSave()
   return not self.save or self.isHandingOver or self.save:IsWritable()
 end
 
+--- An item that was kept stays so when its state or its name changes, as a gun's state does with each shot.
+---@private
+function Bag:followChangedStacks()
+  local slots, kept, seen = self.inventory.Slots, self.kept, {}
+  local counts = stacks.countByKind(slots)
+  for _, stack in pairs(slots) do
+    local kind, before = stacks.kindOf(stack), self.seen[stack.Id]
+    if before and before.kind ~= kind and kept[before.kind] then
+      local moved = Clamp(kept[before.kind] - (counts[before.kind] or 0), 0, before.count)
+      kept[before.kind] = kept[before.kind] - moved
+      kept[kind] = (kept[kind] or 0) + moved
+    end
+    seen[stack.Id] = { kind = kind, count = stack.Count }
+  end
+  self.seen = seen
+end
+
 function Bag:updateSave()
+  if self.inventory and self.isManual then self:followChangedStacks() end
   self.isBehind = not self:canWriteSave()
   if self.isBehind then return end
   if self.keepsAllLater then
-    self.kept, self.keepsAllLater = stacks.countByName(self:getSlots()), false
+    self.kept, self.keepsAllLater = stacks.countByKind(self:getSlots()), false
   end
   self:writeSave(self:getSlots())
-end
-
----@param oldName string
----@param newName string
-function Bag:rename(oldName, newName)
-  self.kept[newName], self.kept[oldName] = (self.kept[newName] or 0) + (self.kept[oldName] or 0), nil
 end
 
 --- With manual saving, lets the save hold all that the bag does.
@@ -269,10 +286,10 @@ function Bag:beginTrade(side)
   for i, offered in ipairs(side.offer) do
     side.given[i] = stacks.take(slots, assert(stacks.findId(slots, offered.Id)), offered.Count)
   end
-  local left = stacks.countByName(slots)
-  for name, count in pairs(self.kept) do
-    self.kept[name] = math.min(count, left[name] or 0)
-    side.keptGiven[name] = count - self.kept[name]
+  local left = stacks.countByKind(slots)
+  for kind, count in pairs(self.kept) do
+    self.kept[kind] = math.min(count, left[kind] or 0)
+    side.keptGiven[kind] = count - self.kept[kind]
   end
 end
 
@@ -282,8 +299,8 @@ end
 local function sum(a, b)
   local total = {}
   for _, counts in ipairs { a, b } do
-    for name, count in pairs(counts) do
-      total[name] = (total[name] or 0) + count
+    for kind, count in pairs(counts) do
+      total[kind] = (total[kind] or 0) + count
     end
   end
   return total

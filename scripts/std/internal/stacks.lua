@@ -62,12 +62,25 @@ function stacks.usedSlots(slots)
   return used
 end
 
+--- Returns a text that is the same for two stacks if they are alike: their name and their state.
+---@param stack std.Stack
+---@return string
+function stacks.kindOf(stack)
+  local parts = {}
+  for key, value in pairs(stack.State) do
+    parts[#parts + 1] = ("\0%s=%.17g"):format(key, value)
+  end
+  table.sort(parts)
+  return stack.Name .. table.concat(parts)
+end
+
 ---@param slots std.Slots
 ---@return table<string, integer>
-function stacks.countByName(slots)
+function stacks.countByKind(slots)
   local counts = {}
   for _, stack in pairs(slots) do
-    counts[stack.Name] = (counts[stack.Name] or 0) + stack.Count
+    local kind = stacks.kindOf(stack)
+    counts[kind] = (counts[kind] or 0) + stack.Count
   end
   return counts
 end
