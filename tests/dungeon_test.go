@@ -52,7 +52,6 @@ func (party dungeonParty) walk(x, y float64) {
 	}
 	for _, tab := range party {
 		tab.until(`own() && far(goal) < 0.7 && !near("Monster", 2)`)
-		tab.eval("goal = null")
 	}
 }
 
@@ -119,6 +118,10 @@ func TestTwoPlayersPlayTheDungeonInTheirOwnLanguages(t *testing.T) {
 	bob.awaitText("#hud", "파티를 모으는 중")
 	party.screenshot("inn")
 	bob.awaitText("#hud", "파티 참가")
+	for _, tab := range party {
+		tab.until("far(goal) < 0.4")
+		tab.eval("goal = null")
+	}
 	bob.press("KeyE")
 	ann.awaitText("#hud", "Take the warden's key")
 	bob.awaitText("#hud", "간수의 열쇠를")
@@ -145,11 +148,16 @@ func playTheCrypt(t *testing.T, party dungeonParty, folder string) {
 	party.seek("Monster", 6)
 	party.walk(32, 20)
 	party[:1].seek("ItemPickup", 5)
-	party.walk(32, 17.6)
+	party[:1].walk(31.4, 17.6)
+	party[1:].walk(32.6, 17.6)
+	for _, tab := range party {
+		tab.until(`document.querySelector('[data-name="Prompt"]')`)
+	}
 	party.screenshot("door")
 	ann.press("KeyE")
 	bob.press("KeyE")
 	ann.awaitText("#hud", "Cross the river")
+	party.walk(32, 17)
 	party.walk(32, 9)
 	party.seek("Monster", 6)
 	party.walk(28, 8)
@@ -184,6 +192,8 @@ func playTheCrypt(t *testing.T, party dungeonParty, folder string) {
 		tab.until(`!document.querySelector(".Menu")`)
 	}
 	for _, tab := range party {
+		tab.until(`document.querySelector('[data-name="Prompt"]') && far(goal) < 0.4`)
+		tab.eval("goal = null")
 		release := tab.hold("KeyE")
 		tab.until(`document.querySelector('[data-name="Richest"]')`)
 		release()

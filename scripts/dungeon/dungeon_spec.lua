@@ -218,6 +218,26 @@ crown]],
     assert.same({ 1, 2, 0 }, { bob:Eval(count, "sword"), bob:Eval(count, "tonic"), bob:Eval(count, "gem") })
   end)
 
+  it("lets two guests of the inn trade", function()
+    game = Test.Start { Experience = "dungeon", Net = LOSSY }
+    local ann, bob = join("Ann", "Bob")
+    game:Step(1)
+    for _, player in ipairs(party) do
+      player:Key("T", true)
+      game:Step(1)
+    end
+    ann:Eval(function()
+      local player = World:GetLocalPlayerController()
+      player.Trade:Offer(player.Inventory:Find("tonic"), 1)
+    end)
+    for _, player in ipairs(party) do
+      game:Step(1)
+      player:Eval(function() World:GetLocalPlayerController().Trade:Confirm() end)
+    end
+    game:Step(1.5)
+    assert.same({ 1, 3 }, { ann:Eval(count, "tonic"), bob:Eval(count, "tonic") })
+  end)
+
   it("washes a swimmer back to the bank", function()
     game = Test.Start { Experience = "dungeon_crypt", Options = { Bots = 1 } }
     game:Eval(function() World:GetActorOfClass("dungeon.hero").Location = Vector(22, 4, 0) end)

@@ -15,7 +15,14 @@ return Feature {
         ["Monster.Windup"] = { Text = { Text = "!", Color = "orange", Scale = 1.5, Duration = 0.5 } },
         ["Lich.Windup"] = {
           Sound = "dungeon/charge.wav",
-          Sprite = { File = "zone.png", Tint = MAGIC, Size = 6, Duration = 1.1, Layer = -1 },
+          Sprite = {
+            File = "zone.png",
+            Sheet = SpriteSheet { Columns = 3, Rows = 2 },
+            Tint = MAGIC,
+            Size = 6,
+            Duration = 1.1,
+            Layer = -1,
+          },
         },
         ["Lich.Slam"] = {
           Sound = "dungeon/slam.wav",
