@@ -14,6 +14,7 @@ function Figure:Tick() self.FlipX = math.abs(self.Owner.Rotation.Yaw) > 90 end
 
 ---@class dungeon.HeroFigure: dungeon.Figure
 local HeroFigure = Class("HeroFigure", Figure, {
+  Sprite = "dungeon/hero1.png",
   Sheet = SpriteSheet { Columns = 6, Animations = { idle = { 1, 2, FrameRate = 2 }, walk = { From = 3, To = 6 } } },
 })
 
@@ -21,8 +22,10 @@ function HeroFigure:Tick()
   HeroFigure.Super.Tick(self)
   self.Animation = self.Owner.Movement.Velocity:Length() > 0.5 and "walk" or "idle"
   local player = self.Owner.PlayerState
-  if not player then return end
-  self.Sprite, self.Label = ("dungeon/hero%d.png"):format((player.PlayerId - 1) % 4 + 1), player.PlayerName
+  if not player or self.Label == player.PlayerName then return end
+  -- One name gives one colour, in every room and on every machine.
+  self.Sprite = ("dungeon/hero%d.png"):format(RandomStream(player.PlayerName):Int(1, 4))
+  self.Label = player.PlayerName
 end
 
 --- It shows under those who are hurt.

@@ -21,7 +21,7 @@ local Monster = Class("Monster", Pawn, {
 })
 
 ---@return table
-function Monster:GetRow() return monsters[self.Kind] end
+function Monster:GetRow() return monsters[self.Kind] or error(('monsters.csv has no row "%s"'):format(self.Kind)) end
 
 function Monster:BeginPlay()
   self:ApplyRow()

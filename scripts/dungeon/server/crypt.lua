@@ -56,9 +56,11 @@ end
 ---@param delay number
 function Crypt:SendHome(player, delay)
   Wait(delay)
-  if not IsValid(player) or Rooms.Transfer({ player }, "dungeon") then return end
-  -- With no other room to go to, this one becomes the inn when the last hero is gone.
-  if not World:GetActorOfClass(Hero) then World:ServerTravel("dungeon") end
+  while IsValid(player) and not Rooms.Transfer({ player }, "dungeon") do
+    -- With no other room to go to, this one becomes the inn when the last hero is gone.
+    if not World:GetActorOfClass(Hero) then return World:ServerTravel("dungeon") end
+    Wait(1)
+  end
 end
 
 return Crypt
