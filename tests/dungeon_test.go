@@ -97,20 +97,16 @@ func TestTwoPlayersPlayTheDungeonInTheirOwnLanguages(t *testing.T) {
 	bob := openTab(t, browser, playersLink(server)+"?name=민준&language=ko", chromedp.WithNewBrowserContext())
 	party := dungeonParty{ann, bob}
 	for _, tab := range party {
+		if !*wholeDungeon {
+			tab.resize(640, 360, 1) // drawing is most of the cost
+		}
 		tab.awaitPawn()
 		tab.eval(playDungeon)
 	}
 
-	ann.press("KeyT")
-	bob.awaitText("#hud", "Ann")
-	bob.press("KeyT")
-	for _, tab := range party {
-		tab.until(`document.querySelector('.Menu[data-name="Trade"]')`)
+	if *wholeDungeon {
+		openATrade(party)
 	}
-	party.screenshot("trade")
-	ann.press("Escape")
-	bob.until(`!document.querySelector('.Menu[data-name="Trade"]')`)
-
 	party[:1].walk(11.3, 4.2)
 	party[1:].walk(12.8, 4.2)
 	ann.awaitText("#hud", "Join the party")
@@ -129,6 +125,19 @@ func TestTwoPlayersPlayTheDungeonInTheirOwnLanguages(t *testing.T) {
 	if *wholeDungeon {
 		playTheCrypt(t, party, folder)
 	}
+}
+
+func openATrade(party dungeonParty) {
+	ann, bob := party[0], party[1]
+	ann.press("KeyT")
+	bob.awaitText("#hud", "Ann")
+	bob.press("KeyT")
+	for _, tab := range party {
+		tab.until(`document.querySelector('.Menu[data-name="Trade"]')`)
+	}
+	party.screenshot("trade")
+	ann.press("Escape")
+	bob.until(`!document.querySelector('.Menu[data-name="Trade"]')`)
 }
 
 func playTheCrypt(t *testing.T, party dungeonParty, folder string) {
