@@ -125,7 +125,7 @@ describe("dungeon", function()
       return true
     end)
     collectLoot()
-    walk { 32, 18 }
+    walk { 32, 17.5 }
     local keeper, other = ann, bob
     if bob:Eval(count, "key") == 1 then
       keeper, other = bob, ann
