@@ -11,6 +11,7 @@ import (
 	"io"
 	"log/slog"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -52,7 +53,7 @@ const tradingGame = `
 	function Mode:BeginPlay() self:Every(0.05, "Beat") end
 	function Mode:OnPlayerSaveLoaded(pc, save)
 		pc.items = copy(save.Items)
-		if pc.TransferredFrom then print("arrived") end
+		if pc.TransferredFrom then print("arrived" .. (pc.TransferredFrom:sub(-1) == Room.Address:sub(-1) and "" or " from afar")) end
 	end
 	function Mode:OnPlayerSaveLost(pc, problem)
 		print(problem)
@@ -70,7 +71,7 @@ const tradingGame = `
 		if #here == 0 then return end
 		local one, other = here[math.random(#here)], here[math.random(#here)]
 		if one.Id ~= other.Id then self:StartTask("Trade", one, other) end
-		if math.random(25) == 1 then self:StartTask(function() Rooms.Transfer({ one }, "main") end) end
+		if math.random(20) == 1 then self:StartTask(function() Rooms.Transfer({ one }, "main@host" .. math.random(0, 1)) end) end
 		one.SaveGame.Beats = one.SaveGame.Beats + 1
 	end
 
@@ -100,9 +101,10 @@ type tradingFleet struct {
 }
 
 func (f *tradingFleet) startHost(n int) {
-	var address string
-	f.hosts[n], address = serve(f.T, f.folder, "--production")
-	f.addresses[n].Store(address)
+	const anyPort = "127.0.0.1:0"
+	name := func(cmd *exec.Cmd) { cmd.Env = append(cmd.Environ(), fmt.Sprint("GAMEHOST_ROOMS_HOST_NAME=host", n)) }
+	f.hosts[n] = startWith(f.T, f.folder, name, "run", "--production", "--listen", anyPort, "--http", anyPort, "--admin", "off")
+	f.addresses[n].Store(f.hosts[n].await(`gamehost join (\S+)`)[1])
 }
 
 func (f *tradingFleet) count(line string) (total int) {
@@ -200,7 +202,7 @@ func TestNoItemIsMadeOrLost(t *testing.T) {
 		f.hosts[n].signal(syscall.SIGCONT)
 	}
 	f.awaitTrades(5)
-	f.watch("a transfer and a second login", func() bool { return f.count("arrived\n") > 0 && f.count("has left this room") > 0 })
+	f.watch("a transfer and a second login", func() bool { return f.count("arrived") > 0 && f.count("has left this room") > 0 })
 
 	stopVisits()
 	for _, p := range f.hosts {
@@ -211,6 +213,7 @@ func TestNoItemIsMadeOrLost(t *testing.T) {
 	if faults := f.count("internal error") + f.count("panic"); faults > 0 {
 		t.Errorf("seed %d: the hosts had %d faults", *upsetSeed, faults)
 	}
-	t.Logf("%d trades, and %d undone; %d transfers; %d saves handed to a second login, and %d taken from a paused host; %d late writes refused",
-		f.count("traded\n"), f.count("undone\n"), f.count("arrived\n"), f.count("opened somewhere else\n"), f.count("has taken it over\n"), f.count("came too late"))
+	t.Logf("%d trades, and %d undone; %d transfers, %d of them between hosts; %d saves handed to a second login, and %d taken from a paused host; %d late writes refused",
+		f.count("traded\n"), f.count("undone\n"), f.count("arrived"), f.count("from afar"),
+		f.count("opened somewhere else\n"), f.count("has taken it over\n"), f.count("came too late"))
 }

@@ -294,7 +294,7 @@ func TestRandomFleetsKeepEveryCoin(t *testing.T) {
 				r.link.setFault(nil, nil)
 				f.rooms = append(f.rooms, r.Engine())
 			}
-			f.run(30)
+			f.run(60) // longer than the slowest call, so every trade has its answer
 			if off := f.sumOf(slots, balances); off != 0 {
 				f.Fatalf("seed %d: the purses are %d coins off the trades that were acknowledged", seed, off)
 			}

@@ -244,14 +244,17 @@ func BenchmarkLeaderboard(b *testing.B) {
 
 func timeEach(b *testing.B, name string, call func() (storage.Ranking, error)) {
 	b.Run(name, func(b *testing.B) {
-		var slowest time.Duration
+		var times []time.Duration
 		for b.Loop() {
 			started := time.Now()
 			if ranking, err := call(); err != nil || len(ranking.Entries) == 0 {
 				b.Fatalf("no entries: %v", err)
 			}
-			slowest = max(slowest, time.Since(started))
+			times = append(times, time.Since(started))
 		}
-		b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")
+		slices.Sort(times)
+		b.ReportMetric(times[0].Seconds()*1000, "fastest-ms")
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+		b.ReportMetric(times[len(times)-1].Seconds()*1000, "slowest-ms")
 	})
 }
