@@ -106,13 +106,6 @@ func NewQueue(config QueueConfig) *Queue {
 	return q
 }
 
-func (q *Queue) now() time.Time {
-	if q.config.Deterministic {
-		return time.Unix(0, q.simulatedTime.Load())
-	}
-	return time.Now()
-}
-
 // LoadTimeout returns the game time after which a load that has had no answer fails.
 func (q *Queue) LoadTimeout() time.Duration { return q.config.LoadTimeout }
 
@@ -229,47 +222,6 @@ func (q *Queue) work(advance lineWork) {
 			return
 		}
 	}
-}
-
-// takeTurn does all that a deterministic queue can do now.
-func (q *Queue) takeTurn() {
-	if !q.config.Deterministic {
-		return
-	}
-	q.turn.Lock()
-	defer q.turn.Unlock()
-	q.renewIfDue()
-	q.mu.Lock()
-	for _, r := range q.nextTurn {
-		q.enqueue(r)
-	}
-	q.nextTurn = nil
-	q.mu.Unlock()
-
-	// A group that is done with starts other lines again.
-	var failed []lineWork
-	for due := q.takeOrder(); len(due) > 0; due = q.takeOrder() {
-		for _, advance := range due {
-			answered, more := true, true
-			for answered && more {
-				answered, more = advance()
-			}
-			if more {
-				failed = append(failed, advance)
-			}
-		}
-	}
-	q.mu.Lock()
-	q.order = append(failed, q.order...)
-	q.mu.Unlock()
-}
-
-func (q *Queue) takeOrder() []lineWork {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	taken := q.order
-	q.order = nil
-	return taken
 }
 
 // advance is the lineWork of a save's key.

@@ -226,18 +226,6 @@ func (s *Subsystem) poll() {
 	}
 }
 
-// takeTurn moves a deterministic queue's clock on by this room's game time. Rooms that take turns move it once between them.
-func (s *Subsystem) takeTurn() {
-	if !s.queue.config.Deterministic {
-		return
-	}
-	passed := time.Duration((s.Engine().Time() - s.lastTurn.engineTime) * float64(time.Second))
-	now := max(s.queue.simulatedTime.Load(), s.lastTurn.queueTime+int64(passed))
-	s.queue.simulatedTime.Store(now)
-	s.lastTurn.engineTime, s.lastTurn.queueTime = s.Engine().Time(), now
-	s.queue.takeTurn()
-}
-
 func (s *Subsystem) end() {
 	if s.queue == nil {
 		return
