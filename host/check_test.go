@@ -66,6 +66,19 @@ function Hero:OnLocalInput_Move() end -- ! warning: OnLocalInput_Move is never c
 function Hero:Oninput_Dash() end -- ! warning: Oninput_Dash is never called; did you mean "OnInput_Dash"?
 function Hero:Tick() print(self:GetInput("Dash"), self:GetInput("Wvae")) end -- ! warning: the input action "Wvae"
 return Hero`,
+	"scripts/server/daily.lua": `return function(id)
+  local reply = Http.Request {
+    Url = "https://example.com", Headers = { Any = "name" },
+    Jsno = { any = id }, -- ! : HttpRequest has no field "Jsno"; did you mean "Json"?
+  }
+  reply.state = "read"
+  print(reply.Status, reply.state, reply.Unlike)
+  print(reply.body) -- ! : HttpReply has no field "body"; did you mean "Body"?
+  Rooms.Create { Playlst = "dungeon", Options = { Any = 1 } } -- ! : RoomCreation has no field "Playlst"
+  for _, entry in ipairs(Leaderboard("laps", { Perod = "Daily" }):Top(3)) do -- ! has no field "Perod"
+    print(entry.Rank, entry.score) -- ! has no field "score"; did you mean "Score"?
+  end
+end`,
 	"scripts/chest.lua": `local gold = require("server.loot").gold -- ! warning: class Chest replicates, but a client
 return Class("Chest", Actor, { Replicates = true, Properties = { Gold = gold } })`,
 	"scripts/trap.lua":        `return Class("Trap", Actor, { Properties = { Gold = require("server.loot").gold } })`,

@@ -146,6 +146,7 @@ func (r *reader) apiCall(c call, entry *bind.Entry) shape {
 	var class *engine.Class
 	for i, param := range entry.Params[:min(len(entry.Params), len(c.Args))] {
 		r.noteAssetsOfSlot(c.Args[i], param, c.Line)
+		r.tableArgument(c.Args[i], param)
 		if param.Name == "values" {
 			r.noteAssetsOfValues(class, c.Args[i])
 		}

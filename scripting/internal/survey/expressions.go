@@ -55,7 +55,7 @@ func (r *reader) expression(expression syntax.Expr) shape {
 		}
 	case *syntax.Function:
 		r.declare(e.Params, nil)
-		r.block(e.Body)
+		r.functionBody(e.Body)
 	}
 	return shape{}
 }
@@ -126,6 +126,8 @@ func (r *reader) member(holder shape, name string, line int) shape {
 		} else if entry.Role == bind.FieldEntry {
 			return r.shapeOfSlot(entry.Results, 0)
 		}
+	case holder.record != nil:
+		r.resultField(holder.record, name, line)
 	case holder.class != nil && name == "Super":
 		return shape{class: holder.class.Parent()}
 	case holder.class != nil && !r.m.Allows(holder.class, name) && !r.excused[name] && !r.fields[name]:

@@ -18,7 +18,8 @@ type shape struct {
 	instance *engine.Class // an object of this class or of a subclass
 	kind     string        // a value or a namespace of the API
 	table    *lua.LTable
-	list     *shape // its elements
+	record   *bind.Table // a plain table that the API has made
+	list     *shape      // its elements
 }
 
 func (s *Survey) shapeOfValue(value lua.LValue) shape {
@@ -44,6 +45,8 @@ func (s *Survey) shapeOfSlot(slots []bind.Slot, i int) shape {
 		found.instance = machine.AsClass(s.m.VM.Globals().RawGetString(name))
 	case isAPI:
 		found.kind = name
+	default:
+		found.record = tableNamed(slots[i], name)
 	}
 	if isList {
 		return shape{list: &found}

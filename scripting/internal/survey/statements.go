@@ -142,5 +142,11 @@ func (r *reader) method(holder shape, name string, method *syntax.Function) {
 		}
 	}
 	r.declare(method.Params, shapes)
-	r.block(method.Body)
+	r.functionBody(method.Body)
+}
+
+func (r *reader) functionBody(body syntax.Block) {
+	r.depth++
+	r.block(body)
+	r.depth--
 }

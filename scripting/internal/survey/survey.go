@@ -147,6 +147,8 @@ type reader struct {
 	findings  []Finding
 	// line is where the latest statement began.
 	line int
+	// depth counts the functions around that statement.
+	depth int
 }
 
 func (r *reader) report(line int, name, format string, args ...any) {
