@@ -81,15 +81,25 @@ func checkHeader(name string, value Text) error {
 		if strings.ContainsFunc(part.Text, func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }) {
 			return fmt.Errorf("the header %s has a line break or another control character", name)
 		}
-		if strings.Contains(part.Text, placeholderStart) {
-			return fmt.Errorf(`the header %s has only the name of a secret; join a Secret with .., as in "Bearer " .. Secret("backend"), `+
-				"and not with tostring or string.format", name)
-		}
+	}
+	return checkSecretIsJoined("the header "+name, value)
+}
+
+// checkSecretIsJoined finds a Secret that was turned into text. A player's text is escaped in a URL, and so never counts there.
+func checkSecretIsJoined(place string, text Text) error {
+	if slices.ContainsFunc(text, func(part Part) bool {
+		return part.Escape == EscapeNone && strings.Contains(part.Text, placeholderStart)
+	}) {
+		return fmt.Errorf(`%s has only the name of a secret; join a Secret with .., as in "Bearer " .. Secret("backend"), `+
+			"and not with tostring or string.format", place)
 	}
 	return nil
 }
 
 func (l Limits) checkURL(text Text) error {
+	if err := checkSecretIsJoined("the URL", text); err != nil {
+		return err
+	}
 	u, err := url.Parse(text.Fill(func(string) string { return "secret" }))
 	if failure, found := errors.AsType[*url.Error](err); found {
 		return fmt.Errorf("the URL %.200q is not valid: %w", text, failure.Err)

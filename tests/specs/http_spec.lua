@@ -65,6 +65,7 @@ describe("Http.Request", function()
       ["has %.%. in its path"] = { Url = API .. "/p/" .. Http.Escape("..") },
       ["the header name has a line break"] = { Url = API, Headers = { Name = "a\r\nAdmin: yes" } },
       ["has only the name of a secret"] = { Url = API, Headers = { Key = tostring(Secret("backend")) } },
+      ["the URL has only the name of a secret"] = { Url = ("%s/hooks/%s"):format(API, Secret("hook")) },
       ["over outbound.max_size"] = { Url = API, Body = ("x"):rep(2 ^ 20 + 1) },
       ["URL and headers have"] = { Url = API, Headers = { Big = ("x"):rep(2 ^ 16) } },
     } do

@@ -2,6 +2,8 @@ package httpclient
 
 import (
 	"compress/gzip"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -201,6 +203,25 @@ func TestASecretDoesNotFollowARedirectToAnotherOrigin(t *testing.T) {
 	expectProblem(t, post(via(first, 302, second.URL+"/?key="+url.QueryEscape(key)), nil), "a secret does not follow a redirect")
 	if got := second.take(); got != "" {
 		t.Errorf("it got %s", got)
+	}
+}
+
+func TestARequestGoesOverTLS(t *testing.T) {
+	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
+		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			fmt.Fprintf(w, "%s %t %s", r.Proto, string(body) == key, body)
+		}))
+		server.EnableHTTP2 = protocol == "HTTP/2.0"
+		server.StartTLS()
+		t.Cleanup(server.Close)
+		c := newClient(t, server.URL)
+		c.transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+		c.transport.TLSClientConfig.RootCAs.AddCert(server.Certificate())
+		reply := ask(c, outbound.Request{Method: "POST", URL: outbound.Plain(server.URL), Body: theKey})
+		if want := protocol + " true [secret backend]"; reply.Status != http.StatusOK || reply.Body != want {
+			t.Errorf("got %+v, want %q", reply, want)
+		}
 	}
 }
 
