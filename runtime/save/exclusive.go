@@ -42,9 +42,6 @@ func (g *Game) IsExclusive() bool {
 // IsWritable reports whether the save takes changes now. Only an exclusive one may not.
 func (g *Game) IsWritable() bool { return g.lost == nil && !g.isInDoubt() }
 
-// LeaseLost returns why an exclusive save is no longer this room's, or nil.
-func (g *Game) LeaseLost() error { return g.lost }
-
 // WhenLeaseLost calls f when the save is about to leave this room. What f changes is stored, if that is still possible.
 func (g *Game) WhenLeaseLost(f func(problem error)) (cancel func()) {
 	g.lossWatchers = append(g.lossWatchers, &f)

@@ -142,7 +142,7 @@ func TestHowLongALoadWaitsForALease(t *testing.T) {
 				f.Error("nobody wanted the save, and it takes no changes")
 			}
 			return f.newRoom()
-		}, DefaultLeaseTime, DefaultLeaseTime + 4*frame, 1},
+		}, defaultLeaseTime, defaultLeaseTime + 4*frame, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withFleet(t, func(f *fleet) {
@@ -329,7 +329,7 @@ func randomFaults(random *rand.Rand) func() (time.Duration, error, error) {
 
 func (r *trader) act(f *fleet, random *rand.Rand, slots []string, traded func(from, to string, amount int, err error)) {
 	r.held = slices.DeleteFunc(r.held, func(g *Game) bool {
-		isDone := g.LeaseLost() != nil || random.IntN(300) == 0
+		isDone := g.lost != nil || random.IntN(300) == 0
 		if isDone {
 			f.must(g.Close())
 		}

@@ -14,8 +14,8 @@ import (
 // The room's side is in exclusive.go, and the store's rules are in package storage.
 
 const (
-	// DefaultLeaseTime is for a QueueConfig that sets none.
-	DefaultLeaseTime = 15 * time.Second
+	// defaultLeaseTime is for a QueueConfig that sets none.
+	defaultLeaseTime = 15 * time.Second
 
 	// A renewal also tells a host which of its saves are wanted, so this bounds how long a second login waits.
 	longestRenewInterval = time.Second

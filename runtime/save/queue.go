@@ -92,7 +92,7 @@ func NewQueue(config QueueConfig) *Queue {
 	}
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	config.LoadTimeout = cmp.Or(config.LoadTimeout, DefaultLoadTimeout)
-	config.LeaseTime = cmp.Or(config.LeaseTime, DefaultLeaseTime)
+	config.LeaseTime = cmp.Or(config.LeaseTime, defaultLeaseTime)
 	q := &Queue{
 		config: config, extended: extensionOf(config.Store), calls: make(chan struct{}, maxCallsAtOnce),
 		boards:   map[storage.Board][]*boardRequest{},
@@ -135,12 +135,15 @@ func (q *Queue) Close(ctx context.Context) error {
 
 var errNoAnswer = errors.New("the save store did not answer in time")
 
-// whyStuck explains a request that has had no outcome.
-func (q *Queue) whyStuck() error {
+// Failure returns the Store's last error, or nil if it has worked since.
+func (q *Queue) Failure() error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return cmp.Or(q.failure, errNoAnswer)
+	return q.failure
 }
+
+// whyStuck explains a request that has had no outcome.
+func (q *Queue) whyStuck() error { return cmp.Or(q.Failure(), errNoAnswer) }
 
 // add queues a request. A write may take the place of an older one that is waiting, and the two then have one outcome.
 func (q *Queue) add(r *request) {

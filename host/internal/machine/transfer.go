@@ -9,6 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/session"
+	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
 
@@ -76,7 +77,7 @@ func (s *Server) partyOf(players []rooms.Player) (party []*remotePlayer, err err
 func (r *roomService) holdSeats(party []*remotePlayer, target, payload string) (int, error) {
 	request := TransferRequest{Target: target, Transfer: rooms.Transfer{From: r.Address(), Payload: payload}}
 	for _, p := range party {
-		if err := p.checkCanFollow(); err != nil {
+		if err := p.checkCanLeave(); err != nil {
 			return 0, err
 		}
 		login := p.player.Login()
@@ -86,11 +87,22 @@ func (r *roomService) holdSeats(party []*remotePlayer, target, payload string) (
 	return r.s.settings.Directory.HoldSeats(request)
 }
 
-func (p *remotePlayer) checkCanFollow() error {
+// checkCanLeave returns why a player would not get to play in another room.
+func (p *remotePlayer) checkCanLeave() error {
 	if p.client.conn != nil && !p.client.followsTransfers {
 		return fmt.Errorf("the client of %s is too old to follow a transfer", p.Name())
 	}
+	// The new room would fail to load the save, and kick a player who can stay here. The renewals of an exclusive
+	// save's lease keep this news fresh. Without them, a failure may be long over.
+	if err := p.server.settings.Saves.Failure(); err != nil && p.hasExclusiveSave() {
+		return fmt.Errorf("the save of %s cannot be handed over now: %w", p.Name(), err)
+	}
 	return nil
+}
+
+func (p *remotePlayer) hasExclusiveSave() bool {
+	pc, hasController := engine.As[*gameplay.PlayerController](p.player.Viewer())
+	return hasController && pc.SaveGame() != nil && pc.SaveGame().IsExclusive()
 }
 
 // TransferAnswer tells a server that the seats of one of its transfers are held, or why they are not.
@@ -143,8 +155,8 @@ func (in *TransferAnswer) commit(s *Server, party []*remotePlayer) (redirects []
 		}
 	}
 	_, err = askOrFail(s.tape, "departure", func() (_ bool, err error) {
-		for _, p := range party { // one of them may have resumed on another client meanwhile
-			if err := p.checkCanFollow(); err != nil {
+		for _, p := range party { // meanwhile the store may have failed, or a player resumed on another client
+			if err := p.checkCanLeave(); err != nil {
 				return false, err
 			}
 		}
