@@ -58,9 +58,8 @@ const kitHelpers = `
 	window.slots = name => [...document.querySelectorAll('[data-name="' + name + '"]')];
 	window.held = name => shown().Widgets.filter(w => w.Name.replace(/_\d+$/, "") === name).map(w => (w.Tooltip ?? "").split("\n")[0] || "-").join(",").replace(/(,-)+$/, "")`
 
-func TestPlayersUseTheirBagsAndTradeInTheBrowser(t *testing.T) {
-	t.Parallel()
-	browser, folder := openBrowser(t), t.TempDir()
+func newKitGame(t *testing.T) string {
+	folder := t.TempDir()
 	files := map[string]string{"experiences/main.lua": kitExperience, "experiences/items.csv": kitItems, "experiences/words.csv": kitWords}
 	colors := map[byte]color.NRGBA{'w': {200, 210, 230, 255}, 'y': {250, 200, 70, 255}, 'b': {160, 100, 60, 255}}
 	for name, art := range kitIcons {
@@ -68,7 +67,51 @@ func TestPlayersUseTheirBagsAndTradeInTheBrowser(t *testing.T) {
 		files["assets/"+name+".png"] = pngOf(t, 8, 8, func(x, y int) color.NRGBA { return colors[rows[y][x]] })
 	}
 	save(t, folder, files)
-	server, _ := serve(t, folder, "main")
+	return folder
+}
+
+// ammoAfterAClick clicks between two steps of the client, and gives what the widget Ammo shows after the next.
+const ammoAfterAClick = `new Promise(resolve => {
+	const advance = page.client.advance;
+	for (const type of ["mousedown", "mouseup"]) document.querySelector("#view").dispatchEvent(new MouseEvent(type, {clientX: 900, clientY: 300, bubbles: true}));
+	page.client.advance = function (dt) {
+		advance.call(this, dt);
+		page.client.advance = advance;
+		resolve(shown().Widgets.find(w => w.Name === "Ammo").Text);
+	};
+})`
+
+func TestTheKitIsPredictedOnThePlayersLink(t *testing.T) {
+	t.Parallel()
+	browser, folder := openBrowser(t), newKitGame(t)
+	awaitClient(t, folder)
+	server, _ := serve(t, folder, "main", "--net-latency", "75ms")
+	tab := openTab(t, browser, playersLink(server)+"?name=Ann")
+	tab.awaitPawn()
+	tab.eval(widgetHelpers + ";" + kitHelpers)
+	tab.until(`held("QuickSlot").startsWith("Short sword,Pistol")`)
+	tab.press("Digit2")
+	tab.until(`named("Ammo")?.textContent === "6 / 70"`)
+	if ammo := tab.eval(ammoAfterAClick); ammo != "5 / 70" {
+		t.Errorf("the step after a click showed %q, want a round spent already", ammo)
+	}
+	tab.press("KeyR")
+	tab.until(`named("Ammo").textContent === "6 / 69"`)
+	tab.press("KeyI")
+	tab.until(`held("InventorySlot") === "Short sword,Pistol,Bullets ×50,Bullets ×19,Helmet,Whetstone ×3"`)
+	tab.screenshot("kit-players-link")
+
+	dashboard := openTab(t, browser, deskLink(server, "/dashboard"))
+	dashboard.console(`World:GetActorOfClass(Pawn).Location = Vector(3, 0, 0) return "moved"`, "moved")
+	dashboard.click("#show-network")
+	dashboard.awaitText("#connections", "(Location)")
+	dashboard.screenshot("kit-corrections")
+}
+
+func TestPlayersUseTheirBagsAndTradeInTheBrowser(t *testing.T) {
+	t.Parallel()
+	browser := openBrowser(t)
+	server, _ := serve(t, newKitGame(t), "main")
 	ann, bob := openPlayer(t, browser, server, "&name=Ann"), openPlayer(t, browser, server, "&name=Bob")
 	for _, tab := range []*browserTab{ann, bob} {
 		tab.awaitPawn()
