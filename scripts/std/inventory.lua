@@ -68,6 +68,9 @@ function Inventory:load()
     error(('option InventorySaving: expected "Always", "Manual" or "Never", got %q'):format(tostring(saving)), 0)
   end
   Wait() -- later in this frame a new controller gets its PlayerState, and a reload may add the table of items
+  if controller:IsA(PlayerController) and not items.hasRows() then
+    Log.Warn('std.inventory has no items; add their table with Action.AddData{ Name = "Items", Table = … }')
+  end
   local bag, problem = Bag.open(controller, self.Size, saving ~= "Never")
   if not bag then
     Log.Error(problem, { Player = controller.PlayerState.PlayerName })

@@ -257,6 +257,28 @@ describe("std.inventory", function()
     assert.equal("1:Breadx1", bag(join(start(nil, nil, rows), "Ann"), "Ann"))
   end)
 
+  it("warns that it has no table of items, and gives the starting items once it has", function()
+    game = start(nil, nil, "Bread = { StartCount = 1 }")
+    local experience = EXPERIENCE:format('"std.inventory"', 4)
+    assert(game:Edit { ["experiences/test.lua"] = experience:gsub('"Items"', '"Things"') })
+    ann = join(game, "Ann")
+    assert.matches("std.inventory has no items", table.concat(game:Warnings()))
+    assert(game:Edit { ["experiences/test.lua"] = experience })
+    assert.equal("1:Breadx1", bag(rejoin(game, ann, "Ann"), "Ann"))
+  end)
+
+  it("warns once of a column of the wrong type, and takes its default", function()
+    game = start()
+    local rows = 'return DataTable { Fields = { MaxStack = "5" }, Rows = { Coin = {}, Gem = {} } }'
+    assert(game:Edit { ["scripts/items.lua"] = rows })
+    join(game, "Ann")
+    add("Coin", 2)
+    assert.equal("1:Coinx1 2:Coinx1", bag(game, "Ann"))
+    local warnings = game:Warnings()
+    assert.equal(1, #warnings)
+    assert.matches("column MaxStack .* needs a number there, and its field is a string", warnings[1])
+  end)
+
   it("with manual saving keeps a gain from Save on, and a loss at once", function()
     game = start { InventorySaving = "Manual" }
     ann = join(game, "Ann")

@@ -51,6 +51,24 @@ local DEFAULTS = {
 ---@type table<string, { source: any, row: std.ItemRow }>
 local cache = {}
 
+---@type table<string, boolean>
+local warnedColumns = {}
+
+--- Tells whether std can read a value of a column. A wrong one is no error, since that could stop a trade halfway.
+---@param column string
+---@param value any
+---@return boolean
+local function isUsable(column, value)
+  local default = DEFAULTS[column]
+  if default == nil or column == "Class" or type(value) == type(default) then return true end
+  if not warnedColumns[column] then
+    warnedColumns[column] = true
+    local problem = "the column %s of the table of items is passed over: std needs a %s there, and its field is a %s"
+    Log.Warn(problem:format(column, type(default), type(value)))
+  end
+  return false
+end
+
 ---@param name string
 ---@param source table?
 ---@return std.ItemRow
@@ -61,7 +79,7 @@ local function withDefaults(name, source)
     row[column] = value
   end
   for column, value in pairs(source or {}) do
-    row[column] = value
+    if isUsable(column, value) then row[column] = value end
   end
   if row.Title == "" then row.Title = name end
   row.MaxStack = math.max(math.floor(row.MaxStack), 1)
@@ -80,6 +98,10 @@ function items.Get(name)
   end
   return cached.row
 end
+
+--- Tells whether the game has added any items.
+---@return boolean
+function items.hasRows() return next(GetData("Items")) ~= nil end
 
 --- Returns the name that an item has now, by the column `RenamedFrom`.
 ---@param name string

@@ -37,6 +37,7 @@ end
 ---@field isTrading boolean Whether the store has yet to answer for a trade.
 ---@field private key string|integer|nil
 ---@field private save std.BagSave?
+---@field private hasStarted boolean
 ---@field private isManual boolean
 ---@field private playerId integer?
 ---@field private size integer
@@ -67,7 +68,8 @@ local function saves() return GetSubsystem(SaveGameSubsystem) end
 ---@return std.Bag
 local function newBag(key, save, size, getsStartingItems)
   local slots = save and stacks.copyAll(save.Slots) or {}
-  if getsStartingItems and not (save and save.HasStarted) then
+  local hasStarted = save and save.HasStarted
+  if getsStartingItems and not hasStarted then
     for name in pairs(GetData("Items")) do
       local count = math.floor(items.Get(name).StartCount)
       if count > 0 then stacks.addWithOverflow(slots, size, { Name = name, Count = count, State = {} }) end
@@ -76,6 +78,8 @@ local function newBag(key, save, size, getsStartingItems)
   local bag = { key = key, save = save, size = size, parkedSlots = slots, isTrading = false, waiting = {} }
   bag.kept = save and stacks.countByKind(slots) or {}
   bag.seen = {}
+  -- A bag that was opened before the game had a table of items gets its starting items when it next loads.
+  bag.hasStarted = hasStarted or items.hasRows()
   if key then openBags[key] = bag end
   if save then save.bag = bag end
   return setmetatable(bag, Bag)
@@ -201,7 +205,7 @@ function Bag:writeSave(slots)
   end
   self.kept = stacks.countByKind(saved)
   if self.save then
-    self.save.Slots, self.save.HasStarted = saved, true
+    self.save.Slots, self.save.HasStarted = saved, self.hasStarted
   end
 end
 
