@@ -15,26 +15,31 @@ import (
 )
 
 // Request is what a client asks to join with. It travels as the session's hello.
-type Request = endpoint.Request
+type Request endpoint.Request
+
+// Encode returns the hello, or says why no server would take it.
+func (r Request) Encode() ([]byte, error) { return endpoint.Request(r).Encode() }
 
 // DecodeRequest reads a hello from a client that it does not trust. The error is fit to refuse the client with.
-func DecodeRequest(hello []byte) (Request, error) { return endpoint.DecodeRequest(hello) }
+func DecodeRequest(hello []byte) (Request, error) {
+	request, err := endpoint.DecodeRequest(hello)
+	return Request(request), err
+}
 
 // Server is the NetDriver of a server's engine. Give it to Engine.SetNetDriver.
 type Server struct{ *serverDriver }
-
-// ServerGame is what a Server needs of the game.
-type ServerGame server.Game
-
-// Player is someone who has joined. It lasts across travel, and across a dropped connection.
-type Player = server.Player
 
 // ServerConfig tunes a Server. Its zero value is the graph, with no limits and no resuming.
 type ServerConfig server.Config
 
 // NewServer returns a server with no clients. It logs to the engine's logger, under the category "net".
 func NewServer(e *engine.Engine, game ServerGame, config ServerConfig) *Server {
-	return &Server{server.New(e, game, server.Config(config))}
+	return &Server{server.New(e, adapt(game), server.Config(config))}
+}
+
+// Add takes a connection whose hello was request. The next Receive joins, resumes or refuses it.
+func (s *Server) Add(conn *session.Conn, request Request) {
+	s.serverDriver.Add(conn, endpoint.Request(request))
 }
 
 // Client is the NetDriver of a client's engine. Give it to Engine.SetNetDriver.
@@ -51,8 +56,8 @@ func NewClient(e *engine.Engine, game ClientGame, conn *session.Conn, config Cli
 	return &Client{client.New(e, game, conn, client.Config(config))}
 }
 
-// Server and Client embed the drivers under these names, which makes their methods public but not the
-// fields. They are not plain aliases, because apidiff does not compare the methods of an alias.
+// Server and Client embed the drivers under these names, which makes their methods public but not the fields.
+// No public name is an alias of an internal type, because apidiff takes that for a change of the released one.
 type (
 	serverDriver = server.Server
 	clientDriver = client.Client

@@ -8,10 +8,12 @@ type Event struct {
 	Script   any
 	name     string
 	bindings list[binding]
-	// index finds the bindings of a listener. It is nil until a search without it has been long.
-	// There may be several, since a reload can give two bindings the same callback.
-	index map[listener][]*binding
+	// index is nil until a search without it has been long. It is a pointer so that an Event stays comparable.
+	index *listenerIndex
 }
+
+// listenerIndex finds the bindings of a listener. There may be several, since a reload can give two the same callback.
+type listenerIndex struct{ bindings map[listener][]*binding }
 
 type listener struct {
 	owner    *Object
@@ -33,18 +35,23 @@ type binding struct {
 func (b *binding) release() {
 	b.counts.Bindings--
 	b.event.bindings.remove(&b.inEvent)
-	if index := b.event.index; index != nil {
-		index[b.indexedAs] = slices.DeleteFunc(index[b.indexedAs], func(other *binding) bool { return other == b })
-		if len(index[b.indexedAs]) == 0 {
-			delete(index, b.indexedAs)
-		}
+	if b.event.index != nil {
+		b.event.index.remove(b)
 	}
-	b.indexedAs = listener{}
 }
 
-func (e *Event) addToIndex(b *binding, key listener) {
+func (x *listenerIndex) add(b *binding, key listener) {
 	b.indexedAs = key
-	e.index[key] = append(e.index[key], b)
+	x.bindings[key] = append(x.bindings[key], b)
+}
+
+func (x *listenerIndex) remove(b *binding) {
+	key := b.indexedAs
+	b.indexedAs = listener{}
+	x.bindings[key] = slices.DeleteFunc(x.bindings[key], func(other *binding) bool { return other == b })
+	if len(x.bindings[key]) == 0 {
+		delete(x.bindings, key)
+	}
 }
 
 // Event returns the object's event of that name, or nil if its class declares none.
@@ -84,7 +91,7 @@ func (e *Event) Add(owner *Object, m Method) *Handle {
 	b.counts.Bindings++
 	e.bindings.push(&b.inEvent, b)
 	if e.index != nil {
-		e.addToIndex(b, listener{owner, m})
+		e.index.add(b, listener{owner, m})
 	}
 	return owner.adopt(&b.Handle, b, m)
 }
@@ -115,12 +122,12 @@ func (e *Event) find(owner *Object, m Method) *Handle {
 
 func (e *Event) findInIndex(key listener) *Handle {
 	if e.index == nil {
-		e.index = map[listener][]*binding{}
+		e.index = &listenerIndex{map[listener][]*binding{}}
 		for k := e.bindings.first; k != nil; k = k.next {
-			e.addToIndex(k.item, listener{k.item.owner, k.item.callback})
+			e.index.add(k.item, listener{k.item.owner, k.item.callback})
 		}
 	}
-	if found := e.index[key]; found != nil {
+	if found := e.index.bindings[key]; found != nil {
 		return &found[0].Handle
 	}
 	return nil

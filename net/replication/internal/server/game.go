@@ -24,12 +24,12 @@ type Player interface {
 	Leave()
 }
 
-// gameCode is the only way in which a server runs game code, apart from Game and Player. When it does so
+// GameCode is the only way in which a server runs game code, apart from Game and Player. When it does so
 // depends on the network, so the host's Game has these methods too, and records each call for a replay.
 //
 // Game code may do anything, such as destroy the actor or close the connection that it was asked about.
 // So whoever calls it must check again afterwards what it relies on.
-type gameCode interface {
+type GameCode interface {
 	// RunCall validates a player's call and, if it is valid, runs it. It has reported the validator's error.
 	RunCall(from Player, o *engine.Object, rpc *schema.RPC, args []schema.Value) (valid bool, err error)
 	// CallHook is Object.Call, with the viewer as the argument unless that is nil.
@@ -38,8 +38,8 @@ type gameCode interface {
 	IsVisibleTo(o *engine.Object, p *schema.Property, viewer engine.Viewer) bool
 }
 
-func codeOf(game Game) gameCode {
-	if code, ok := game.(gameCode); ok {
+func codeOf(game Game) GameCode {
+	if code, ok := game.(GameCode); ok {
 		return code
 	}
 	return directCode{}

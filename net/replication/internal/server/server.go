@@ -42,7 +42,7 @@ type Server struct {
 	engine *engine.Engine
 	log    *slog.Logger
 	game   Game
-	code   gameCode
+	code   GameCode
 	config Config
 
 	// frame is the current one, which the next Send ends.
