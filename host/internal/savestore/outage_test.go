@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -74,6 +76,16 @@ func surviveOutage(db database, breakStore func(*Store) (mend func()), symptom s
 
 func TestAFullDiskLosesNothing(t *testing.T) {
 	onBoth(t, func(db database) {
+		// The limit on the size of files would also stop the log that go test keeps, so it is set in a process of its own.
+		const isChild = "GAMEHOST_TEST_FULL_DISK"
+		if !db.at.IsPostgres() && os.Getenv(isChild) == "" {
+			child := exec.Command(os.Args[0], "-test.v", "-test.run", db.Name())
+			child.Env = append(child.Environ(), isChild+"=1")
+			if output, err := child.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("--- PASS: "+db.Name())) {
+				db.Fatalf("%v:\n%s", err, output)
+			}
+			return
+		}
 		surviveOutage(db, func(store *Store) func() {
 			before, err := store.Load(db.Context(), save.Key{Name: "Note", Slot: "one"})
 			db.must(err)
