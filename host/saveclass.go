@@ -15,7 +15,7 @@ func (h *Host) findSaveClass() string {
 	config := scripting.Config{Program: h.server.Program, Limits: h.settings.Lua, Seed: 1, Classes: h.server.Classes}
 	inspection := scripting.Inspect(config, h.playlist.Options)
 	defer inspection.Close()
-	for _, class := range slices.Concat(inspection.Classes(), h.server.Classes) {
+	for _, class := range slices.Concat(inspection.UsedClasses(), h.server.Classes) {
 		if class != save.GameClass && class.IsA(save.GameClass) && h.game.mayUse(class) {
 			return class.Name()
 		}

@@ -31,6 +31,8 @@ func TestOnlyAGameWithASaveClassNeedsAStore(t *testing.T) {
 	}
 	game, err := withModule(`return Class("Records", SaveGame, { Properties = { Best = Type.Int } })`)
 	expect(game, err, Options{}, "Records")
+	game, err = withModule(`return Feature{ Requires = { "std.inventory" } }`)
+	expect(game, err, Options{}, "StdInventory")
 	game, err = withModule(`return {} -- a SaveGame may come later`)
 	expect(game, err, Options{}, "")
 	expect(game, err, Options{Classes: []*engine.Class{engine.MustClass(engine.ClassSpec{Name: "Vault", Parent: save.GameClass})}}, "Vault")

@@ -65,6 +65,8 @@ type Inspection struct {
 	survey   *survey.Survey
 	problems []Problem
 	slips    []survey.Slip
+
+	usedClasses []*engine.Class
 }
 
 // Inspect loads every experience, module and map of config's Program, as a server does and then as a client does.
@@ -72,16 +74,15 @@ type Inspection struct {
 func Inspect(config Config, options map[string]any) *Inspection {
 	files := config.Program.Files()
 	server := newInspection(config, engine.DedicatedServer, options)
-	for _, name := range files.Modules() {
-		file, _ := files.ModulePath(name)
-		server.note(file, server.director.CheckModule(name)...)
-	}
+	server.checkModules(false)
 	var sound []string
 	for _, name := range files.Experiences() {
 		if server.checkExperience(name) {
 			sound = append(sound, name)
 		}
 	}
+	server.usedClasses = slices.Clone(server.Classes())
+	server.checkModules(true)
 	server.checkFiles()
 	server.survey = survey.New(server.runtime.machine, api.Game())
 	server.checkAssets()
@@ -133,6 +134,16 @@ func (in *Inspection) note(file string, errs ...error) {
 	}
 }
 
+// checkModules loads either the modules of std as it is built in, or all the others.
+func (in *Inspection) checkModules(standard bool) {
+	p := in.runtime.Program()
+	for _, name := range p.Files().Modules() {
+		if file, _ := p.Files().ModulePath(name); program.FileOf(p, file).IsStandard == standard {
+			in.note(file, in.director.CheckModule(name)...)
+		}
+	}
+}
+
 func (in *Inspection) checkExperience(name string) (sound bool) {
 	file, _ := in.runtime.Program().Files().ExperiencePath(name)
 	errs := in.director.CheckAll(name)
@@ -160,6 +171,9 @@ func (in *Inspection) checkReplicatedClasses(client *Inspection) {
 
 // Classes returns the built-in classes and those that the game's files declare.
 func (in *Inspection) Classes() []*engine.Class { return in.runtime.machine.Classes() }
+
+// UsedClasses is Classes without those of the std modules that no experience or module of the game loads.
+func (in *Inspection) UsedClasses() []*engine.Class { return in.usedClasses }
 
 // checkFiles covers what nothing loads: specs, and maps that no experience names.
 func (in *Inspection) checkFiles() {
