@@ -152,7 +152,7 @@ func (tab *browserTab) click(selector string) {
 // enter types a line over what a field holds.
 func (tab *browserTab) enter(selector, text string) {
 	tab.t.Helper()
-	tab.until("document.querySelector(%q)", selector)
+	tab.until("document.querySelector(%q)?.checkVisibility()", selector)
 	// Each key would wait for a picture, which takes long on a busy machine.
 	tab.eval(fmt.Sprintf(`document.querySelector(%q).focus(); document.activeElement.select(); document.execCommand("insertText", false, %q)`, selector, text))
 	tab.do(chromedp.KeyEvent("\r"))

@@ -82,6 +82,7 @@ func consoleGame(t *testing.T) string {
 }
 
 func TestTheConsole(t *testing.T) {
+	t.Parallel()
 	s := sitDown(t, consoleGame(t), "main")
 	address := s.await(`gamehost join (\S+)`)[1]
 	s.await("Type Lua")

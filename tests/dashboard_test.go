@@ -224,6 +224,7 @@ func postToConsole(t *testing.T, link, source string) (status int, body string) 
 }
 
 func TestTheConsoleRefusesARequestWithNoToken(t *testing.T) {
+	t.Parallel()
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, inspectedGame)
 	server, _ := serve(t, folder, "main")

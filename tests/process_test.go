@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -26,6 +27,8 @@ func init() {
 var binaryFolder string
 
 func TestMain(m *testing.M) {
+	// These tests wait for much of their time, so more of them run at once than there are cores. -parallel overrides this.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
 	code := m.Run()
 	testpostgres.Stop()
 	if binaryFolder != "" {
