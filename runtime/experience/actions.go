@@ -2,11 +2,9 @@ package experience
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
-	"github.com/gamehost/gamehost/runtime/schema"
 )
 
 // SpawnActors spawns actors, and destroys those that are left when it is undone.
@@ -27,7 +25,7 @@ func (action SpawnActors) Resolve(r *Resolver) (Step, error) {
 			a.spawned = append(a.spawned, ref)
 			a.OnUndo(func() {
 				if !ref.IsNil() {
-					actor.End(a.director.endReason)
+					actor.End(a.director.runner.endReason)
 				}
 			})
 		}
@@ -48,7 +46,7 @@ func (action AddSubsystems) Resolve(r *Resolver) (Step, error) {
 	}
 	return Step{Key: key, Run: func(a *Activation) error {
 		release := a.World().Engine().AddSubsystems(classes)
-		a.OnUndo(func() { release(a.director.endReason != engine.RemovedFromWorld) })
+		a.OnUndo(func() { release(a.director.runner.endReason != engine.RemovedFromWorld) })
 		return nil
 	}}, err
 }
@@ -75,57 +73,6 @@ func (action AddInput) Resolve(r *Resolver) (Step, error) {
 		}
 		return nil
 	}}, nil
-}
-
-// AddData adds the rows of a data table to those that Director.Data returns for a name.
-type AddData struct {
-	Name  string
-	Table Ref
-}
-
-type addedData struct {
-	name string
-	rows *schema.Collection
-}
-
-// Resolve implements Action.
-func (action AddData) Resolve(r *Resolver) (Step, error) {
-	table, found, err := Resolve[schema.Value](r, action.Table, "a DataTable")
-	if !found {
-		return Step{}, err
-	}
-	if table.Kind() != schema.KindMap {
-		return Step{}, At(action.Table.Where, fmt.Errorf("expected a DataTable, got %s", table))
-	}
-	return Step{Key: "AddData " + KeyOf(engine.Values{action.Name: table}), Run: func(a *Activation) error {
-		d, entry := a.director, &addedData{action.Name, table.Collection()}
-		d.data = append(d.data, entry)
-		delete(d.mergedData, action.Name)
-		a.OnUndo(func() {
-			d.data = slices.DeleteFunc(d.data, func(other *addedData) bool { return other == entry })
-			delete(d.mergedData, action.Name)
-		})
-		return nil
-	}}, nil
-}
-
-// Data returns the rows that active AddData actions have added under a name, read-only.
-// Of two rows with one key, the one added later counts.
-func (d *Director) Data(name string) schema.Value {
-	if merged, found := d.mergedData[name]; found {
-		return merged
-	}
-	var rows []schema.Entry
-	for _, entry := range d.data {
-		for i := 0; entry.name == name && i < entry.rows.Len(); i++ {
-			rows = append(rows, schema.Entry{Key: entry.rows.KeyAt(i), Value: entry.rows.At(i)})
-		}
-	}
-	merged := schema.Map(rows...).Freeze()
-	if len(rows) > 0 {
-		d.mergedData[name] = merged
-	}
-	return merged
 }
 
 // Custom is a game's own action. Its functions get an object that lives while the action is active,

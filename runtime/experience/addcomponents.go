@@ -45,7 +45,7 @@ func (action AddComponents) Resolve(r *Resolver) (Step, error) {
 	// One that is attached to another of this action must come after it.
 	slices.SortStableFunc(specs, func(a, b engine.ComponentSpec) int { return attachDepth(specs, a) - attachDepth(specs, b) })
 	return Step{Key: key, Run: func(a *Activation) error {
-		a.ForEachActor(target, func(actor *engine.Actor) (func(), error) { return a.director.addComponents(actor, specs) })
+		a.ForEachActor(target, func(actor *engine.Actor) (func(), error) { return a.addComponents(actor, specs) })
 		return nil
 	}}, nil
 }
@@ -70,7 +70,8 @@ func checkAddition(target *engine.Class, spec engine.ComponentSpec) error {
 	return spec.Validate()
 }
 
-func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSpec) (takeBack func(), err error) {
+func (a *Activation) addComponents(actor *engine.Actor, specs []engine.ComponentSpec) (takeBack func(), err error) {
+	d, users := a.director, a.director.runner.componentUsers
 	fromServer := !d.isServer() && (actor.IsProxy() || actor.IsTornOff())
 	var added []*engine.Component
 	for _, spec := range specs {
@@ -78,8 +79,8 @@ func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSp
 			continue
 		}
 		c := actor.Component(spec.Name)
-		if c != nil && c.Class() == spec.Class && d.sharedComponents[c] > 0 {
-			d.sharedComponents[c]++
+		if c != nil && c.Class() == spec.Class && users[c] > 0 {
+			users[c]++
 			added = append(added, c)
 			continue
 		}
@@ -88,18 +89,18 @@ func (d *Director) addComponents(actor *engine.Actor, specs []engine.ComponentSp
 		}
 		c, addErr := actor.NewComponent(spec)
 		if err = errors.Join(err, addErr); addErr == nil {
-			d.sharedComponents[c] = 1
-			c.Own(func() { delete(d.sharedComponents, c) })
+			users[c] = 1
+			c.Own(func() { delete(users, c) })
 			added = append(added, c)
 			c.Register()
 		}
 	}
 	return func() {
 		for _, c := range slices.Backward(added) {
-			if d.sharedComponents[c] > 1 {
-				d.sharedComponents[c]--
+			if users[c] > 1 {
+				users[c]--
 			} else {
-				c.End(d.endReason)
+				c.End(d.runner.endReason)
 			}
 		}
 	}, err

@@ -32,17 +32,17 @@ func (d *Director) DeactivateFeature(name string) error {
 
 // ActiveFeatures returns the names of the features that are on or coming on, dependencies first.
 func (d *Director) ActiveFeatures() []string {
-	if d.plan == nil {
+	if d.load.plan == nil {
 		return nil
 	}
-	return slices.Clone(d.plan.features)
+	return slices.Clone(d.load.plan.features)
 }
 
 func (d *Director) changeFeatures(features []string) error {
 	switch {
 	case !d.isServer():
 		return errors.New("only the server can switch a feature on or off; ask through a Server RPC")
-	case d.state == Deactivating:
+	case d.load.state == Deactivating:
 		return errors.New("the experience is being deactivated, which switches every feature off")
 	}
 	return d.useFeatures(features)
@@ -72,14 +72,14 @@ func (d *Director) useFeatures(features []string) error {
 
 // usePlan moves a running or a loading experience to another plan. Failed is for a step that fails after the load.
 func (d *Director) usePlan(next *plan, failed func(error)) {
-	if d.plan == nil {
+	if d.load.plan == nil {
 		return // the load has yet to make its plan
 	}
-	d.plan = next
+	d.load.plan = next
 	for _, active := range d.runner.active {
 		active.identifySpawned()
 	}
-	if d.state != Loaded {
+	if d.load.state != Loaded {
 		d.runStage()
 		return
 	}

@@ -34,24 +34,39 @@ const (
 	priorityCount
 )
 
+// loadProgress is how far the current experience has come.
+type loadProgress struct {
+	state LoadState
+	// plan is nil until the load has read what it has to run.
+	plan *plan
+	// timeline has the states of the latest load.
+	timeline []StateChange
+	// number counts the loads. A client takes the server's numbers.
+	number int
+	// attempt rises whenever a load is overtaken, so that what is left of it does nothing.
+	attempt int
+	// waiting has the callbacks of WhenLoaded.
+	waiting [priorityCount]engine.Event
+}
+
 // State returns how far the current experience has come.
-func (d *Director) State() LoadState { return d.state }
+func (d *Director) State() LoadState { return d.load.state }
 
 // WhenLoaded calls m for owner with the experience, once: now if it has loaded, or else when it has.
 // The handle is nil in the first case.
 func (d *Director) WhenLoaded(owner *engine.Object, m engine.Method, priority Priority) *engine.Handle {
-	if d.state == Loaded {
+	if d.load.state == Loaded {
 		owner.Invoke("OnExperienceLoaded", m, d.Current())
 		return nil
 	}
-	return d.callbacks[priority].Add(owner, m)
+	return d.load.waiting[priority].Add(owner, m)
 }
 
 // later runs f at the start of the next frame, unless the load has been overtaken by then.
 func (d *Director) later(f func()) {
-	attempt := d.attempt
+	attempt := d.load.attempt
 	d.engine.NextFrame(func() {
-		if attempt == d.attempt {
+		if attempt == d.load.attempt {
 			f()
 		}
 	})
@@ -64,13 +79,14 @@ type StateChange struct {
 }
 
 // Timeline returns the states that the latest load has been through.
-func (d *Director) Timeline() []StateChange { return d.timeline }
+func (d *Director) Timeline() []StateChange { return d.load.timeline }
 
 func (d *Director) setState(state LoadState) {
-	if d.state = state; state == Loading {
-		d.timeline = nil
+	d.load.state = state
+	if state == Loading {
+		d.load.timeline = nil
 	}
-	d.timeline = append(d.timeline, StateChange{state, d.engine.Time()})
+	d.load.timeline = append(d.load.timeline, StateChange{state, d.engine.Time()})
 	d.engine.Log().Debug("load state", "category", "experience", "experience", d.Current().Name, "state", state.String())
 	d.broadcast("OnLoadStateChanged", state.String())
 }
@@ -82,16 +98,16 @@ func (d *Director) broadcast(event string, args ...any) {
 }
 
 func (d *Director) startLoad(load int) {
-	d.load = load
+	d.load.number = load
 	d.publish()
 	d.setState(Loading)
 	d.later(func() {
 		var err error
-		if d.plan, err = d.resolver.plan(d.Current(), d.extraFeatures); err != nil {
+		if d.load.plan, err = d.resolver.plan(d.Current(), d.extraFeatures); err != nil {
 			d.fail(err)
 			return
 		}
-		if len(d.plan.features) > 0 {
+		if len(d.load.plan.features) > 0 {
 			d.setState(LoadingGameFeatures)
 		}
 		d.runStage()
@@ -101,18 +117,18 @@ func (d *Director) startLoad(load int) {
 // runStage runs the steps that belong to the current state, and then moves to the next.
 // It starts over, without repeating a step, when a reload or a feature changes the plan.
 func (d *Director) runStage() {
-	if d.state == Loading {
+	if d.load.state == Loading {
 		d.setState(ExecutingActions)
 	}
-	steps, next := d.plan.steps, d.finishLoad
-	if d.state == LoadingGameFeatures {
-		steps = steps[:d.plan.featureSteps]
+	steps, next := d.load.plan.steps, d.finishLoad
+	if d.load.state == LoadingGameFeatures {
+		steps = steps[:d.load.plan.featureSteps]
 		next = func() {
 			d.setState(ExecutingActions)
 			d.runStage()
 		}
 	}
-	d.attempt++
+	d.load.attempt++
 	d.runner.converge(steps, func(err error) {
 		if err != nil && !d.outlivesFailedAction() {
 			d.fail(err)
@@ -130,12 +146,12 @@ func (d *Director) finishLoad() {
 	waiting := slices.DeleteFunc(d.engine.Objects(), func(o *engine.Object) bool {
 		return !o.HasBegunPlay() || !o.HasMethod("OnExperienceLoaded")
 	})
-	d.lastGood = nil
-	d.game.ExperienceLoaded(d.load, d.plan.pawnData)
+	d.travel.lastGood = nil
+	d.game.ExperienceLoaded(d.load.number, d.load.plan.pawnData)
 	d.setState(Loaded)
-	for priority := range d.callbacks {
-		d.callbacks[priority].Broadcast(d.Current())
-		d.callbacks[priority].Clear()
+	for priority := range d.load.waiting {
+		d.load.waiting[priority].Broadcast(d.Current())
+		d.load.waiting[priority].Clear()
 	}
 	for _, o := range waiting {
 		d.announceTo(o)
@@ -151,14 +167,14 @@ func (d *Director) announceTo(o *engine.Object) {
 
 // unload undoes every action, last first, and drops what is left of a load.
 func (d *Director) unload(reason engine.EndReason) {
-	d.attempt++
-	if d.state == Unloaded {
+	d.load.attempt++
+	if d.load.state == Unloaded {
 		return
 	}
 	d.setState(Deactivating)
 	d.game.ExperienceUnloaded(reason == engine.RemovedFromWorld)
-	d.endReason = reason
-	d.runner.converge(nil, nil)
-	d.endReason, d.plan, d.extraFeatures = engine.RemovedFromWorld, nil, nil
+	d.runner.undoAll(reason)
+	d.load.plan = nil
+	d.extraFeatures = nil
 	d.setState(Unloaded)
 }

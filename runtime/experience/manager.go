@@ -55,7 +55,7 @@ func (m *Manager) Director() *Director { return DirectorOf(m.World()) }
 func (d *Director) publish() {
 	if m := d.manager; m != nil && d.isServer() {
 		m.Store(managerName, d.Current().Name)
-		m.Store(managerLoad, d.load)
+		m.Store(managerLoad, d.load.number)
 		m.Store(managerFeatures, d.extraFeatures)
 	}
 }

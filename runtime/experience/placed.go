@@ -8,6 +8,13 @@ import (
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
+// placedActors are those that the map and the experience's own list have put in the world.
+type placedActors struct {
+	list []placedActor
+	// indexByID finds one in list by its PlacementID.
+	indexByID map[string]int
+}
+
 type placedActor struct {
 	spec engine.ActorSpec
 	// id is its PlacementID.
@@ -36,12 +43,12 @@ func (p placedActor) actorOrProxy(w *engine.World) *engine.Actor {
 
 // place makes the world's placed actors match those of l, and keeps each that is the same in both.
 // After an edit, one whose values changed takes them, and one that the game destroyed stays so.
-func (d *Director) place(l *level, edited bool) error {
-	old, specs, world := d.placed, l.actors, d.engine.World()
+func (placed *placedActors) place(world *engine.World, l *level, edited bool) error {
+	old, specs := placed.list, l.actors
 	if !edited {
 		old = slices.DeleteFunc(slices.Clone(old), func(p placedActor) bool { return p.actorOrProxy(world) == nil })
 	}
-	if !d.isServer() {
+	if world.Engine().NetMode() == engine.Client {
 		old = slices.DeleteFunc(slices.Clone(old), placedActor.endIfSideChanged)
 	}
 	m := newMatching(old, specs)
@@ -66,18 +73,18 @@ func (d *Director) place(l *level, edited bool) error {
 			a.End(engine.RemovedFromWorld)
 		}
 	}
-	d.placed, d.placedByID = make([]placedActor, len(specs)), make(map[string]int, len(specs))
+	placed.list, placed.indexByID = make([]placedActor, len(specs)), make(map[string]int, len(specs))
 	var fresh []engine.ActorSpec
 	var freshAt []int
 	for i, spec := range specs {
-		d.placed[i] = placedActor{spec: spec, id: l.actorIDs[i], sent: spec.Replicates()}
-		d.placedByID[l.actorIDs[i]] = i
+		placed.list[i] = placedActor{spec: spec, id: l.actorIDs[i], sent: spec.Replicates()}
+		placed.indexByID[l.actorIDs[i]] = i
 		if m.from[i] < 0 {
 			fresh, freshAt = append(fresh, spec), append(freshAt, i)
 			continue
 		}
 		was := old[m.from[i]]
-		d.placed[i].ref = was.ref
+		placed.list[i].ref = was.ref
 		if a := oldActors[m.from[i]]; a != nil && !a.IsEnding() {
 			a.SetPlacementID(l.actorIDs[i])
 			if changes := editedValues(was.spec, spec); len(changes) > 0 {
@@ -87,14 +94,14 @@ func (d *Director) place(l *level, edited bool) error {
 	}
 	actors, err := world.Place(fresh)
 	for i, a := range actors {
-		d.placed[freshAt[i]].ref = engine.ValueOf(a)
+		placed.list[freshAt[i]].ref = engine.ValueOf(a)
 		if a != nil && !a.IsEnding() {
 			a.SetPlacementID(l.actorIDs[freshAt[i]])
 		}
 	}
 	for i, from := range m.from {
 		if from >= 0 {
-			d.placed[i].relink(oldLinks[from])
+			placed.list[i].relink(oldLinks[from])
 		}
 	}
 	return err

@@ -75,8 +75,8 @@ func (r *Resolver) listsIn(file string) (lists [][]Placement) {
 
 // findPlacement returns the spec with an ID. It works before this client has loaded the feature or the experience.
 func (d *Director) findPlacement(id string) (engine.ActorSpec, bool) {
-	if at, found := d.placedByID[id]; found {
-		return d.placed[at].spec, true
+	if at, found := d.placed.indexByID[id]; found {
+		return d.placed.list[at].spec, true
 	}
 	position, isListed := strings.CutPrefix(id, engine.ListedPrefix)
 	number, file, _ := strings.Cut(position, " ")
@@ -102,13 +102,13 @@ func (d *Director) findPlacement(id string) (engine.ActorSpec, bool) {
 // An edit of an earlier action moves them without running the step again.
 func (a *Activation) identifySpawned() {
 	d := a.director
-	if len(a.spawned) == 0 || !d.isServer() || d.plan == nil {
+	if len(a.spawned) == 0 || !d.isServer() || d.load.plan == nil {
 		return
 	}
-	at := slices.IndexFunc(d.plan.steps, func(step plannedStep) bool { return step.identity == a.identity })
+	at := slices.IndexFunc(d.load.plan.steps, func(step plannedStep) bool { return step.identity == a.identity })
 	for i, ref := range a.spawned {
 		if actor, _ := engine.As[*engine.Actor](ref.Ref()); actor != nil && at >= 0 && actor.LevelID() == "" {
-			actor.SetPlacementID(d.plan.steps[at].listing.id(i))
+			actor.SetPlacementID(d.load.plan.steps[at].listing.id(i))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package experience
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gamehost/gamehost/runtime/gameplay"
@@ -23,21 +22,14 @@ func (d *Director) ReadEdit() (*Edit, error) {
 		return edit, nil
 	}
 	var err error
-	if edit.level, err = d.readLevel(d.Current().Name, d.extraOptions); err != nil {
+	if edit.level, err = d.readLevel(d.Current().Name, d.travel.options); err != nil {
 		return nil, err
 	}
 	if edit.plan, err = d.resolver.plan(edit.level.definition, d.extraFeatures); err != nil {
 		return nil, err
 	}
-	for _, module := range slices.Sorted(maps.Keys(d.pawnData)) {
-		if data, err := d.resolver.pawnData(Ref{Module: module}); err == nil {
-			edit.pawnData[module] = data
-		} else if !d.isServer() {
-			// Only the server knows whether it is still used. This client may have yet to hear that its pawn has ended.
-			edit.pawnData[module] = d.pawnData[module]
-		} else if d.game.UsesPawnData(module) {
-			return nil, err
-		}
+	if edit.pawnData, err = d.assets.reread(d.game, d.isServer()); err != nil {
+		return nil, err
 	}
 	return edit, nil
 }
@@ -53,7 +45,7 @@ func (edit *Edit) ApplyOptions() {
 // A different map or GameMode travels. It returns lines for the reload's report.
 func (edit *Edit) Apply() (notes []string) {
 	d := edit.director
-	d.pawnData = edit.pawnData
+	d.assets.pawnData = edit.pawnData
 	if edit.level == nil {
 		return nil
 	}
@@ -63,7 +55,7 @@ func (edit *Edit) Apply() (notes []string) {
 		if !d.isServer() {
 			return nil // the server is about to name the new level
 		}
-		_ = d.ask(destination{name: name, Travel: Travel{Options: d.extraOptions}, mustTravel: true, isEdit: true}) // only a client is refused
+		_ = d.ask(destination{name: name, Travel: Travel{Options: d.travel.options}, mustTravel: true, isEdit: true}) // only a client is refused
 		return []string{"the map or the GameMode is another, so the match travels"}
 	}
 	failed := func(err error) {
@@ -74,13 +66,13 @@ func (edit *Edit) Apply() (notes []string) {
 	if err := d.adopt(edit.level, true); err != nil {
 		failed(err)
 	}
-	if d.plan != nil {
-		if undone, run := countChanges(d.plan, edit.plan), countChanges(edit.plan, d.plan); undone+run > 0 {
+	if d.load.plan != nil {
+		if undone, run := countChanges(d.load.plan, edit.plan), countChanges(edit.plan, d.load.plan); undone+run > 0 {
 			notes = append(notes, fmt.Sprintf("actions of %s: %d undone, %d applied", name, undone, run))
 		}
 	}
 	d.usePlan(edit.plan, failed)
-	if d.state == Loaded {
+	if d.load.state == Loaded {
 		d.game.SetPawnData(edit.plan.pawnData)
 	}
 	d.game.ReplaceRemovedHUDs()
@@ -94,7 +86,7 @@ func (edit *Edit) Apply() (notes []string) {
 // outlivesFailedAction reports whether a load goes on after one of its actions has failed. It does if the experience
 // has been edited and there is no other to go back to, since an edit must not end the match or lose a client.
 func (d *Director) outlivesFailedAction() bool {
-	return d.lastGood == nil && d.edited == d.Current().Name
+	return d.travel.lastGood == nil && d.edited == d.Current().Name
 }
 
 // countChanges counts the steps of one plan that the other lacks.

@@ -1,6 +1,10 @@
 package experience
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gamehost/gamehost/runtime/engine"
+)
 
 // runner makes the active steps match a wanted list: it undoes those that are no longer wanted,
 // last first, and runs the missing ones in order, one at a time. A load, a switch, a feature
@@ -14,11 +18,22 @@ type runner struct {
 	// failure waits here while a step that failed at once is still on the stack.
 	failure error
 	busy    bool
+	// endReason is what the undoing of steps ends things with.
+	endReason engine.EndReason
+	// componentUsers counts, for each component that a step has added, the active steps that share it.
+	componentUsers map[*engine.Component]int
 }
 
 func (r *runner) converge(wanted []plannedStep, settled func(error)) {
 	r.wanted, r.settled, r.failure = wanted, settled, nil
 	r.advance()
+}
+
+// undoAll undoes every step, and ends what they made for the given reason.
+func (r *runner) undoAll(reason engine.EndReason) {
+	r.endReason = reason
+	r.converge(nil, nil)
+	r.endReason = engine.RemovedFromWorld
 }
 
 func (r *runner) finished(a *Activation, err error) {
