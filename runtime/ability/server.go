@@ -182,13 +182,11 @@ func (s *server) mayRequest(r *request, g *granted) bool {
 	if controller == nil || r.arguments.size() > 0 {
 		return false
 	}
-	isSent := map[string]bool{}
-	for _, config := range slices.Backward(controller.InputConfigs()) {
-		for _, action := range config.Actions {
-			isSent[action.Name] = !action.Local
-		}
-	}
-	return slices.ContainsFunc(g.inputs, func(name string) bool { return isSent[name] })
+	configs := controller.InputConfigs()
+	return slices.ContainsFunc(g.inputs, func(name string) bool {
+		action := gameplay.FindAction(configs, name)
+		return action != nil && !action.Local
+	})
 }
 
 func (s *System) controller() *gameplay.Controller {

@@ -1,6 +1,7 @@
 package engine
 
 // list is a doubly linked list whose links live inside its items, so removal is O(1) and nothing is allocated.
+// That suits the many short lists that each object has. A list that game code changes during a walk is a members.List.
 type list[T any] struct{ first, last *link[T] }
 
 type link[T any] struct {

@@ -2,7 +2,8 @@ package engine
 
 import (
 	"cmp"
-	"slices"
+
+	"github.com/gamehost/gamehost/internal/members"
 )
 
 // TickGroup is the part of the frame in which an object ticks.
@@ -25,19 +26,19 @@ func (g TickGroup) String() string { return tickGroupNames[g] }
 const timeTolerance = 1e-6
 
 type tickEntry struct {
-	object *Object // nil once the object has left the list
-	serial uint64
-	group  TickGroup
+	position members.Position
+	group    TickGroup
 	// waited is the time since the last tick; owed, how far behind its interval that tick was.
 	waited, owed float64
 	frame        uint64
 }
 
-// tickList holds one group in spawn order. Joining and leaving are O(1), and tidied before the next run.
+// tickList holds one group. It is put in spawn order before it runs.
 type tickList struct {
-	entries  []*tickEntry
-	unsorted bool
-	gaps     bool
+	objects members.List[Object]
+	// An object that joins with a lower serial than highestSerial may be out of order.
+	highestSerial uint64
+	unsorted      bool
 }
 
 // SetTickEnabled stops or resumes the object's Tick.
@@ -55,34 +56,31 @@ func (o *Object) refreshTick() {
 	group := o.settings.TickGroup
 	var lastFrame uint64
 	if o.tick != nil && (!ticks || o.tick.group != group) {
-		o.engine.ticks[o.tick.group].gaps = true
-		lastFrame, o.tick.object, o.tick = o.tick.frame, nil, nil
+		o.engine.ticks[o.tick.group].objects.Remove(&o.tick.position)
+		lastFrame = o.tick.frame
+		o.tick = nil
 	}
 	if ticks && o.tick == nil {
-		o.tick = &tickEntry{object: o, serial: o.serial, group: group, frame: lastFrame}
+		o.tick = &tickEntry{group: group, frame: lastFrame}
 		l := &o.engine.ticks[group]
-		l.unsorted = l.unsorted || len(l.entries) > 0 && l.entries[len(l.entries)-1].serial > o.serial
-		l.entries = append(l.entries, o.tick)
+		l.objects.Add(o, &o.tick.position)
+		l.unsorted = l.unsorted || o.serial < l.highestSerial
+		l.highestSerial = max(l.highestSerial, o.serial)
 	}
 }
 
 func (e *Engine) runTicks(group TickGroup, dt float64) {
 	l := &e.ticks[group]
-	if l.gaps {
-		l.entries = slices.DeleteFunc(l.entries, func(t *tickEntry) bool { return t.object == nil })
-	}
-	if l.unsorted {
-		slices.SortFunc(l.entries, func(a, b *tickEntry) int { return cmp.Compare(a.serial, b.serial) })
-	}
-	l.gaps, l.unsorted = false, false
-	if len(l.entries) == 0 {
+	if l.objects.Len() == 0 {
 		return
 	}
+	if l.unsorted {
+		l.objects.Sort(func(a, b *Object) int { return cmp.Compare(a.serial, b.serial) })
+		l.unsorted = false
+	}
 	pass := tickPass{group: group, frame: e.frame, dt: dt, args: []any{dt}, newest: e.serial}
-	for _, entry := range l.entries {
-		if entry.object != nil {
-			pass.tick(entry.object)
-		}
+	for o := range l.objects.All {
+		pass.tick(o)
 	}
 }
 
@@ -109,7 +107,7 @@ func (p *tickPass) tick(o *Object) {
 		}
 	}
 	entry := o.tick
-	if entry == nil || entry.group != p.group || entry.frame == p.frame || entry.serial > p.newest {
+	if entry == nil || entry.group != p.group || entry.frame == p.frame || o.serial > p.newest {
 		return
 	}
 	entry.frame = p.frame

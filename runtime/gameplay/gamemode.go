@@ -126,10 +126,10 @@ func (m *GameMode) login() (any, error) {
 			state.Store(statePlayerName, p.login.Name)
 			state.Store(stateIsSpectator, p.login.Options["Spectator"] == "true")
 			state.Store(stateIsConnected, p.local != nil || p.login.Connection != nil)
-			state.unpack(p.luggage)
+			state.unpack(p.travelValues)
 		})
 	})
-	p.luggage = nil
+	p.travelValues = nil
 	if err = errors.Join(err, stateErr); err != nil {
 		return nil, err
 	}

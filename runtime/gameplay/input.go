@@ -52,17 +52,6 @@ func (c *Controller) InputConfigs() []*InputConfig {
 	return configs
 }
 
-func (c *Controller) findAction(name string) (*InputAction, *InputConfig) {
-	for _, config := range c.InputConfigs() {
-		for i := range config.Actions {
-			if config.Actions[i].Name == name {
-				return &config.Actions[i], config
-			}
-		}
-	}
-	return nil, nil
-}
-
 func (c *Controller) errNoAction(name string) error {
 	var names []string
 	for _, config := range c.InputConfigs() {
@@ -82,7 +71,7 @@ func (c *Controller) Input(name string, value any) error {
 	if !c.IsLocalController() {
 		return errors.New("input is given on the machine where the player sits")
 	}
-	action, _ := c.findAction(name)
+	action := FindAction(c.InputConfigs(), name)
 	if action == nil {
 		return c.errNoAction(name)
 	}
@@ -107,7 +96,7 @@ func (c *Controller) InputValue(name string) geom.Vector {
 
 // TypedInputValue returns an action's current value as a script sees it, or nil if the controller has no such action now.
 func (c *Controller) TypedInputValue(name string) any {
-	if action, _ := c.findAction(name); action != nil {
+	if action := FindAction(c.InputConfigs(), name); action != nil {
 		return action.typed(c.InputValue(name))
 	}
 	return nil
@@ -121,7 +110,7 @@ func (s *inputState) index(name string) int {
 func (c *Controller) takeRemoteInput(name string, value geom.Vector) {
 	if at := c.input.index(name); at >= 0 && value == (geom.Vector{}) {
 		c.setAction(c.input.held[at].action, value)
-	} else if action, _ := c.findAction(name); action != nil && !action.Local {
+	} else if action := FindAction(c.InputConfigs(), name); action != nil && !action.Local {
 		c.setAction(action, value)
 	}
 }

@@ -57,6 +57,18 @@ type InputAction struct {
 	Hidden bool
 }
 
+// FindAction returns the action with a name from the first config that has one, or nil.
+func FindAction(configs []*InputConfig, name string) *InputAction {
+	for _, config := range configs {
+		for i := range config.Actions {
+			if config.Actions[i].Name == name {
+				return &config.Actions[i]
+			}
+		}
+	}
+	return nil
+}
+
 // KeyMapping adds a key's value to an action. A button's or an axis's value is the X of a vector.
 type KeyMapping struct {
 	Key string

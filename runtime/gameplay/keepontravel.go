@@ -72,8 +72,8 @@ func (g *Game) PrepareForTravel() {
 
 // unpack takes the values that this world's PlayerState class has a property for. The rest wait for their
 // components, which the experience may add later.
-func (s *PlayerState) unpack(luggage engine.Values) {
-	s.travelValues = luggage
+func (s *PlayerState) unpack(values engine.Values) {
+	s.travelValues = values
 	s.takeTravelValues(&s.Object, "")
 	for _, c := range s.Components() {
 		s.takeTravelValues(&c.Object, c.Name()+".")

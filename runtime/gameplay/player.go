@@ -43,9 +43,9 @@ type Player struct {
 	number     int
 	local      *engine.LocalPlayer
 	controller *PlayerController
-	// luggage holds the PlayerState's values between two worlds.
-	luggage engine.Values
-	save    playerSave
+	// travelValues holds the PlayerState's values between two worlds.
+	travelValues engine.Values
+	save         playerSave
 	// load is the last load of an experience that the player's client has finished.
 	load int
 	// startedLoad is the last load for which the player was offered a pawn.
@@ -215,10 +215,10 @@ func (p *Player) makeController() bool {
 func (p *Player) pack() {
 	if p.controller != nil {
 		if state := p.controller.PlayerState(); state != nil {
-			p.luggage = state.travellingValues()
+			p.travelValues = state.travellingValues()
 			for name, value := range state.valuesBeforeUnload {
-				if _, found := p.luggage[name]; !found {
-					p.luggage[name] = value
+				if _, found := p.travelValues[name]; !found {
+					p.travelValues[name] = value
 				}
 			}
 		}

@@ -84,13 +84,13 @@ func (c *CharacterMovement) enter() {
 	}
 	c.readParams()
 	if c.join(characterSlots, characterMover{c}) {
-		c.space.characters.add(c, &c.seat)
+		c.space.characters.Add(c, &c.inList)
 	}
 }
 
 func (c *CharacterMovement) leave() {
 	if c.space != nil {
-		c.space.characters.remove(&c.seat)
+		c.space.characters.Remove(&c.inList)
 	}
 	c.quit()
 }
@@ -158,7 +158,7 @@ func (c *CharacterMovement) warnOfUnknownActions() {
 	controller := c.controller()
 	for _, p := range []*schema.Property{characterMoveAction, characterJumpAction, characterAimAction} {
 		name := c.Read(p).Text()
-		if controller != nil && name != "" && name != p.Default().Text() && findAction(controller.InputConfigs(), name) == nil {
+		if controller != nil && name != "" && name != p.Default().Text() && gameplay.FindAction(controller.InputConfigs(), name) == nil {
 			c.warnOfAction(p.Name, name)
 		}
 	}
@@ -172,7 +172,7 @@ func (c *CharacterMovement) takeIntent(seconds float64) walk.Intent {
 		in.Direction = in.Direction.Add(vectors.Flat(controller.InputValue(c.Read(characterMoveAction).Text())))
 		name := c.Read(characterAimAction).Text()
 		if aim := controller.InputValue(name); aim != (geom.Vector{}) {
-			if action := findAction(controller.InputConfigs(), name); action != nil && action.Kind == gameplay.Point {
+			if action := gameplay.FindAction(controller.InputConfigs(), name); action != nil && action.Kind == gameplay.Point {
 				aim = aim.Sub(c.Owner().Location())
 			}
 			in.Yaw, in.Aims = vectors.Yaw(aim), vectors.Flat(aim) != geom.Vector{}

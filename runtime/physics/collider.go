@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -48,9 +49,9 @@ type Collider struct {
 	// carriesRiders follows Carries while the collider is registered.
 	carriesRiders bool
 	// mover is the movement component of its actor, if that has one.
-	mover     mover
-	staleSeat int32
-	contacts  contacts
+	mover    mover
+	inStale  members.Position
+	contacts contacts
 	// trail is nil unless queries can rewind the collider.
 	trail *trail
 }
@@ -127,7 +128,7 @@ func (c *Collider) leave() {
 		return
 	}
 	c.eachPiece(s.takeOut)
-	s.stale.remove(&c.staleSeat)
+	s.stale.Remove(&c.inStale)
 	s.keepTrail(c, false)
 	c.setCarries(false)
 	s.channels.Count(c.profile, -1)
@@ -187,7 +188,7 @@ func (c *Collider) readProfile() channels.Profile {
 // PlacementChanged is for the engine.
 func (c *Collider) PlacementChanged() {
 	if s := c.space; s != nil {
-		s.stale.add(c, &c.staleSeat)
+		s.stale.Add(c, &c.inStale)
 		s.noteMovement(c)
 		s.recheckOverlaps(c)
 	}
@@ -297,7 +298,7 @@ func (c *Collider) SetBoxEnabled(i int, enabled bool) {
 }
 
 func (c *Collider) boxChanged(b *boxPiece) {
-	if c.space != nil && c.staleSeat == 0 && c.Owner().CollisionEnabled() {
+	if c.space != nil && c.inStale == 0 && c.Owner().CollisionEnabled() {
 		c.placeBox(b, c.Transform())
 		c.space.recheckOverlaps(c)
 	}

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
@@ -18,7 +19,8 @@ type movement struct {
 	space *Space
 	// body is the collider that the actor moves with, or nil.
 	body *Collider
-	seat int32
+	// inList is its position among the movers of its kind that the space runs.
+	inList members.Position
 	// projectile is the whole component, if it is one.
 	projectile *ProjectileMovement
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -52,7 +53,7 @@ type moveToRequest struct {
 	character  *CharacterMovement
 	pawn       schema.Value
 	handle     *engine.Handle
-	seat       int32
+	inList     members.Position
 
 	terrain *paths.Terrain
 	// way is what is left of turns. When it is empty the walker heads straight for the goal, unless it has no route.
@@ -90,10 +91,10 @@ func MoveTo(controller *gameplay.Controller, goal Goal) error {
 		}
 		e = &moveToRequest{space: s, controller: controller}
 		s.moveTos[controller] = e
-		s.walking.add(e, &e.seat)
+		s.walking.Add(e, &e.inList)
 		e.handle = controller.Own(func() {
 			delete(s.moveTos, controller)
-			s.walking.remove(&e.seat)
+			s.walking.Remove(&e.inList)
 		})
 	}
 	// A script that asks for the same in every frame must not have it planned in every frame.

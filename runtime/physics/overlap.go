@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
 )
@@ -14,16 +15,17 @@ const beginOverlap, endOverlap = "OnBeginOverlap", "OnEndOverlap"
 // contacts is a collider's part in overlaps.
 type contacts struct {
 	// with is in the order of the begins.
-	with roster[overlap]
-	seat int32
-	mark uint64
+	with members.List[overlap]
+	// inChanged is the collider's position in overlaps.changed.
+	inChanged members.Position
+	mark      uint64
 }
 
-// overlap is a pair whose overlap has begun. It knows its seat in the contacts of both colliders,
-// so that ending it takes no search. The seats are 0 once it has ended.
+// overlap is a pair whose overlap has begun. It knows its position in the contacts of both colliders,
+// so that ending it takes no search. The positions are 0 once it has ended.
 type overlap struct {
 	pair
-	seatInA, seatInB int32
+	inA, inB members.Position
 }
 
 func (k *overlap) other(than *Collider) *Collider {
@@ -35,21 +37,8 @@ func (k *overlap) other(than *Collider) *Collider {
 
 // contactsOf yields the overlaps of c. The loop's body may end any of them.
 func (o *overlaps) contactsOf(c *Collider) iter.Seq[*overlap] {
-	return func(yield func(*overlap) bool) {
-		for i := 0; i < len(c.contacts.with.seats); i++ {
-			o.seatsVisited++
-			if k := c.contacts.with.seats[i].member; k != nil && !yield(k) {
-				return
-			}
-		}
-	}
-}
-
-func (c *contacts) add(k *overlap, seat *int32) {
-	if c.with.empty > len(c.with.seats)/2 {
-		c.with.compact()
-	}
-	c.with.add(k, seat)
+	o.entriesVisited += c.contacts.with.Span()
+	return c.contacts.with.All
 }
 
 // pair is two colliders, the older first.
@@ -83,7 +72,7 @@ type notice struct {
 
 // overlaps finds what began and ended by looking only at the colliders that changed.
 type overlaps struct {
-	changed roster[Collider]
+	changed members.List[Collider]
 	crossed []crossing
 	// between counts the pairs of two actors, which hear only of the first to begin and the last to end.
 	between map[[2]*engine.Actor]int
@@ -94,13 +83,13 @@ type overlaps struct {
 	mark  uint64
 	began []pair
 	ended []*overlap
-	// seatsVisited counts the work on lists of contacts, which tests hold to a few steps for each pair.
-	seatsVisited int
+	// entriesVisited counts the work on lists of contacts, which tests hold to a few steps for each pair.
+	entriesVisited int
 }
 
 func (s *Space) recheckOverlaps(c *Collider) {
-	if len(c.contacts.with.seats) > c.contacts.with.empty || s.channels.MayOverlap(&c.profile) {
-		s.overlaps.changed.add(c, &c.contacts.seat)
+	if c.contacts.with.Len() > 0 || s.channels.MayOverlap(&c.profile) {
+		s.overlaps.changed.Add(c, &c.contacts.inChanged)
 	}
 }
 
@@ -108,12 +97,15 @@ func (s *Space) recheckOverlaps(c *Collider) {
 func (s *Space) updateOverlaps() {
 	o := &s.overlaps
 	s.beginCrossed()
-	if len(o.changed.seats) == 0 || !s.world.HasBegunPlay() {
+	if o.changed.Len() == 0 || !s.world.HasBegunPlay() {
 		return
 	}
 	s.settle()
 	o.began, o.ended = o.began[:0], o.ended[:0]
-	o.changed.drain(s.compareOverlaps)
+	for c := range o.changed.All {
+		o.changed.Remove(&c.contacts.inChanged)
+		s.compareOverlaps(c)
+	}
 	slices.SortFunc(o.ended, func(k, l *overlap) int { return comparePairs(k.pair, l.pair) })
 	slices.SortFunc(o.began, comparePairs)
 	remaining := o.began[:0]
@@ -138,7 +130,6 @@ func (s *Space) compareOverlaps(c *Collider) {
 	o := &s.overlaps
 	before, now := o.mark+1, o.mark+2
 	o.mark = now
-	c.contacts.with.compact()
 	for k := range o.contactsOf(c) {
 		k.other(c).contacts.mark = before
 	}
@@ -178,19 +169,19 @@ func (s *Space) begin(p pair) {
 		return
 	}
 	k := &overlap{pair: p}
-	a.contacts.add(k, &k.seatInA)
-	b.contacts.add(k, &k.seatInB)
+	a.contacts.with.Add(k, &k.inA)
+	b.contacts.with.Add(k, &k.inB)
 	s.overlaps.between[p.actors()]++
 	s.announce(beginOverlap, p, s.overlaps.between[p.actors()] == 1)
 }
 
 func (s *Space) end(k *overlap) {
-	if k.seatInA == 0 {
+	if k.inA == 0 {
 		return
 	}
 	p := k.pair
-	p.a.contacts.with.remove(&k.seatInA)
-	p.b.contacts.with.remove(&k.seatInB)
+	p.a.contacts.with.Remove(&k.inA)
+	p.b.contacts.with.Remove(&k.inB)
 	between, actors := s.overlaps.between, p.actors()
 	if between[actors]--; between[actors] == 0 {
 		delete(between, actors)
@@ -200,7 +191,7 @@ func (s *Space) end(k *overlap) {
 
 // endOverlaps ends those of a collider that leaves, while it and its actor can still be used.
 func (s *Space) endOverlaps(c *Collider) {
-	s.overlaps.changed.remove(&c.contacts.seat)
+	s.overlaps.changed.Remove(&c.contacts.inChanged)
 	for k := range s.overlaps.contactsOf(c) {
 		s.end(k)
 	}
@@ -242,10 +233,8 @@ func (o *overlaps) tell() {
 // Overlapping returns the colliders whose overlap with this one has begun and not ended, in the order of their begins.
 func (c *Collider) Overlapping() []*Collider {
 	var others []*Collider
-	for _, s := range c.contacts.with.seats {
-		if s.member != nil {
-			others = append(others, s.member.other(c))
-		}
+	for k := range c.contacts.with.All {
+		others = append(others, k.other(c))
 	}
 	return others
 }

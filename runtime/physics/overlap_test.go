@@ -178,7 +178,7 @@ func TestAPileOfCollidersCostsAFewStepsForEachPair(t *testing.T) {
 	for _, count := range []int{30, 300} {
 		s := newScene(t)
 		pileUp(s, count)
-		if pairs, steps := count*(count-1)/2, s.overlaps.seatsVisited; steps < pairs || steps > 10*pairs {
+		if pairs, steps := count*(count-1)/2, s.overlaps.entriesVisited; steps < pairs || steps > 10*pairs {
 			t.Errorf("%d colliders make %d pairs, and took %d steps", count, pairs, steps)
 		}
 	}
@@ -191,8 +191,8 @@ func TestAZoneKeepsNoTraceOfThoseWhoPassedThrough(t *testing.T) {
 		s.must(ball.Owner().SetLocation(vec(float64(i%2*9), 0, 0)))
 		s.step(1)
 	}
-	if seats := len(zone.contacts.with.seats); seats > 2 {
-		t.Errorf("the zone has %d seats", seats)
+	if entries := zone.contacts.with.Span(); entries > 2 {
+		t.Errorf("the zone has %d entries", entries)
 	}
 }
 

@@ -74,17 +74,6 @@ func (p *predicted) controller() *gameplay.Controller {
 	return p.pawn.Controller()
 }
 
-func findAction(configs []*gameplay.InputConfig, name string) *gameplay.InputAction {
-	for _, config := range configs {
-		for i := range config.Actions {
-			if config.Actions[i].Name == name {
-				return &config.Actions[i]
-			}
-		}
-	}
-	return nil
-}
-
 // warnOfAction takes the property or the setting that names an action which the controller lacks.
 func (p *predicted) warnOfAction(where, name string) {
 	var names []string

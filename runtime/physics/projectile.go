@@ -78,7 +78,7 @@ func (p *ProjectileMovement) launch() {
 
 func (p *ProjectileMovement) leave() {
 	if p.space != nil {
-		p.space.projectiles.remove(&p.seat)
+		p.space.projectiles.Remove(&p.inList)
 		p.space = nil
 	}
 	if p.Owner().IsEnding() {
@@ -99,11 +99,8 @@ func (p *ProjectileMovement) PropertyChanged(changed *schema.Property) {
 		p.bounds = solid.Bounds{Min: p.Get("BoundsMin").Vector(), Max: p.Get("BoundsMax").Vector()}
 	}
 	p.resting = p.resting && p.velocity == geom.Vector{}
-	if p.velocity == (geom.Vector{}) && (p.resting || p.gravity == 0) {
-		p.space.projectiles.remove(&p.seat)
-	} else {
-		p.space.projectiles.add(p, &p.seat)
-	}
+	isStill := p.velocity == (geom.Vector{}) && (p.resting || p.gravity == 0)
+	p.space.projectiles.Set(p, &p.inList, !isStill)
 }
 
 func (p *ProjectileMovement) setVelocity(v geom.Vector) {
@@ -154,7 +151,7 @@ func (p *ProjectileMovement) fly(dt float64) {
 		default:
 			p.strike(stop, from, delta)
 		}
-		if p.seat == 0 || dt <= 0 {
+		if p.inList == 0 || dt <= 0 {
 			return
 		}
 	}

@@ -32,7 +32,7 @@ func TestAFastProjectileStopsAtAThinWall(t *testing.T) {
 	s.near("the shot", p.Owner().Location(), vec(49.895, 0, 0), 0.01)
 	s.near("the impact", (*hits)[0].ImpactPoint, vec(49.995, 0, 0), 1e-6)
 	s.near("the normal", (*hits)[0].Normal, vec(-1, 0, 0), 1e-9)
-	if p.seat != 0 {
+	if p.inList != 0 {
 		t.Error("a stopped projectile still costs a frame something")
 	}
 	s.must(p.Set("Velocity", vec(-30, 0, 0)))
@@ -65,7 +65,7 @@ func TestAProjectileFollowsAParabolaAndComesToRest(t *testing.T) {
 	s.step(30)
 	s.near("the top of the arc", p.Owner().Location(), vec(3, 0, 5.01), 1e-9)
 	s.step(450)
-	if len(*hits) < 3 || p.seat != 0 || math.Abs(p.Owner().Location().Z) > 0.01 {
+	if len(*hits) < 3 || p.inList != 0 || math.Abs(p.Owner().Location().Z) > 0.01 {
 		t.Errorf("after %d bounces it is at %v, going %v", len(*hits), p.Owner().Location(), p.velocity)
 	}
 }
@@ -80,7 +80,7 @@ func TestAProjectileRollsWithoutHitsUntilFrictionStopsIt(t *testing.T) {
 			p, hits := s.shoot(vec(0, 0, 0), values{}, values{"Velocity": vec(4, 0, 0), "Gravity": 10, "Bounce": 0.5, "Friction": friction, "BoundsMax": bounds})
 			s.step(150)
 			s.near("the ball", p.Owner().Location(), vec(want, 0, 0), 0.1)
-			if len(*hits) > 0 || (p.seat == 0) != (friction > 0) {
+			if len(*hits) > 0 || (p.inList == 0) != (friction > 0) {
 				t.Errorf("friction %v: %d hits, velocity %v", friction, len(*hits), p.velocity)
 			}
 		}

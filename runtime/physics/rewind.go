@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/gamehost/gamehost/internal/glide"
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/physics/internal/rewind"
 	"github.com/gamehost/gamehost/runtime/physics/internal/solid"
@@ -10,16 +11,16 @@ import (
 // trail is the past of a collider that queries can rewind.
 type trail struct {
 	rewind.Trail
-	// seat is taken while the collider has moved within rewind.Limit.
-	seat  int32
-	moved bool
+	// inList is set while the collider has moved within rewind.Limit.
+	inList members.Position
+	moved  bool
 }
 
 func (s *Space) keepTrail(c *Collider, wanted bool) {
 	if wanted && c.trail == nil {
 		c.trail = new(trail)
 	} else if !wanted && c.trail != nil {
-		s.trailing.remove(&c.trail.seat)
+		s.trailing.Remove(&c.trail.inList)
 		c.trail = nil
 	}
 }
@@ -27,7 +28,7 @@ func (s *Space) keepTrail(c *Collider, wanted bool) {
 func (s *Space) noteMovement(c *Collider) {
 	if c.trail != nil && s.isServer() {
 		c.trail.moved = true
-		s.trailing.add(c, &c.trail.seat)
+		s.trailing.Add(c, &c.trail.inList)
 	}
 }
 
@@ -35,20 +36,20 @@ func (s *Space) noteMovement(c *Collider) {
 func (s *Space) extendTrails(dt float64) {
 	now := s.world.Time()
 	s.frameTime = dt
-	s.trailing.each(func(c *Collider) {
+	for c := range s.trailing.All {
 		t := c.trail
 		if t.moved {
 			t.moved = false
 			t.Add(now, dt, c.wholeSolid())
 		} else if t.IsAtRest(now) {
-			s.trailing.remove(&t.seat)
+			s.trailing.Remove(&t.inList)
 		}
-	})
+	}
 }
 
 // hasPast reports whether a rewound query must look at the collider's trail, and not at the index.
 func (c *Collider) hasPast() bool {
-	return c.trail != nil && c.trail.seat != 0 && !c.trail.IsEmpty()
+	return c.trail != nil && c.trail.inList != 0 && !c.trail.IsEmpty()
 }
 
 // isRewound reports whether an actor's player sees the world late. It is false for nil.
@@ -79,9 +80,8 @@ func (s *Space) viewOf(shooter, target *engine.Actor) rewind.View {
 func (s *Space) castIntoPast(q *cast) {
 	shooter := q.sieve.RewindFor
 	var room [2]solid.Solid
-	for _, seat := range s.trailing.seats {
-		c := seat.member
-		if c == nil || !c.hasPast() || !c.whole.item.IsPlaced() || !q.sieve.sees(c) {
+	for c := range s.trailing.All {
+		if !c.hasPast() || !c.whole.item.IsPlaced() || !q.sieve.sees(c) {
 			continue
 		}
 		places := append(room[:0], c.whole.solid)

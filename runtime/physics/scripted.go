@@ -50,13 +50,13 @@ func declarePredictedMovement() {
 
 func (m *PredictedMovement) enter() {
 	if m.IsRegistered() && m.join(scriptedSlots, scriptedMover{m}) {
-		m.space.scripted.add(m, &m.seat)
+		m.space.scripted.Add(m, &m.inList)
 	}
 }
 
 func (m *PredictedMovement) leave() {
 	if m.space != nil {
-		m.space.scripted.remove(&m.seat)
+		m.space.scripted.Remove(&m.inList)
 	}
 	m.quit()
 }

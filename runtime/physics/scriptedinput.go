@@ -119,7 +119,7 @@ func (m *PredictedMovement) learnKinds() {
 		m.inputs.kinds = map[string]gameplay.ActionKind{}
 	}
 	for _, name := range m.inputNames() {
-		if action := findAction(configs, name); action != nil {
+		if action := gameplay.FindAction(configs, name); action != nil {
 			m.inputs.kinds[name] = action.Kind
 		}
 	}

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -17,20 +18,20 @@ type Space struct {
 	index    index.Index[*piece]
 	channels channels.Registry
 	// stale colliders are not where the index has them. They are put right when someone asks.
-	stale       roster[Collider]
+	stale       members.List[Collider]
 	overlaps    overlaps
-	projectiles roster[ProjectileMovement]
-	characters  roster[CharacterMovement]
-	scripted    roster[PredictedMovement]
+	projectiles members.List[ProjectileMovement]
+	characters  members.List[CharacterMovement]
+	scripted    members.List[PredictedMovement]
 	// carriers counts the colliders with Carries.
 	carriers int
 	// trailing colliders have moved lately, and remember where they were.
-	trailing  roster[Collider]
+	trailing  members.List[Collider]
 	frameTime float64
 
 	planner *paths.Planner
 	moveTos map[*gameplay.Controller]*moveToRequest
-	walking roster[moveToRequest]
+	walking members.List[moveToRequest]
 
 	// nearby is reused by each query, none of which runs game code.
 	nearby []*piece
@@ -55,18 +56,29 @@ func SpaceOf(w *engine.World) *Space {
 }
 
 func (s *Space) move(dt float64) {
-	s.stale.compact()
 	s.planner.StartFrame()
-	s.walking.each(func(e *moveToRequest) { e.run(dt) })
-	s.characters.each(func(c *CharacterMovement) { c.run(dt) })
-	s.scripted.each(func(m *PredictedMovement) { m.run(dt) })
-	s.projectiles.each(func(p *ProjectileMovement) { p.fly(dt) })
+	for e := range s.walking.All {
+		e.run(dt)
+	}
+	for c := range s.characters.All {
+		c.run(dt)
+	}
+	for m := range s.scripted.All {
+		m.run(dt)
+	}
+	for p := range s.projectiles.All {
+		p.fly(dt)
+	}
 	s.carryRiders()
 }
 
 func (s *Space) eachTimeline(visit func(*prediction.Timeline)) {
-	s.characters.each(func(c *CharacterMovement) { visit(&c.timeline) })
-	s.scripted.each(func(m *PredictedMovement) { visit(&m.timeline) })
+	for c := range s.characters.All {
+		visit(&c.timeline)
+	}
+	for m := range s.scripted.All {
+		visit(&m.timeline)
+	}
 }
 
 // carryRiders catches up with the platforms that have moved since their riders did.
@@ -92,7 +104,11 @@ func (s *Space) isServer() bool {
 
 // settle brings the index up to date.
 func (s *Space) settle() {
-	if len(s.stale.seats) > 0 {
-		s.stale.drain((*Collider).place)
+	if s.stale.Len() == 0 {
+		return
+	}
+	for c := range s.stale.All {
+		s.stale.Remove(&c.inStale)
+		c.place()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
 
@@ -80,21 +81,20 @@ func (s *Server) SetFilter(a *engine.Actor, filter engine.NetFilter) {
 
 // NewGroup makes an empty group that no player is allowed.
 func (s *Server) NewGroup(kind engine.NetGroupKind) engine.NetGroup {
-	return &group{server: s, kind: kind, indexOf: map[*engine.Actor]int{}}
+	return &group{server: s, kind: kind, positions: map[*engine.Actor]*members.Position{}}
 }
 
 type group struct {
 	server *Server
 	kind   engine.NetGroupKind
 	// members is a list as well as a map so that they are visited in the same order in every run.
-	members []*engine.Actor
-	indexOf map[*engine.Actor]int
-	allowed viewerMap[bool]
+	members   members.List[engine.Actor]
+	positions map[*engine.Actor]*members.Position
+	allowed   viewerMap[bool]
 }
 
 func (g *group) Contains(a *engine.Actor) bool {
-	_, found := g.indexOf[a]
-	return found
+	return g.positions[a] != nil
 }
 
 func (g *group) Add(a *engine.Actor) {
@@ -102,8 +102,8 @@ func (g *group) Add(a *engine.Actor) {
 		return
 	}
 	g.server.editRules(a, func(r *rules) {
-		g.indexOf[a] = len(g.members)
-		g.members = append(g.members, a)
+		g.positions[a] = new(members.Position)
+		g.members.Add(a, g.positions[a])
 		r.groups = append(r.groups, g)
 	})
 }
@@ -115,14 +115,9 @@ func (g *group) Remove(a *engine.Actor) {
 	}
 }
 
-// removeMember moves the last member into the actor's place.
 func (g *group) removeMember(a *engine.Actor, r *rules) {
-	at, end := g.indexOf[a], len(g.members)-1
-	last := g.members[end]
-	g.members[at] = last
-	g.indexOf[last] = at
-	g.members = slices.Delete(g.members, end, end+1)
-	delete(g.indexOf, a)
+	g.members.Remove(g.positions[a])
+	delete(g.positions, a)
 	r.groups = slices.DeleteFunc(r.groups, func(other *group) bool { return other == g })
 }
 
@@ -131,13 +126,13 @@ func (g *group) SetAllowed(viewer engine.Viewer, allowed bool) {
 		return
 	}
 	g.allowed.set(viewer, allowed)
-	for _, a := range g.members {
+	for a := range g.members.All {
 		a.RefreshVisibility()
 	}
 }
 
 func (g *group) Clear() {
-	for len(g.members) > 0 {
-		g.Remove(g.members[len(g.members)-1])
+	for a := range g.members.All {
+		g.Remove(a)
 	}
 }

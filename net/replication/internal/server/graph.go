@@ -2,8 +2,8 @@ package server
 
 import (
 	"math"
-	"slices"
 
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/net/internal/ring"
 	"github.com/gamehost/gamehost/net/replication/internal/grid"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -24,13 +24,12 @@ type graph struct {
 	// if it takes a viewpoint into an entity's cull sphere, or out of it.
 	grid grid.Grid[*entity]
 	// global has those that may be relevant from anywhere. What a player owns is found through its controller instead.
-	global []*entity
+	global members.List[entity]
 	// driftQueue has those that have moved a little, in the order in which the grid is due to hear of it.
 	driftQueue ring.Queue[driftingEntity]
 
-	// polled has those with hooks whose answers can change without an event.
-	polled   []*entity
-	nextPoll int
+	// polled has those with hooks whose answers can change without an event. The first has the next turn.
+	polled members.List[entity]
 	// pollsOwed carries the fraction of a poll over to the next frame.
 	pollsOwed float64
 
@@ -45,9 +44,9 @@ type driftingEntity struct {
 // relevancyLinks tie an entity to the one whose relevancy it takes, and to those that take its own.
 type relevancyLinks struct {
 	parent   *entity
-	children []*entity
-	// childPosition is the entity's own in its parent's children, counted from 1.
-	childPosition int32
+	children members.List[entity]
+	// childPosition is the entity's own in its parent's children.
+	childPosition members.Position
 	// hasScriptedAncestor is set if one further up has IsNetRelevantFor, or does not replicate and so reports no changes.
 	hasScriptedAncestor bool
 	// visiting stops reviewPair from going round a circle.
@@ -62,32 +61,15 @@ func (e *entity) ensureLinks() *relevancyLinks {
 }
 
 func (l *relevancyLinks) setChild(e *entity, listed bool) {
-	setListed(&l.children, e, listed, func(e *entity) *int32 { return &e.relevancy.links.childPosition })
+	l.children.Set(e, &e.relevancy.links.childPosition, listed)
 }
 
 func (g *graph) setGlobal(e *entity, listed bool) {
-	setListed(&g.global, e, listed, func(e *entity) *int32 { return &e.relevancy.globalPosition })
+	g.global.Set(e, &e.relevancy.globalPosition, listed)
 }
 
 func (g *graph) setPolled(e *entity, listed bool) {
-	setListed(&g.polled, e, listed, func(e *entity) *int32 { return &e.relevancy.polledPosition })
-}
-
-// setListed adds an entity to a list, or removes it by moving the last one into its place.
-func setListed(list *[]*entity, e *entity, listed bool, positionOf func(*entity) *int32) {
-	position := positionOf(e)
-	switch {
-	case listed && *position == 0:
-		*list = append(*list, e)
-		*position = int32(len(*list))
-	case !listed && *position != 0:
-		end := len(*list) - 1
-		last := (*list)[end]
-		(*list)[*position-1] = last
-		*positionOf(last) = *position
-		*position = 0
-		*list = slices.Delete(*list, end, end+1)
-	}
+	g.polled.Set(e, &e.relevancy.polledPosition, listed)
 }
 
 // placeInGraph puts an entity in the lists that its settings call for, and takes it out of the others.
@@ -163,7 +145,7 @@ func (s *Server) reviewLater(e *entity) {
 }
 
 func (s *Server) reviewChildrenLater(e *entity) {
-	for _, child := range e.relevancy.links.children {
+	for child := range e.relevancy.links.children.All {
 		s.reviewLater(child)
 	}
 }
@@ -186,7 +168,7 @@ func (s *Server) reviewEntity(e *entity) {
 
 // reviewConnection checks a connection against every entity that it has or might.
 func (s *Server) reviewConnection(c *connection) {
-	found := append(s.graph.borrowList(), s.graph.global...)
+	found := s.graph.global.AppendTo(s.graph.borrowList())
 	found = s.graph.grid.Covering(found, c.viewpoint)
 	for _, e := range c.entities {
 		if e != nil {
@@ -283,13 +265,13 @@ func (s *Server) moveViewpoint(c *connection) {
 // pollHooks queues a few of the polled entities for the next frame, so that each has its turn once in pollSeconds.
 func (s *Server) pollHooks() {
 	g := &s.graph
-	g.pollsOwed += float64(len(g.polled)) * min(s.dt/pollSeconds, 1)
+	g.pollsOwed += float64(g.polled.Len()) * min(s.dt/pollSeconds, 1)
 	const roundingError = 1e-9
 	due := math.Floor(g.pollsOwed + roundingError)
 	g.pollsOwed -= due
-	for range min(int(due), len(g.polled)) {
-		g.nextPoll = (g.nextPoll + 1) % len(g.polled)
-		e := g.polled[g.nextPoll]
+	for range min(int(due), g.polled.Len()) {
+		e := g.polled.Pop()
+		g.setPolled(e, true)
 		dormancy := e.object.Settings().NetDormancy
 		isAwake := dormancy != engine.DormantAll && dormancy != engine.InitiallyDormant
 		if e.hasScriptedVisibility() || len(e.watchers) > 0 && isAwake {

@@ -1,8 +1,7 @@
 package server
 
 import (
-	"slices"
-
+	"github.com/gamehost/gamehost/internal/members"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/net/replication/internal/grid"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -27,8 +26,8 @@ type relevancyState struct {
 	hasDriftedFar, inDriftQueue bool
 	// needsReview has the next collection check the entity against every connection.
 	needsReview bool
-	// Its positions in graph.global and graph.polled, counted from 1. They are 0 if it is not there.
-	globalPosition, polledPosition int32
+	// Its positions in graph.global and graph.polled.
+	globalPosition, polledPosition members.Position
 	// links is nil until it has a relevancy parent, or is one.
 	links *relevancyLinks
 	spot  grid.Spot[*entity]
@@ -144,7 +143,7 @@ func (s *Server) updateRelevancy() {
 	s.pollHooks()
 	for _, c := range s.connections {
 		if s.config.Generic {
-			s.reviewList(c, append(s.graph.borrowList(), s.graph.global...))
+			s.reviewList(c, s.graph.global.AppendTo(s.graph.borrowList()))
 		}
 		c.closeExpiredViews()
 	}
@@ -161,7 +160,7 @@ func (s *Server) reviewPair(c *connection, e *entity) {
 		return
 	}
 	links.visiting = true
-	for _, child := range slices.Clone(links.children) { // Game code may change the list meanwhile.
+	for child := range links.children.All {
 		s.reviewPair(c, child)
 	}
 	links.visiting = false
