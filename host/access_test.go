@@ -19,7 +19,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/gamehost/gamehost/host"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
 	"github.com/gamehost/gamehost/net/transport"
@@ -32,7 +32,7 @@ func (s *server) idOf(name string, credentials ...string) string {
 }
 
 // connect steps a client by hand until it has a player or is refused.
-func (s *server) connect(address string, request replication.Request, secure *tls.Config) (*machine.Client, *session.Conn) {
+func (s *server) connect(address string, request replication.Request, secure *tls.Config) (*peer.Client, *session.Conn) {
 	s.t.Helper()
 	dial := transport.DialConfig{TLS: secure}
 	dial.Hello, _ = request.Encode()
@@ -40,7 +40,7 @@ func (s *server) connect(address string, request replication.Request, secure *tl
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	client := machine.NewClient(quietClient(s.t), conn, replication.ClientConfig{})
+	client := peer.NewClient(quietClient(s.t), conn, replication.ClientConfig{})
 	s.t.Cleanup(func() { client.Stop("") })
 	s.until("an answer", func() bool {
 		client.Step(0.005)

@@ -16,8 +16,8 @@ func (h *Host) adminRoutes() http.Handler {
 	routes.Handle("GET /metrics", h.metrics.Handler(h.refreshMetrics))
 	routes.HandleFunc("GET /debug/pprof/{name...}", h.serveProfile)
 	routes.HandleFunc("POST /reload", h.serveReload)
-	if h.desk != nil {
-		h.desk.Mount(routes)
+	if h.devUI != nil {
+		h.devUI.Mount(routes)
 	}
 	return routes
 }

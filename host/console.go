@@ -48,7 +48,7 @@ func (c *Console) Serve(ctx context.Context, h *Host, interrupt func()) (restore
 }
 
 func (h *Host) firstRoom() (*room.Room, error) {
-	rooms := h.deskRooms()
+	rooms := h.devUIRooms()
 	if len(rooms) == 0 {
 		return nil, errors.New("no room is open")
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/debugger"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/scripting"
 )
 
@@ -32,11 +32,11 @@ func ServeDebugAdapter(ctx context.Context, in io.Reader, out io.Writer, run fun
 }
 
 // debugging is the zero value unless an editor has launched the program.
-func (o Options) debugging() machine.Debugging {
+func (o Options) debugging() peer.Debugging {
 	if o.debugger == nil {
-		return machine.Debugging{}
+		return peer.Debugging{}
 	}
-	return machine.Debugging{Debugger: o.debugger}
+	return peer.Debugging{Debugger: o.debugger}
 }
 
 // debugSpec has the debugger follow the Lua of a spec file itself, until stop is called.
@@ -44,7 +44,7 @@ func (o Options) debugSpec(spec *scripting.Spec) (stop func()) {
 	if o.debugger == nil {
 		return func() {}
 	}
-	follower := o.debugger.Follow(spec.Path, machine.RunJobs)
+	follower := o.debugger.Follow(spec.Path, peer.RunJobs)
 	spec.Started = follower.BetweenFrames
 	return follower.Close
 }
@@ -60,16 +60,16 @@ func (h *Host) setUpDebugger(options Options) error {
 	case h.debugger == nil:
 		h.debugger = debugger.New(h.game.Root())
 	}
-	h.server.Debugging = machine.Debugging{Debugger: h.debugger, Name: "Server"}
+	h.server.Debugging = peer.Debugging{Debugger: h.debugger, Name: "Server"}
 	return nil
 }
 
 // offerDebugger lets an editor on this machine find the game by its folder, until withdraw is called.
 func (h *Host) offerDebugger() (withdraw func()) {
-	if h.desk == nil || h.game.Root() == "" {
+	if h.devUI == nil || h.game.Root() == "" {
 		return func() {}
 	}
-	contact := debugger.Contact{Address: onThisMachine(strings.TrimPrefix(h.Addresses().Admin, "http://")), Token: h.desk.Token()}
+	contact := debugger.Contact{Address: onThisMachine(strings.TrimPrefix(h.Addresses().Admin, "http://")), Token: h.devUI.Token()}
 	withdraw, err := contact.Publish(h.game.Root())
 	if err != nil {
 		h.log.Warn("an editor cannot attach to this game: "+err.Error(), "category", "host")

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
@@ -21,8 +21,8 @@ type pagePlayers struct {
 
 func (p *pagePlayers) open(request replication.Request) *viewport.Player {
 	p.t.Helper()
-	config := machine.Config{Log: slog.New(slog.DiscardHandler), Print: func(string) {}}
-	player, err := viewport.Join(config, rooms.Host{}, request, machine.Dialer(p.Addresses().WebSocket, transport.DialConfig{}))
+	config := peer.Config{Log: slog.New(slog.DiscardHandler), Print: func(string) {}}
+	player, err := viewport.Join(config, rooms.Host{}, request, peer.Dialer(p.Addresses().WebSocket, transport.DialConfig{}))
 	if err != nil {
 		p.t.Fatal(err)
 	}

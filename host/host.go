@@ -20,12 +20,12 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/debugger"
-	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/host/internal/devui"
 	"github.com/gamehost/gamehost/host/internal/identity"
 	"github.com/gamehost/gamehost/host/internal/lobby"
 	"github.com/gamehost/gamehost/host/internal/logging"
-	"github.com/gamehost/gamehost/host/internal/machine"
 	"github.com/gamehost/gamehost/host/internal/metrics"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/savestore"
 	"github.com/gamehost/gamehost/internal/stdio"
@@ -57,8 +57,8 @@ type Options struct {
 }
 
 // machineConfig fills in what options and settings give to any machine.
-func (o Options) machineConfig(settings config.Config) machine.Config {
-	return machine.Config{
+func (o Options) machineConfig(settings config.Config) peer.Config {
+	return peer.Config{
 		Limits: settings.Lua, Production: settings.Production, Classes: o.Classes,
 		Seed:  *cmp.Or(settings.Seed, new(rand.Int64N(1_000_000_000))),
 		Log:   cmp.Or(o.Log, logging.New(cmp.Or[io.Writer](o.logOutput, os.Stderr), settings.Log)),
@@ -72,9 +72,9 @@ type Host struct {
 	settings config.Config
 	log      *slog.Logger
 	playlist config.Playlist
-	server   machine.ServerConfig
+	server   peer.ServerConfig
 	ports    ports
-	desk     *desk.Desk
+	devUI    *devui.Server
 	fleet    fleet
 	site     site
 	// debugger is nil in production.
@@ -82,7 +82,7 @@ type Host struct {
 	// recordings is nil while rooms are not recorded.
 	recordings *recording.Folder
 	// simulated has the Log and the Print of RunFrames, which wait for their readers.
-	simulated machine.Config
+	simulated peer.Config
 	// verifier is nil while players are anonymous.
 	verifier *identity.Verifier
 	// bus is open from before the first room until after the last.
@@ -111,7 +111,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := machine.ServerSettings(settings)
+	server := peer.ServerSettings(settings)
 	server.Config = options.live(settings).machineConfig(settings)
 	server.Program = scripting.Compile(files, settings.Lua)
 	server.Experience, server.Options, server.MaxPlayers = playlist.Experience, playlist.Options, playlist.MaxPlayers
@@ -124,7 +124,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	if err := h.setUpDebugger(options); err != nil {
 		return nil, err
 	}
-	h.setUpDesk()
+	h.setUpDevUI()
 	return h, nil
 }
 
@@ -165,7 +165,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 	defer background.Wait()
 	defer cancel()
 	defer h.ports.close()
-	defer h.closeDesk()
+	defer h.closeDevUI()
 	if err := h.openSite(); err != nil {
 		return err
 	}
@@ -200,7 +200,7 @@ func (h *Host) run(ctx context.Context) (err error) {
 		}
 		h.admitPlayers(ctx, &background)
 		h.announce()
-		h.announceDesk()
+		h.announceDevUI()
 		if first.Recording != "" {
 			h.log.Info("this match is recorded; run it again with: gamehost replay "+first.Recording, "category", "recording")
 		}
@@ -291,7 +291,7 @@ func (h *Host) RunFrames(ctx context.Context, frames int) error {
 			settings.Recording = recordings.Start(h.playlist.Name + "-" + strconv.Itoa(os.Getpid()))
 		}
 	}
-	server, err := machine.NewServer(settings)
+	server, err := peer.NewServer(settings)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/internal/stdio"
@@ -91,7 +91,7 @@ func Join(ctx context.Context, request JoinRequest, settings config.Config, opti
 
 type guest struct {
 	request    JoinRequest
-	config     machine.Config
+	config     peer.Config
 	dial       transport.DialConfig
 	tickRate   int
 	credential string
@@ -99,7 +99,7 @@ type guest struct {
 
 func (g guest) play(ctx context.Context) error {
 	hello := replication.Request{Name: g.request.Name, Options: g.request.Options, Room: g.request.Room, Credential: g.credential, Language: g.request.Language}
-	client, err := machine.Connect(g.config, rooms.Host{}, hello, machine.Dialer(g.request.Address, g.dial), replication.ClientConfig{})
+	client, err := peer.Connect(g.config, rooms.Host{}, hello, peer.Dialer(g.request.Address, g.dial), replication.ClientConfig{})
 	if err != nil {
 		return err
 	}

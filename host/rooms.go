@@ -11,7 +11,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/lobby"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 // RoomList is what a host offers. GET /rooms on the players' address returns it as JSON.
@@ -80,7 +80,7 @@ func (h *Host) playlists() []config.Playlist {
 	return slices.Insert(others, 0, usual)
 }
 
-func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
+func (h *Host) openLobby(server peer.ServerConfig) (first *lobby.Match) {
 	rooms := h.settings.Rooms
 	if h.settings.Mode != config.ModeDedicated {
 		rooms.Max = 1 // the host's own player can be in only one
@@ -94,9 +94,9 @@ func (h *Host) openLobby(server machine.ServerConfig) (first *lobby.Match) {
 	return first
 }
 
-func (h *Host) observeRoom() func(*machine.Server, time.Duration) {
+func (h *Host) observeRoom() func(*peer.Server, time.Duration) {
 	h.metrics.Opened()
-	return func(server *machine.Server, took time.Duration) {
+	return func(server *peer.Server, took time.Duration) {
 		flushing := time.Since(h.started)
 		h.ports.flush()
 		if took == 0 {

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
@@ -105,10 +105,10 @@ func errorLog(t *testing.T) *slog.Logger {
 }
 
 // quietClient has no limit on a script's time, which a busy machine would pass.
-func quietClient(t *testing.T) machine.Config {
+func quietClient(t *testing.T) peer.Config {
 	limits := scripting.DefaultLimits()
 	limits.Time = scripting.Unlimited
-	return machine.Config{Limits: limits, Log: errorLog(t), Print: func(string) {}}
+	return peer.Config{Limits: limits, Log: errorLog(t), Print: func(string) {}}
 }
 
 func TestSoak(t *testing.T) {
@@ -219,7 +219,7 @@ func (k *soak) visit(ctx context.Context, random *rand.Rand) {
 		request.Room = "new:"
 	}
 	conn := k.dial(request, random)
-	client := machine.NewClient(quietClient(k.t), conn, replication.ClientConfig{})
+	client := peer.NewClient(quietClient(k.t), conn, replication.ClientConfig{})
 	defer client.Stop("The player left")
 	for number := 0; k.play(ctx, client, time.Duration(random.Int64N(int64(k.stay)))); {
 		arrived := client.Controller().PlayerState().PlayerID()
@@ -249,7 +249,7 @@ func (k *soak) visit(ctx context.Context, random *rand.Rand) {
 }
 
 // play steps a client until it has been in the match for a time, and reports whether it still is.
-func (k *soak) play(ctx context.Context, client *machine.Client, stay time.Duration) bool {
+func (k *soak) play(ctx context.Context, client *peer.Client, stay time.Duration) bool {
 	clock := room.NewSharedClock(soakTickRate)
 	defer clock.Stop()
 	// The world of the last connection lasts until the new one has opened the level again.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/debugger"
-	"github.com/gamehost/gamehost/host/internal/desk"
+	"github.com/gamehost/gamehost/host/internal/devui"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 )
@@ -29,8 +29,8 @@ func WatchReplay(ctx context.Context, request ReplayRequest, options Options) (e
 	}
 	debugging := debugger.New(root)
 	playing.Debugging.Debugger = debugging
-	pages := desk.New(desk.Config{
-		Rooms: func() []desk.Room { return nil }, Snapshots: func() []*gamefiles.Files { return snapshots },
+	pages := devui.New(devui.Config{
+		Rooms: func() []devui.Room { return nil }, Snapshots: func() []*gamefiles.Files { return snapshots },
 		Recordings: func() []string { return []string{request.File} }, Replay: playing, Debugger: debugging,
 	})
 	defer pages.Close()

@@ -18,8 +18,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/scripting/internal/api"
+	"github.com/gamehost/gamehost/scripting/internal/lint"
 	"github.com/gamehost/gamehost/scripting/internal/program"
-	"github.com/gamehost/gamehost/scripting/internal/survey"
 )
 
 // Problem is a mistake in a game's files.
@@ -62,9 +62,9 @@ func parseProblem(text, file string) Problem {
 type Inspection struct {
 	runtime  *Runtime
 	director *experience.Director
-	survey   *survey.Survey
+	linter   *lint.Linter
 	problems []Problem
-	slips    []survey.Slip
+	slips    []lint.Slip
 
 	usedClasses []*engine.Class
 }
@@ -84,7 +84,7 @@ func Inspect(config Config, options map[string]any) *Inspection {
 	server.usedClasses = slices.Clone(server.Classes())
 	server.checkModules(true)
 	server.checkFiles()
-	server.survey = survey.New(server.runtime.machine, api.Game())
+	server.linter = lint.New(server.runtime.machine, api.Game())
 	server.checkAssets()
 	server.checkTexts()
 
@@ -104,7 +104,7 @@ func Inspect(config Config, options map[string]any) *Inspection {
 	if allLoaded {
 		server.checkReplicatedClasses(client)
 	}
-	server.slips = server.survey.Slips(server.runtime.Source(), client.runtime.Source(), allLoaded)
+	server.slips = server.linter.Slips(server.runtime.Source(), client.runtime.Source(), allLoaded)
 	return server
 }
 
@@ -198,7 +198,7 @@ func (in *Inspection) checkAssets() {
 	for file, problem := range in.runtime.Program().Files().SheetProblems() {
 		in.problems = append(in.problems, Problem{File: file, Warning: true, Message: problem})
 	}
-	for _, found := range in.survey.MissingAssets() {
+	for _, found := range in.linter.MissingAssets() {
 		if leftOut[gamefiles.AssetPath(found.Name)] == "" {
 			in.problems = append(in.problems, Problem{File: found.File, Line: found.Line, Warning: true, Message: found.Message})
 		}
@@ -212,7 +212,7 @@ func (in *Inspection) checkTexts() {
 	if len(in.problems) > 0 && slices.ContainsFunc(files.TranslationSheets(), func(path string) bool { return !catalog.Audit.Has(path) }) {
 		return
 	}
-	catalog.Audit.Uses = append(catalog.Audit.Uses, in.survey.TextUses()...)
+	catalog.Audit.Uses = append(catalog.Audit.Uses, in.linter.TextUses()...)
 	mistakes, warnings := catalog.Audit.Findings(catalog.Standard())
 	in.note(gamefiles.ConfigName, mistakes...)
 	for _, warning := range warnings {
@@ -236,7 +236,7 @@ func (in *Inspection) Problems(builtIn *gamefiles.Files) []Problem {
 			problems = append(problems, Problem{File: slip.File, Line: slip.Line, Warning: !slip.Fails, Message: slip.Message})
 		}
 	}
-	for _, found := range in.survey.Findings(specGlobals) {
+	for _, found := range in.linter.Findings(specGlobals) {
 		if isBuiltIn(found.File) {
 			continue
 		}

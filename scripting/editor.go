@@ -23,7 +23,7 @@ var anyField = regexp.MustCompile(`(?m)^---What the game's own class declares\.\
 // Stubs returns, by file name, the Lua language server's definitions of the API, of specs and of the game's classes.
 // Its warnings are for classes that lack the annotation that ties them to their stubs.
 func (in *Inspection) Stubs() (files map[string]string, warnings []Problem) {
-	game, unannotated := in.survey.Stubs()
+	game, unannotated := in.linter.Stubs()
 	files = map[string]string{"game.lua": game, "spec_words.lua": specWords}
 	for _, part := range []*bind.API{api.Game(), specAPI()} {
 		for file, text := range apidoc.Generate(part) {

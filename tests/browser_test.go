@@ -190,8 +190,8 @@ func (tab *browserTab) screenshot(name string) {
 	}
 }
 
-// deskLink returns the link that `gamehost run` printed, with another path.
-func deskLink(server *process, path string) string {
+// devUILink returns the link that `gamehost run` printed, with another path.
+func devUILink(server *process, path string) string {
 	server.t.Helper()
 	return strings.Replace(server.await(`in a browser: (http://\S+)`)[1], "/?", path+"?", 1)
 }
@@ -199,7 +199,7 @@ func deskLink(server *process, path string) string {
 // openPlayer opens the designer's Play.
 func openPlayer(t *testing.T, browser context.Context, server *process, query string) *browserTab {
 	t.Helper()
-	tab := openTab(t, browser, deskLink(server, "/")+query)
+	tab := openTab(t, browser, devUILink(server, "/")+query)
 	tab.awaitGame()
 	return tab
 }

@@ -57,7 +57,7 @@ func TestTheDashboardInspectsAndSteersAMatch(t *testing.T) {
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, inspectedGame)
 	server, _ := serve(t, folder, "main")
-	player, page := openPlayer(t, browser, server, "&name=Ann"), openTab(t, browser, deskLink(server, "/dashboard"))
+	player, page := openPlayer(t, browser, server, "&name=Ann"), openTab(t, browser, devUILink(server, "/dashboard"))
 	const near = `World:GetActorOfClass("crate")`
 	const row = `[...document.querySelectorAll(".row")].find(r => r.querySelector(".name").textContent === %q)`
 
@@ -228,7 +228,7 @@ func TestTheConsoleRefusesARequestWithNoToken(t *testing.T) {
 	browser, folder := openBrowser(t), t.TempDir()
 	save(t, folder, inspectedGame)
 	server, _ := serve(t, folder, "main")
-	link, _ := url.Parse(deskLink(server, "/dashboard"))
+	link, _ := url.Parse(devUILink(server, "/dashboard"))
 
 	page := openTab(t, browser, link.String())
 	const request = `fetch("/desk/console", {method: "POST", headers: %s, body: '{"Input": "ran = true"}'}).then(r => r.status)`
@@ -247,7 +247,7 @@ func TestThereIsNoDashboardInProduction(t *testing.T) {
 	folder := t.TempDir()
 	save(t, folder, inspectedGame)
 	development, _ := serve(t, folder, "main")
-	if status, body := postToConsole(t, deskLink(development, "/desk/console"), "6 * 7"); status != http.StatusOK || body != `["42"]` {
+	if status, body := postToConsole(t, devUILink(development, "/desk/console"), "6 * 7"); status != http.StatusOK || body != `["42"]` {
 		t.Fatalf("outside production the console answered %d: %s", status, body)
 	}
 	production, _ := serve(t, folder, "main", "--production")

@@ -101,7 +101,7 @@ func TestTheKitIsPredictedOnThePlayersLink(t *testing.T) {
 	tab.until(`held("InventorySlot") === "Short sword,Pistol,Bullets ×50,Bullets ×19,Helmet,Whetstone ×3"`)
 	tab.screenshot("kit-players-link")
 
-	dashboard := openTab(t, browser, deskLink(server, "/dashboard"))
+	dashboard := openTab(t, browser, devUILink(server, "/dashboard"))
 	dashboard.console(`World:GetActorOfClass(Pawn).Location = Vector(3, 0, 0) return "moved"`, "moved")
 	dashboard.click("#show-network")
 	dashboard.awaitText("#connections", "(Location)")

@@ -42,8 +42,8 @@ func TestPlayKeepsItsPlayerThroughReloadsAndRestarts(t *testing.T) {
 	server = restart(t, folder, server, func() { second.awaitText("#status", "server") })
 	second.until(`document.querySelector("#curtain").hidden && document.querySelector("#hud").innerText.match(/visit (\d+)/)?.[1] > %s`, visits)
 	second.awaitText("#who", "Player 2")
-	if link := second.eval("location.href"); link != deskLink(server, "/") {
-		t.Errorf("the tab's link is %s, want %s", link, deskLink(server, "/"))
+	if link := second.eval("location.href"); link != devUILink(server, "/") {
+		t.Errorf("the tab's link is %s, want %s", link, devUILink(server, "/"))
 	}
 
 	for _, width := range []int64{960, 640, 390} {

@@ -146,7 +146,7 @@ func TestTheFirstTabIsAListenServersOwnPlayer(t *testing.T) {
 		tab.until("%s.Location.X < %s - 1", pawn, from)
 		tab.eval(`navigator.getGamepads = () => []`)
 	}
-	openTab(t, browser, deskLink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
+	openTab(t, browser, devUILink(server, "/")+"&option=Mood=grumpy").awaitText("#status", "No <b>grumpy")
 	expectExactReplay(t, server)
 }
 
@@ -176,7 +176,7 @@ func TestPlayDrawsEvenMotionFromUnevenFrames(t *testing.T) {
 	save(t, folder, clickerGame)
 	server, _ := serve(t, folder)
 	// Screens of something that moves at 6 m/s come 30 times a second, up to 15 ms late, and are drawn 120 times a second.
-	speeds := openTab(t, browser, deskLink(server, "/dashboard")).eval(`Promise.all([import("/desk/web/play/smoother.js"), import("/client/view.js")]).then(([{Smoother}, {View}]) => {
+	speeds := openTab(t, browser, devUILink(server, "/dashboard")).eval(`Promise.all([import("/desk/web/play/smoother.js"), import("/client/view.js")]).then(([{Smoother}, {View}]) => {
 		const view = new View(), smoother = new Smoother(view), speeds = [];
 		for (let picture = 0, frame = 0, before = 0; picture < 600; picture++) {
 			for (; frame / 30 + (frame * 7 % 16) / 1000 <= picture / 120; frame++)

@@ -8,7 +8,7 @@ import (
 	"os"
 	"syscall/js"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
@@ -67,11 +67,11 @@ func (c *client) join(text string) (err error) {
 		level = slog.LevelInfo
 	}
 	// Standard output and standard error are the browser's console.
-	config := machine.Config{
+	config := peer.Config{
 		Limits: request.Limits, Production: request.Production, Classes: c.options.Classes, Seed: rand.Int64N(1_000_000_000),
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Print: func(line string) { fmt.Println(line) },
 	}
-	c.player, err = viewport.Join(config, request.Host, request.Request, machine.Dialer(request.Server, transport.DialConfig{}))
+	c.player, err = viewport.Join(config, request.Host, request.Request, peer.Dialer(request.Server, transport.DialConfig{}))
 	return err
 }
 

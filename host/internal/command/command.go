@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/runtime/gameplay"
@@ -15,7 +15,7 @@ import (
 )
 
 // All has one of each, for a replay to decode them by.
-var All = []machine.Input{&Lua{}, &SetProperty{}, &Travel{}, &Kick{}, &TimeDilation{}, &LocalInput{}, &LocalName{}, &LocalScreen{}}
+var All = []peer.Input{&Lua{}, &SetProperty{}, &Travel{}, &Kick{}, &TimeDilation{}, &LocalInput{}, &LocalName{}, &LocalScreen{}}
 
 // ErrGone is the result of a command for an object that has ended.
 var ErrGone = errors.New("that object has gone")
@@ -24,20 +24,20 @@ var ErrGone = errors.New("that object has gone")
 type Lua struct {
 	Code string
 	// Self, unless it is zero, is the object that the line knows as self.
-	Self machine.Address
+	Self peer.Address
 
 	Values []string `cbor:"-"`
 	Err    error    `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*Lua) Kind() string { return "lua" }
 
-// Apply implements machine.Input.
-func (c *Lua) Apply(s *machine.Server) { c.Run(&s.Machine, s.Find(c.Self)) }
+// Apply implements peer.Input.
+func (c *Lua) Apply(s *peer.Server) { c.Run(&s.Machine, s.Find(c.Self)) }
 
 // Run is Apply for a client too. Self may be nil. An error from inside the game's code comes with its traceback.
-func (c *Lua) Run(m *machine.Machine, self *engine.Object) {
+func (c *Lua) Run(m *peer.Machine, self *engine.Object) {
 	c.Values, c.Err = m.Scripts().ConsoleOn(self, c.Code)
 	if traced, found := errors.AsType[engine.Traced](c.Err); found && strings.Contains(traced.StackTrace(), ".lua:") {
 		c.Err = fmt.Errorf("%w\n%s", c.Err, traced.StackTrace())
@@ -51,28 +51,28 @@ type TimeDilation struct {
 	Err error `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*TimeDilation) Kind() string { return "time dilation" }
 
-// Apply implements machine.Input.
-func (c *TimeDilation) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *TimeDilation) Apply(s *peer.Server) {
 	c.Err = s.Director().Game().SetTimeDilation(c.Dilation)
 }
 
 // SetProperty is an edit in the inspector.
 type SetProperty struct {
-	Object   machine.Address
+	Object   peer.Address
 	Property string
-	Value    machine.Value
+	Value    peer.Value
 
 	Err error `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*SetProperty) Kind() string { return "set" }
 
-// Apply implements machine.Input.
-func (c *SetProperty) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *SetProperty) Apply(s *peer.Server) {
 	o := s.Find(c.Object)
 	p, err := WritableProperty(o, c.Property)
 	if err == nil {
@@ -108,11 +108,11 @@ type Travel struct {
 	Err error `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*Travel) Kind() string { return "travel" }
 
-// Apply implements machine.Input.
-func (c *Travel) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *Travel) Apply(s *peer.Server) {
 	director, name := s.Director(), c.Experience
 	switch {
 	case c.Restart:
@@ -128,17 +128,17 @@ func (c *Travel) Apply(s *machine.Server) {
 
 // Kick removes a player.
 type Kick struct {
-	Controller machine.Address
+	Controller peer.Address
 	Reason     string
 
 	Err error `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*Kick) Kind() string { return "kick" }
 
-// Apply implements machine.Input.
-func (c *Kick) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *Kick) Apply(s *peer.Server) {
 	c.Err = ErrGone
 	if pc, found := engine.As[*gameplay.PlayerController](s.Find(c.Controller)); found {
 		c.Err = pc.Kick(c.Reason)

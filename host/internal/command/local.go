@@ -3,7 +3,7 @@ package command
 import (
 	"strings"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/termtext"
 	"github.com/gamehost/gamehost/runtime/display"
@@ -13,7 +13,7 @@ import (
 // Seat is an index into the players who sit at a listen server or a standalone game.
 type Seat int
 
-func (seat Seat) controller(s *machine.Server) *gameplay.PlayerController {
+func (seat Seat) controller(s *peer.Server) *gameplay.PlayerController {
 	if locals := s.Director().Game().LocalControllers(); seat >= 0 && int(seat) < len(locals) {
 		return locals[seat]
 	}
@@ -25,28 +25,28 @@ type LocalInput struct {
 	Seat  Seat
 	Input viewport.Input
 	// Widgets stands for the Input's WidgetIDs, which hold only in this run of this code.
-	Widgets []machine.Address
+	Widgets []peer.Address
 }
 
 // AddressWidgets fills in Widgets. It only reads the server, and is needed only for an input that has WidgetIDs.
-func (c *LocalInput) AddressWidgets(s *machine.Server) {
+func (c *LocalInput) AddressWidgets(s *peer.Server) {
 	pc := c.Seat.controller(s)
 	for _, id := range c.Input.WidgetIDs() {
-		var address machine.Address
+		var address peer.Address
 		if pc != nil {
 			if widget, err := display.WidgetByID(pc, *id); err == nil {
-				address = machine.AddressOf(&widget.Object)
+				address = peer.AddressOf(&widget.Object)
 			}
 		}
 		c.Widgets = append(c.Widgets, address)
 	}
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*LocalInput) Kind() string { return "local input" }
 
-// Apply implements machine.Input.
-func (c *LocalInput) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *LocalInput) Apply(s *peer.Server) {
 	in := c.Input
 	for i, id := range in.WidgetIDs() {
 		if i >= len(c.Widgets) || s.Find(c.Widgets[i]) == nil {
@@ -63,11 +63,11 @@ type LocalName struct {
 	Name string
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*LocalName) Kind() string { return "local name" }
 
-// Apply implements machine.Input.
-func (c *LocalName) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *LocalName) Apply(s *peer.Server) {
 	pc := c.Seat.controller(s)
 	if pc == nil || pc.PlayerState() == nil {
 		return
@@ -87,11 +87,11 @@ type LocalScreen struct {
 	Picture *viewport.Picture `cbor:"-"`
 }
 
-// Kind implements machine.Input.
+// Kind implements peer.Input.
 func (*LocalScreen) Kind() string { return "local screen" }
 
-// Apply implements machine.Input.
-func (c *LocalScreen) Apply(s *machine.Server) {
+// Apply implements peer.Input.
+func (c *LocalScreen) Apply(s *peer.Server) {
 	if s.Engine().World() != nil {
 		c.Picture = new(viewport.Take(&s.Machine, c.Seat.controller(s)))
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/internal/command"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
@@ -57,10 +57,10 @@ func (c Console) Run(ctx context.Context, input string) (string, error) {
 }
 
 // read returns what f makes of the server, which it must not change.
-func read[T any](ctx context.Context, r *room.Room, f func(*machine.Server) (T, error)) (T, error) {
+func read[T any](ctx context.Context, r *room.Room, f func(*peer.Server) (T, error)) (T, error) {
 	var result, none T
 	var failure error
-	if err := r.Read(ctx, func(server *machine.Server) { result, failure = f(server) }); err != nil {
+	if err := r.Read(ctx, func(server *peer.Server) { result, failure = f(server) }); err != nil {
 		return none, err // f may still run, so result is not ours to read
 	}
 	return result, failure
@@ -76,7 +76,7 @@ func lua(ctx context.Context, r *room.Room, code string) (string, error) {
 
 func travel(ctx context.Context, r *room.Room, name string) (string, error) {
 	if name == "" {
-		return read(ctx, r, func(server *machine.Server) (string, error) {
+		return read(ctx, r, func(server *peer.Server) (string, error) {
 			return "", fmt.Errorf("travel takes an experience: %s", strings.Join(server.Program().Files().Experiences(), ", "))
 		})
 	}
@@ -92,12 +92,12 @@ func kick(ctx context.Context, r *room.Room, argument string) (string, error) {
 		return "", errors.New("kick takes a player's id or name; stat game lists them")
 	}
 	in := &command.Kick{}
-	name, err := read(ctx, r, func(server *machine.Server) (string, error) {
+	name, err := read(ctx, r, func(server *peer.Server) (string, error) {
 		player, reason, err := findPlayer(server.Director().Game().PlayerControllers(), argument)
 		if err != nil {
 			return "", err
 		}
-		in.Controller, in.Reason = machine.AddressOf(&player.Object), cmp.Or(reason, "You were kicked")
+		in.Controller, in.Reason = peer.AddressOf(&player.Object), cmp.Or(reason, "You were kicked")
 		return nameOf(player), nil
 	})
 	if err == nil {

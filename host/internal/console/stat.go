@@ -11,7 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/runtime/engine"
 )
@@ -19,10 +19,10 @@ import (
 const topRows = 8
 
 func stat(ctx context.Context, r *room.Room, topic string) (string, error) {
-	return read(ctx, r, func(server *machine.Server) (string, error) { return describe(server, topic) })
+	return read(ctx, r, func(server *peer.Server) (string, error) { return describe(server, topic) })
 }
 
-func describe(server *machine.Server, topic string) (string, error) {
+func describe(server *peer.Server, topic string) (string, error) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	switch topic {
@@ -37,7 +37,7 @@ func describe(server *machine.Server, topic string) (string, error) {
 	return strings.TrimRight(text.String(), "\n"), err
 }
 
-func statGame(w io.Writer, server *machine.Server) {
+func statGame(w io.Writer, server *peer.Server) {
 	director, e := server.Director(), server.Engine()
 	counts, players := e.Counts(), director.Game().PlayerControllers()
 	fmt.Fprintf(w, "%s: %s, frame %d, %.1f s in this world\n", director.Current().Name, director.State(), e.Frame(), e.World().Time())
@@ -56,7 +56,7 @@ func statGame(w io.Writer, server *machine.Server) {
 	top(w, "CLASS\tACTORS", classes)
 }
 
-func statNet(w io.Writer, server *machine.Server) {
+func statNet(w io.Writer, server *peer.Server) {
 	counters, counts := server.Engine().NetDriver().(engine.NetCounters)
 	if !counts {
 		fmt.Fprintln(w, "the game is standalone, and has no network")

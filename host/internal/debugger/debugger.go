@@ -12,7 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 // Debugger is safe for concurrent use.
@@ -32,8 +32,8 @@ type Debugger struct {
 // New returns a debugger for the game in a folder, which may be "".
 func New(root string) *Debugger { return &Debugger{root: root} }
 
-// Follow implements machine.Debugger.
-func (d *Debugger) Follow(name string, hold func(jobs <-chan func())) machine.Follower {
+// Follow implements peer.Debugger.
+func (d *Debugger) Follow(name string, hold func(jobs <-chan func())) peer.Follower {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.lastThread++

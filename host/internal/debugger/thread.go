@@ -14,7 +14,7 @@ import (
 	"github.com/gamehost/gamehost/scripting"
 )
 
-// thread is one machine. It implements machine.Follower and debuggee.Debugger.
+// thread is one machine. It implements peer.Follower and debuggee.Debugger.
 type thread struct {
 	debugger *Debugger
 	id       int

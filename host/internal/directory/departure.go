@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/session"
 )
@@ -13,7 +13,7 @@ import (
 // departure remembers where a player was sent, for a client that comes back with its old token: one that missed
 // its redirect, or was reloaded on the way, or could not get into the other room.
 type departure struct {
-	player machine.Identity
+	player peer.Identity
 	// These are of the room that the player left. A private one has no playlist to go back to.
 	fromCode, fromPlaylist string
 	// target is the address of the room that the player was sent to.
@@ -26,7 +26,7 @@ type departure struct {
 	expiresAt  time.Duration
 }
 
-func (d *Directory) depart(from *Room, token string, player machine.Identity) *departure {
+func (d *Directory) depart(from *Room, token string, player peer.Identity) *departure {
 	// It outlasts the seat, so that a client which comes too late for that is still sent back.
 	gone := &departure{player: player, fromCode: from.Code, expiresAt: d.config.Now() + 2*d.holdTime()}
 	if !from.private {

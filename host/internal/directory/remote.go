@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 )
 
@@ -37,9 +37,9 @@ type message struct {
 	// From names the host that sends it, and ID the transfer.
 	From, ID string
 
-	Target   string             `json:",omitempty"`
-	Party    []machine.Identity `json:",omitempty"`
-	Transfer rooms.Transfer     `json:",omitzero"`
+	Target   string          `json:",omitempty"`
+	Party    []peer.Identity `json:",omitempty"`
+	Transfer rooms.Transfer  `json:",omitzero"`
 
 	Problem string `json:",omitempty"`
 	// Address is that of the room in which the seats are held.

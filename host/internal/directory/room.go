@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 )
@@ -32,7 +32,7 @@ type Room struct {
 	// expectsPlayersUntil is set for a room that a script has created, until someone enters.
 	expectsPlayersUntil time.Duration
 	// work is done before the room's next frame.
-	work []func(*machine.Server)
+	work []func(*peer.Server)
 
 	// These let a frame in which nobody comes or goes leave the mutex alone.
 	hasWork, draining atomic.Bool
@@ -43,7 +43,7 @@ type Room struct {
 }
 
 // Configure makes a host's settings those of this room's server. It does not take the mutex.
-func (r *Room) Configure(server *machine.ServerConfig) {
+func (r *Room) Configure(server *peer.ServerConfig) {
 	server.Experience, server.MaxPlayers, server.Options = r.Playlist.Experience, r.Playlist.MaxPlayers, r.Playlist.Options
 	server.Code, server.HostName, server.Directory = r.Code, r.directory.config.HostName, r
 }
@@ -68,14 +68,14 @@ func (r *Room) hasSpaceFor(players int) bool {
 }
 
 // post has f run on the room's goroutine, without the mutex.
-func (r *Room) post(f func(*machine.Server)) {
+func (r *Room) post(f func(*peer.Server)) {
 	r.work = append(r.work, f)
 	r.hasWork.Store(true)
 }
 
 // BeforeFrame hands the server those who wait, and the news of transfers, once it has loaded.
 // The frame that follows logs the new players in.
-func (r *Room) BeforeFrame(server *machine.Server) {
+func (r *Room) BeforeFrame(server *peer.Server) {
 	r.hasLoaded = r.hasLoaded || server.IsLoaded()
 	if !r.hasLoaded || !r.hasWork.Load() {
 		return
@@ -93,9 +93,9 @@ func (r *Room) BeforeFrame(server *machine.Server) {
 	}
 }
 
-func (r *Room) takeArrivals() (arrivals []machine.Arrival) {
+func (r *Room) takeArrivals() (arrivals []peer.Arrival) {
 	for _, a := range r.waiting {
-		arrival := machine.Arrival{Conn: a.Conn, Request: a.Request}
+		arrival := peer.Arrival{Conn: a.Conn, Request: a.Request}
 		if s := r.seats[a.Request.Token]; s != nil && s.state == seatHeld {
 			arrival.Seat = r.directory.take(s)
 		}
@@ -110,7 +110,7 @@ func (r *Room) takeArrivals() (arrivals []machine.Arrival) {
 }
 
 // AfterFrame counts the room's players, and closes it when its time has come.
-func (r *Room) AfterFrame(server *machine.Server) {
+func (r *Room) AfterFrame(server *peer.Server) {
 	d, remote, places := r.directory, server.RemotePlayerCount(), server.KeptPlaces()
 	players := remote + len(server.Engine().GameInstance().LocalPlayers())
 	placesChanged := len(places) != len(r.keptPlaces) || (places == nil) != (r.keptPlaces == nil)
@@ -155,7 +155,7 @@ func (r *Room) hasStoodEmpty(players int) bool {
 // A room that drains stays for this long after its match, so that clients get the result.
 const resultTime = time.Second
 
-func (r *Room) hasPlayedOut(server *machine.Server, remotePlayers int) bool {
+func (r *Room) hasPlayedOut(server *peer.Server, remotePlayers int) bool {
 	mode := server.Director().Game().Mode()
 	if r.sinceOver > 0 || mode == nil || mode.MatchState() != gameplay.InProgress {
 		r.sinceOver++

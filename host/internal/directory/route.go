@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -66,7 +66,7 @@ func (d *Directory) route(a arrival) (err error) {
 func (d *Directory) findKeptPlace(request *replication.Request) *Room {
 	name := strings.TrimSpace(request.Room)
 	_, isPlaylist := d.playlist(name)
-	id := machine.PlayerID(*request, d.config.Verified)
+	id := peer.PlayerID(*request, d.config.Verified)
 	for _, r := range d.rooms {
 		isAskedFor := isPlaylist || strings.EqualFold(name, r.Code)
 		if id == "" || r.keptPlaces == nil || !isAskedFor || r.closing || r.runner.IsStuck() {

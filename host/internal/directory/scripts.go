@@ -21,21 +21,21 @@ const (
 
 var errDraining = errors.New("the host is shutting down")
 
-// SetLocked is part of machine.Directory.
+// SetLocked is part of peer.Directory.
 func (r *Room) SetLocked(locked bool) {
 	r.directory.Mutex.Lock()
 	defer r.directory.Mutex.Unlock()
 	r.locked = locked
 }
 
-// SetInfo is part of machine.Directory.
+// SetInfo is part of peer.Directory.
 func (r *Room) SetInfo(info string) {
 	r.directory.Mutex.Lock()
 	defer r.directory.Mutex.Unlock()
 	r.info = info
 }
 
-// List is part of machine.Directory.
+// List is part of peer.Directory.
 func (r *Room) List() (public []rooms.Listing) {
 	d := r.directory
 	d.Mutex.Lock()
@@ -48,7 +48,7 @@ func (r *Room) List() (public []rooms.Listing) {
 	return public
 }
 
-// Create is part of machine.Directory.
+// Create is part of peer.Directory.
 func (r *Room) Create(creation rooms.Creation) (code string, err error) {
 	d := r.directory
 	d.Mutex.Lock()

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 )
 
@@ -14,7 +14,7 @@ import (
 type seat struct {
 	room     *Room
 	token    string
-	player   machine.Identity
+	player   peer.Identity
 	transfer rooms.Transfer
 	state    seatState
 	// isApproved is set once the room's PreLogin has admitted the player.
@@ -36,7 +36,7 @@ func (d *Directory) holdTime() time.Duration {
 	return max(d.config.Net.Timeout+d.config.Net.ReconnectGrace, 30*time.Second)
 }
 
-func (d *Directory) hold(r *Room, player machine.Identity, transfer rooms.Transfer) *seat {
+func (d *Directory) hold(r *Room, player peer.Identity, transfer rooms.Transfer) *seat {
 	s := &seat{room: r, token: rooms.NewToken(r.Code), player: player, transfer: transfer, expiresAt: d.config.Now() + d.holdTime()}
 	r.seats[s.token] = s
 	return s
@@ -56,10 +56,10 @@ func releaseAll(seats []*seat) {
 }
 
 // take gives a seat to the client that has come for it.
-func (d *Directory) take(s *seat) *machine.Seat {
+func (d *Directory) take(s *seat) *peer.Seat {
 	s.state = seatTaken
 	delete(s.room.seats, s.token)
-	return &machine.Seat{Player: s.player, Transfer: s.transfer, IsApproved: s.isApproved, Refused: func() {
+	return &peer.Seat{Player: s.player, Transfer: s.transfer, IsApproved: s.isApproved, Refused: func() {
 		d.Mutex.Lock()
 		defer d.Mutex.Unlock()
 		s.state = seatLost
@@ -68,7 +68,7 @@ func (d *Directory) take(s *seat) *machine.Seat {
 
 // holdParty holds a seat for each of a party, in the room that a target leads to. From is nil for a party on another host.
 // Once that room has loaded and its PreLogin has seen them all, decided is called, with the mutex.
-func (d *Directory) holdParty(from *Room, target string, party []machine.Identity, transfer rooms.Transfer, decided func(error)) ([]*seat, error) {
+func (d *Directory) holdParty(from *Room, target string, party []peer.Identity, transfer rooms.Transfer, decided func(error)) ([]*seat, error) {
 	r, err := d.findTarget(from, target, len(party))
 	if err != nil {
 		return nil, err
@@ -77,8 +77,8 @@ func (d *Directory) holdParty(from *Room, target string, party []machine.Identit
 	for i, player := range party {
 		seats[i] = d.hold(r, player, transfer)
 	}
-	r.post(func(server *machine.Server) {
-		approval := &machine.Approval{Party: party, From: transfer.From}
+	r.post(func(server *peer.Server) {
+		approval := &peer.Approval{Party: party, From: transfer.From}
 		if !server.Apply(approval) || server.Err() != nil {
 			return // Remove says why
 		}

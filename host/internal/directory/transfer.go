@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 )
 
@@ -16,7 +16,7 @@ import (
 //
 //  1. HoldSeats holds a seat for each player in the target room, or fails.
 //  2. The target room, once it has loaded, asks its PreLogin about each player.
-//  3. The source room gets a machine.TransferAnswer. If its players are all still there it calls Commit, and else Cancel.
+//  3. The source room gets a peer.TransferAnswer. If its players are all still there it calls Commit, and else Cancel.
 //  4. The source room logs the players out, and ends each session with a redirect that holds the token of a seat.
 //  5. Each client connects again with that token, and takes its seat.
 //
@@ -43,7 +43,7 @@ func newTransfers() transfers {
 type transfer struct {
 	number  int
 	from    *Room
-	request machine.TransferRequest
+	request peer.TransferRequest
 	// seats are held in a room of this host. For another host there is remote instead.
 	seats      []*seat
 	remote     *remoteSeats
@@ -51,8 +51,8 @@ type transfer struct {
 	startedAt  time.Duration
 }
 
-// HoldSeats is part of machine.Directory.
-func (r *Room) HoldSeats(request machine.TransferRequest) (number int, err error) {
+// HoldSeats is part of peer.Directory.
+func (r *Room) HoldSeats(request peer.TransferRequest) (number int, err error) {
 	d := r.directory
 	d.Mutex.Lock()
 	defer d.Mutex.Unlock()
@@ -77,15 +77,15 @@ func (d *Directory) answer(t *transfer, err error) {
 		return
 	}
 	t.isAnswered = true
-	answer := &machine.TransferAnswer{Number: t.number}
+	answer := &peer.TransferAnswer{Number: t.number}
 	if err != nil {
 		answer.Problem = err.Error()
 		d.cancel(t)
 	}
-	t.from.post(func(server *machine.Server) { server.Apply(answer) })
+	t.from.post(func(server *peer.Server) { server.Apply(answer) })
 }
 
-// Cancel is part of machine.Directory.
+// Cancel is part of peer.Directory.
 func (r *Room) Cancel(number int) {
 	d := r.directory
 	d.Mutex.Lock()
@@ -103,7 +103,7 @@ func (d *Directory) cancel(t *transfer) {
 	}
 }
 
-// Commit is part of machine.Directory.
+// Commit is part of peer.Directory.
 func (r *Room) Commit(number int) (redirects []string, err error) {
 	d := r.directory
 	d.Mutex.Lock()

@@ -14,7 +14,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/internal/rooms"
@@ -29,10 +29,10 @@ const ShutdownReason = directory.ShutdownReason
 // Config sets up a lobby.
 type Config struct {
 	// Server is what all rooms have in common. The nth room after the first has its seed plus n.
-	Server   machine.ServerConfig
+	Server   peer.ServerConfig
 	TickRate int
 	// ForRoom, if set, may change where one room's server logs and prints.
-	ForRoom func(config machine.Config, code string) machine.Config
+	ForRoom func(config peer.Config, code string) peer.Config
 	// Playlists are those that clients may ask for. The first room plays the first.
 	Playlists []config.Playlist
 	Rooms     config.Rooms
@@ -42,7 +42,7 @@ type Config struct {
 	Entrance func() rooms.Host
 	// Observe is called for each new room. What it returns runs on that room's goroutine after each
 	// frame, and once more, with no time, when the room has stopped.
-	Observe func() func(server *machine.Server, took time.Duration)
+	Observe func() func(server *peer.Server, took time.Duration)
 	// Recordings, if set, gets a recording of each room.
 	Recordings *recording.Folder
 	// Poll reads the network. Each room calls it before each frame.
@@ -152,7 +152,7 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 	defer l.mutex.Unlock()
 	reason := directory.EndedReason
 	if err != nil {
-		reason = machine.ReasonForClients(err, l.config.Server.Production)
+		reason = peer.ReasonForClients(err, l.config.Server.Production)
 		if l.config.Failed != nil {
 			l.config.Failed()
 		}
@@ -166,7 +166,7 @@ func (l *Lobby) forgetWhenDone(m *Match) {
 		l.end(err)
 	case err != nil:
 		attributes := []any{"room", m.Code}
-		if fault, ok := errors.AsType[*machine.Fault](err); ok {
+		if fault, ok := errors.AsType[*peer.Fault](err); ok {
 			attributes = append(attributes, "traceback", string(fault.Stack))
 		}
 		l.config.Server.Log.With("category", "host").Error("a room failed, and the others go on: "+err.Error(), attributes...)

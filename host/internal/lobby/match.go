@@ -7,7 +7,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/directory"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -23,7 +23,7 @@ type Match struct {
 	lobby   *Lobby
 	entry   *directory.Room
 	log     *slog.Logger
-	observe func(*machine.Server, time.Duration)
+	observe func(*peer.Server, time.Duration)
 
 	// outdated is set while the room keeps old code, because it missed a reload and could not take it later.
 	outdated atomic.Bool
@@ -36,7 +36,7 @@ type Match struct {
 // IsOutdated is part of directory.Runner.
 func (m *Match) IsOutdated() bool { return m.outdated.Load() }
 
-func (m *Match) beforeFrame(server *machine.Server) {
+func (m *Match) beforeFrame(server *peer.Server) {
 	m.lobby.config.Poll()
 	m.catchUp(server)
 	m.entry.BeforeFrame(server)
@@ -48,7 +48,7 @@ func (m *Match) whileHeld(keepAlive func()) {
 	m.lobby.config.Flush()
 }
 
-func (m *Match) afterFrame(server *machine.Server, took time.Duration) {
+func (m *Match) afterFrame(server *peer.Server, took time.Duration) {
 	m.openSaves.Store(int64(server.OpenSaves()))
 	m.observe(server, took)
 	if limit := m.lobby.config.Rooms.MaxMemory; limit > 0 && took > 0 {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/internal/heap"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 const (
@@ -70,7 +70,7 @@ func (w *memoryWatch) look() {
 		return
 	}
 	largest, total := w.lobby.measureRooms()
-	situation := fmt.Sprintf("the process uses %s of its memory limit of %s", machine.Megabytes(alive), machine.Megabytes(w.limit))
+	situation := fmt.Sprintf("the process uses %s of its memory limit of %s", peer.Megabytes(alive), peer.Megabytes(w.limit))
 	if time.Since(w.warned) >= warnEvery {
 		w.warned = time.Now()
 		w.warn(situation, largest, total)
@@ -88,10 +88,10 @@ func (w *memoryWatch) look() {
 func (w *memoryWatch) warn(situation string, largest *Match, total int64) {
 	log := w.lobby.config.Server.Log.With("category", "host")
 	if !w.isOver(total, leastRoomsShare) {
-		log.Warn(fmt.Sprintf("%s, though the rooms that answer hold only %s, so none will be closed", situation, machine.Megabytes(total)))
+		log.Warn(fmt.Sprintf("%s, though the rooms that answer hold only %s, so none will be closed", situation, peer.Megabytes(total)))
 		return
 	}
-	if holds, answered := ask(largest, (*machine.Server).DescribeMemory); answered {
+	if holds, answered := ask(largest, (*peer.Server).DescribeMemory); answered {
 		log.Warn(fmt.Sprintf("%s, and closes its largest room at %.0f%%; that is %s, which holds %s", situation, 100*closeAt, largest, holds),
 			"room", largest.Code)
 	}
@@ -103,7 +103,7 @@ func (l *Lobby) measureRooms() (largest *Match, total int64) {
 	sizes := make([]int64, len(matches))
 	var measuring sync.WaitGroup
 	for i, m := range matches {
-		measuring.Go(func() { sizes[i], _ = ask(m, (*machine.Server).MeasureMemory) })
+		measuring.Go(func() { sizes[i], _ = ask(m, (*peer.Server).MeasureMemory) })
 	}
 	measuring.Wait()
 	var most int64
@@ -117,7 +117,7 @@ func (l *Lobby) measureRooms() (largest *Match, total int64) {
 }
 
 func (m *Match) closeForMemory(why string) {
-	m.Post(&machine.OutOfMemory{Why: why})
+	m.Post(&peer.OutOfMemory{Why: why})
 	select {
 	case <-m.Done():
 	case <-time.After(roomTimeout):
@@ -125,11 +125,11 @@ func (m *Match) closeForMemory(why string) {
 }
 
 // ask runs question on a room's goroutine.
-func ask[T any](m *Match, question func(*machine.Server) T) (answer T, answered bool) {
+func ask[T any](m *Match, question func(*peer.Server) T) (answer T, answered bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), roomTimeout)
 	defer cancel()
 	answers := make(chan T, 1) // the room may still answer after the wait has ended
-	_ = m.Read(ctx, func(server *machine.Server) { answers <- question(server) })
+	_ = m.Read(ctx, func(server *peer.Server) { answers <- question(server) })
 	select {
 	case answer = <-answers:
 		return answer, true

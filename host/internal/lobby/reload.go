@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -17,7 +17,7 @@ import (
 // Reload moves every room to a program or, with an error, none. It logs the outcome, and returns the report.
 //
 //  1. Each room is asked what it plays. That also finds the rooms that are stuck, while the others still run.
-//  2. A machine.Trial tries the program for the playlists and the clients.
+//  2. A peer.Trial tries the program for the playlists and the clients.
 //  3. The rooms vote: each runs the new modules, and checks its live objects against them. It then waits
 //     for the others, since a frame in between could spawn something that changes its answer.
 //  4. All adopt the program, or all undo it. A room that was stuck catches up when it comes back.
@@ -44,9 +44,9 @@ func (l *Lobby) Reload(ctx context.Context, program *scripting.Program) (report 
 	return l.describe(ballots, warnings), nil
 }
 
-func (l *Lobby) prepareTrial() machine.Trial {
+func (l *Lobby) prepareTrial() peer.Trial {
 	l.mutex.Lock()
-	trial := machine.Trial{Config: l.config.Server.Config, HasClients: l.config.Server.Mode != config.ModeStandalone}
+	trial := peer.Trial{Config: l.config.Server.Config, HasClients: l.config.Server.Mode != config.ModeStandalone}
 	trial.Playlists = slices.Clone(l.config.Playlists)
 	usual := l.directory.Usual()
 	if !slices.ContainsFunc(trial.Playlists, func(p config.Playlist) bool { return p.Name == usual.Name }) {
@@ -60,7 +60,7 @@ func (l *Lobby) prepareTrial() machine.Trial {
 		asking.Go(func() {
 			var experience string
 			var listens bool
-			err := m.Read(context.Background(), func(server *machine.Server) {
+			err := m.Read(context.Background(), func(server *peer.Server) {
 				experience, listens = server.Director().Current().Name, server.Driver() != nil
 			})
 			if err == nil {
@@ -81,7 +81,7 @@ func (l *Lobby) explain(program *scripting.Program, trialErr error) error {
 	for _, m := range l.Matches() {
 		var report scripting.Report
 		err := m.Reload(program, room.ReloadSteps{Approve: func() error { return trialErr }, Finish: func(r scripting.Report) { report = r }})
-		if err == nil && !errors.Is(report.Err, machine.ErrStopped) && !m.outdated.Load() {
+		if err == nil && !errors.Is(report.Err, peer.ErrStopped) && !m.outdated.Load() {
 			return refusedBy{report}
 		}
 	}
@@ -153,7 +153,7 @@ func details(report scripting.Report) []string {
 }
 
 // catchUp moves a room that has missed a reload to the newest code. It runs before each frame.
-func (m *Match) catchUp(server *machine.Server) {
+func (m *Match) catchUp(server *peer.Server) {
 	newest := m.lobby.program.Load()
 	if newest == server.Program() || newest == m.refused {
 		return

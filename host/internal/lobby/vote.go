@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/room"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -104,7 +104,7 @@ func (b *ballot) cast(e *election) {
 	select {
 	case b.report = <-reports:
 		b.err = nil
-		if errors.Is(b.report.Err, machine.ErrStopped) {
+		if errors.Is(b.report.Err, peer.ErrStopped) {
 			b.err = room.ErrClosed
 		}
 	default:

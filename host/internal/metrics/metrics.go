@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/stdio"
 	"github.com/gamehost/gamehost/runtime/save"
 )
@@ -38,14 +38,14 @@ type Metrics struct {
 	// scraped is set by the first request. Until then no script is timed.
 	scraped  atomic.Bool
 	mutex    sync.Mutex
-	reported map[*machine.Server]figures
+	reported map[*peer.Server]figures
 }
 
 const namespace = "gamehost"
 
 // New returns metrics in a registry of their own, with those of Go and of the process.
 func New() *Metrics {
-	m := &Metrics{registry: prometheus.NewRegistry(), reported: map[*machine.Server]figures{}}
+	m := &Metrics{registry: prometheus.NewRegistry(), reported: map[*peer.Server]figures{}}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.factory = promauto.With(m.registry)
 	gauge := func(name, help string) prometheus.Gauge {

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/scripting"
 )
 
-func newServer(t testing.TB) *machine.Server {
+func newServer(t testing.TB) *peer.Server {
 	files, err := gamefiles.FromFS(fstest.MapFS{
 		"experiences/main.lua": {Data: []byte(`return Experience{ GameMode = "mode" }`)},
 		"scripts/mode.lua": {Data: []byte(`
@@ -23,10 +23,10 @@ func newServer(t testing.TB) *machine.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := machine.ServerSettings(config.Default())
+	settings := peer.ServerSettings(config.Default())
 	settings.Program, settings.Experience = scripting.Compile(files, settings.Limits), "main"
 	settings.Simulated, settings.Log = true, slog.New(slog.DiscardHandler)
-	server, err := machine.NewServer(settings)
+	server, err := peer.NewServer(settings)
 	if err != nil {
 		t.Fatal(err)
 	}

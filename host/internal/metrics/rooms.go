@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 // figures are one room's part of the metrics.
@@ -21,13 +21,13 @@ const scriptSampling = 32
 func (m *Metrics) Opened() { m.opened.Inc() }
 
 // Frame counts a frame, on its room's goroutine. It takes no lock and allocates nothing.
-func (m *Metrics) Frame(server *machine.Server, took time.Duration) {
+func (m *Metrics) Frame(server *peer.Server, took time.Duration) {
 	m.frames.Observe(took.Seconds())
 	server.Scripts().SetTimed(m.scraped.Load() && rand.N(scriptSampling) == 0)
 }
 
 // Report brings a room's part up to date, on its goroutine.
-func (m *Metrics) Report(server *machine.Server) {
+func (m *Metrics) Report(server *peer.Server) {
 	now := read(server)
 	now.memory = float64(server.RecentMemory())
 	m.mutex.Lock()
@@ -37,7 +37,7 @@ func (m *Metrics) Report(server *machine.Server) {
 }
 
 // Stopped is a room's last report, which takes it out of the gauges.
-func (m *Metrics) Stopped(server *machine.Server) {
+func (m *Metrics) Stopped(server *peer.Server) {
 	last := read(server)
 	last.rooms, last.players, last.connections, last.actors = 0, 0, 0, 0
 	m.mutex.Lock()
@@ -55,7 +55,7 @@ func (m *Metrics) largestRoom() (bytes float64) {
 	return bytes
 }
 
-func read(server *machine.Server) figures {
+func read(server *peer.Server) figures {
 	f := figures{rooms: 1, errors: float64(server.Engine().FaultCount()), scriptTime: server.Scripts().TimeSpent()}
 	f.actors = float64(server.Engine().Counts().Actors)
 	if driver := server.Driver(); driver != nil {

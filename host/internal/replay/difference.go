@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
@@ -44,7 +44,7 @@ func indented(lines []string) string {
 
 // departures compares the frame that was just played with what the recording noted of it.
 func (r *run) departures(frame recording.Frame) []string {
-	what := compareLines("printed", notesAt[string](frame, machine.PrintPlace), r.printed, "in the match", "in the replay")
+	what := compareLines("printed", notesAt[string](frame, peer.PrintPlace), r.printed, "in the match", "in the replay")
 	for _, class := range r.server.DepartedClasses() {
 		what = append(what, fmt.Sprintf("the objects of class %.80s have come to differ since their last checksum", class))
 	}
@@ -88,9 +88,9 @@ func compareLines(verb string, a, b []string, inA, inB string) []string {
 
 func compareObjects(a, b *engine.Engine, inA, inB string) (what []string) {
 	objectsOfB := b.Objects()
-	unmatched := make(map[machine.Address]*engine.Object, len(objectsOfB))
+	unmatched := make(map[peer.Address]*engine.Object, len(objectsOfB))
 	for _, o := range objectsOfB {
-		unmatched[machine.AddressOf(o)] = o
+		unmatched[peer.AddressOf(o)] = o
 	}
 	// An actor stands for its components, which follow it in the lists.
 	var alone *engine.Actor
@@ -101,7 +101,7 @@ func compareObjects(a, b *engine.Engine, inA, inB string) (what []string) {
 		}
 	}
 	for _, o := range a.Objects() {
-		address := machine.AddressOf(o)
+		address := peer.AddressOf(o)
 		if other := unmatched[address]; other != nil {
 			what = append(what, compareProperties(o, other, inA, inB)...)
 			delete(unmatched, address)
@@ -110,7 +110,7 @@ func compareObjects(a, b *engine.Engine, inA, inB string) (what []string) {
 		}
 	}
 	for _, o := range objectsOfB {
-		if unmatched[machine.AddressOf(o)] != nil {
+		if unmatched[peer.AddressOf(o)] != nil {
 			noteAlone(o, inB)
 		}
 	}
@@ -134,7 +134,7 @@ func compareProperties(a, b *engine.Object, inA, inB string) (what []string) {
 
 // isSame is Equal for values of two engines, whose references can only have the same addresses.
 func isSame(a, b schema.Value) bool {
-	return a.Equal(b) || bytes.Equal(machine.AppendValue(nil, a), machine.AppendValue(nil, b))
+	return a.Equal(b) || bytes.Equal(peer.AppendValue(nil, a), peer.AppendValue(nil, b))
 }
 
 // narrow goes down into two collections with the same keys, to the first values that differ.

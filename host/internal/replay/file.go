@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/debuggee"
 	"github.com/gamehost/gamehost/internal/gamefiles"
@@ -99,7 +99,7 @@ func (f *file) scan() error {
 }
 
 func (f *file) count(frame recording.Frame) {
-	if code := machine.AdoptedCode(frame); code != nil {
+	if code := peer.AdoptedCode(frame); code != nil {
 		f.lastCode = code
 	}
 	if frame.Step.Seconds == 0 {
@@ -117,7 +117,7 @@ func (f *file) noteErrors(frame recording.Frame) {
 	if code := notesAt[string](frame, debuggee.TapePlace); len(code) > 0 && f.debugged == nil {
 		f.debugged = &LoggedError{f.length, f.duration, code[0]}
 	}
-	for _, message := range notesAt[string](frame, machine.ErrorPlace) {
+	for _, message := range notesAt[string](frame, peer.ErrorPlace) {
 		if len(f.errors) < maxErrors {
 			f.errors = append(f.errors, LoggedError{f.length, f.duration, message})
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/gamehost/gamehost/host/internal/command"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/rig"
 	"github.com/gamehost/gamehost/host/internal/viewport"
@@ -43,7 +43,7 @@ func TestAFileThatIsNoRecordingIsRefusedWithTheReason(t *testing.T) {
 }
 
 func TestAFilePlaysUpToWhereItIsCutOrDamaged(t *testing.T) {
-	path, _ := recordLive(t, machine.ServerConfig{}, "", func(server *machine.Server) {
+	path, _ := recordLive(t, peer.ServerConfig{}, "", func(server *peer.Server) {
 		frames(40)(server)
 		server.Reload(server.Program(), nil) // which starts a chunk
 		frames(40)(server)
@@ -93,7 +93,7 @@ func TestWriteARecordingToKeep(t *testing.T) {
 	start.Mode, start.Options = engine.ListenServer, map[string]any{"Number": 7.0}
 	path, printed := record(t, rig.Rig{Files: filesOf(map[string]string{"experiences/main.lua": string(game)})}, start, func(g *rig.Game) {
 		server := g.Server()
-		apply := func(in machine.Input) {
+		apply := func(in peer.Input) {
 			server.Apply(in)
 			g.Step(0.2)
 		}
@@ -108,7 +108,7 @@ func TestWriteARecordingToKeep(t *testing.T) {
 		g.Edit(map[string][]byte{"experiences/main.lua": bytes.Replace(game, []byte("generation 1"), []byte("generation 2"), 1)})
 		g.Edit(map[string][]byte{"experiences/main.lua": []byte(`print("loaded generation 3") error("undone")`)})
 		apply(&command.Lua{Code: `print("typed")`})
-		apply(&command.SetProperty{Object: machine.Address{Class: "Post", Ordinal: 1}, Property: "Count", Value: machine.StoredValue(schema.Int(5))})
+		apply(&command.SetProperty{Object: peer.Address{Class: "Post", Ordinal: 1}, Property: "Count", Value: peer.StoredValue(schema.Int(5))})
 		apply(&command.LocalName{Name: "Zoe"})
 		apply(&command.LocalInput{Input: viewport.Input{Key: "Space", Value: geom.Vector{X: 1}}})
 		screen := &command.LocalScreen{}
@@ -116,7 +116,7 @@ func TestWriteARecordingToKeep(t *testing.T) {
 		click := &command.LocalInput{Input: viewport.Input{Click: screen.Picture.Screen.Widgets[0].ID}}
 		click.AddressWidgets(server)
 		apply(click)
-		apply(&command.Kick{Controller: machine.AddressOf(&server.Engine().World().Actors(gameplay.PlayerControllerClass)[1].Object)})
+		apply(&command.Kick{Controller: peer.AddressOf(&server.Engine().World().Actors(gameplay.PlayerControllerClass)[1].Object)})
 		apply(&command.Travel{Restart: true})
 	})
 	if !slices.Equal(printed, format1Lines) {

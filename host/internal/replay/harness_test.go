@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/rig"
@@ -105,7 +105,7 @@ func thingGame(methods string) *gamefiles.Files {
 }
 
 // evaluate is for an expression that changes nothing.
-func evaluate(t testing.TB, server *machine.Server, expression string) string {
+func evaluate(t testing.TB, server *peer.Server, expression string) string {
 	t.Helper()
 	values, err := server.Scripts().Console(expression)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/command"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -18,21 +18,21 @@ import (
 )
 
 // recordLive runs a server on the wall clock, whose one actor is of a class Thing with these methods.
-func recordLive(t *testing.T, settings machine.ServerConfig, methods string, play func(*machine.Server)) (path string, printed []string) {
+func recordLive(t *testing.T, settings peer.ServerConfig, methods string, play func(*peer.Server)) (path string, printed []string) {
 	log, _ := newLog()
 	folder := recording.OpenFolder(t.TempDir(), 0, log)
 	defer folder.Close()
 	settings.Mode, settings.Experience, settings.Recording = config.ModeDedicated, "main", folder.Start("test")
 	settings.Log, settings.Print = log, func(line string) { printed = append(printed, line) }
 	settings.Program = scripting.Compile(thingGame(methods), settings.Limits)
-	server := must(machine.NewServer(settings))
+	server := must(peer.NewServer(settings))
 	play(server)
 	server.Stop("done")
 	return settings.Recording.Path(), printed
 }
 
-func frames(count int) func(*machine.Server) {
-	return func(server *machine.Server) {
+func frames(count int) func(*peer.Server) {
+	return func(server *peer.Server) {
 		for range count {
 			server.Step(1.0 / 30)
 		}
@@ -49,7 +49,7 @@ func expectExact(t *testing.T, path string, printed []string, options replay.Opt
 }
 
 func TestTheWallClockIsReplayed(t *testing.T) {
-	path, printed := recordLive(t, machine.ServerConfig{}, `
+	path, printed := recordLive(t, peer.ServerConfig{}, `
 		print(os.time(), os.clock())
 		function Thing:Tick()
 		  local start, turns = os.clock(), 0
@@ -61,7 +61,7 @@ func TestTheWallClockIsReplayed(t *testing.T) {
 }
 
 func TestOptionsOfAnyGoTypeAreReplayed(t *testing.T) {
-	settings := machine.ServerConfig{Options: map[string]any{"A": 3, "B": -2.5, "C": []any{"x", true}, "D": map[string]any{"E": -1}, "F": []string{"y"}}}
+	settings := peer.ServerConfig{Options: map[string]any{"A": 3, "B": -2.5, "C": []any{"x", true}, "D": map[string]any{"E": -1}, "F": []string{"y"}}}
 	path, printed := recordLive(t, settings, `function Thing:BeginPlay() local o = World.Options print(o.A, o.B, o.C[1], o.C[2], o.D.E, o.F[1]) end`, frames(5))
 	expectExact(t, path, printed, replay.Options{})
 }
@@ -72,7 +72,7 @@ func TestAStopByTheTimeLimitComesAtTheSamePlace(t *testing.T) {
 		function Thing:BeginPlay() self:After(0.1, "Spin") self:Every(0.2, "Work") end
 		function Thing:Spin() while true do turns = turns + 1 end end
 		function Thing:Work() for _ = 1, 2000 do self.Count = self.Count + 1 end print(turns) end`
-	var settings machine.ServerConfig
+	var settings peer.ServerConfig
 	settings.Limits = scripting.Limits{Time: 100 * time.Millisecond, Instructions: scripting.Unlimited}
 	path, printed := recordLive(t, settings, runaway, frames(30))
 	player := expectExact(t, path, printed, replay.Options{})
@@ -90,7 +90,7 @@ func TestAStopByTheTimeLimitComesAtTheSamePlace(t *testing.T) {
 }
 
 func TestACloseForMemoryIsReplayed(t *testing.T) {
-	path, printed := recordLive(t, machine.ServerConfig{}, `function Thing:EndPlay() print("ended") end`, func(server *machine.Server) {
+	path, printed := recordLive(t, peer.ServerConfig{}, `function Thing:EndPlay() print("ended") end`, func(server *peer.Server) {
 		frames(10)(server)
 		server.LimitMemory(1)
 	})
@@ -110,7 +110,7 @@ const usesNative = `
 
 func TestAsyncWorkLandsInTheFrameThatItDid(t *testing.T) {
 	finish, finished := make(chan struct{}), make(chan struct{}, 2)
-	var settings machine.ServerConfig
+	var settings peer.ServerConfig
 	settings.Classes = nativeClass(func(a *engine.Actor) {
 		log := a.Engine().Log()
 		work := func() {
@@ -120,7 +120,7 @@ func TestAsyncWorkLandsInTheFrameThatItDid(t *testing.T) {
 		}
 		a.Engine().Async(work, func() { _ = a.Set("Value", int(a.Engine().Frame())) })
 	})
-	path, printed := recordLive(t, settings, usesNative+` function Thing:Tick() print(self.native.Value) end`, func(server *machine.Server) {
+	path, printed := recordLive(t, settings, usesNative+` function Thing:Tick() print(self.native.Value) end`, func(server *peer.Server) {
 		frames(40)(server)
 		close(finish)
 		<-finished
@@ -133,7 +133,7 @@ func TestAsyncWorkLandsInTheFrameThatItDid(t *testing.T) {
 
 func TestANativeClassThatIsMissingOrNotDeterministicIsNamed(t *testing.T) {
 	calls := 0
-	var settings machine.ServerConfig
+	var settings peer.ServerConfig
 	settings.Classes = nativeClass(func(a *engine.Actor) {
 		calls++
 		_ = a.Set("Value", calls)
@@ -154,7 +154,7 @@ func TestANativeClassThatIsMissingOrNotDeterministicIsNamed(t *testing.T) {
 
 func TestAChangeThatWasNoInputIsFoundInEveryPartOfALargeWorld(t *testing.T) {
 	for _, index := range []int{1, 2, 3} {
-		path, _ := recordLive(t, machine.ServerConfig{}, `Crate = Class("Crate", Actor, { Properties = { Count = 0 } })`, func(server *machine.Server) {
+		path, _ := recordLive(t, peer.ServerConfig{}, `Crate = Class("Crate", Actor, { Properties = { Count = 0 } })`, func(server *peer.Server) {
 			frames(5)(server)
 			server.Apply(&command.Lua{Code: "for _ = 1, 4500 do World:SpawnActor(Crate) end"})
 			must(server.Scripts().Console(fmt.Sprintf("World:GetActorsOfClass(Crate)[%d].Count = 1", index)))
@@ -166,8 +166,8 @@ func TestAChangeThatWasNoInputIsFoundInEveryPartOfALargeWorld(t *testing.T) {
 }
 
 func TestAPlayerSeeksAndListsErrors(t *testing.T) {
-	path, _ := recordLive(t, machine.ServerConfig{}, `
-		function Thing:Tick() self.Count = self.Count + 1 assert(self.Count ~= 20, "twenty") end`, func(server *machine.Server) {
+	path, _ := recordLive(t, peer.ServerConfig{}, `
+		function Thing:Tick() self.Count = self.Count + 1 assert(self.Count ~= 20, "twenty") end`, func(server *peer.Server) {
 		frames(10)(server)
 		server.StepPaused(1.0 / 30)
 		frames(20)(server)

@@ -8,7 +8,7 @@ import (
 	"io"
 	"log/slog"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -24,7 +24,7 @@ type Options struct {
 	// Print and Log get what the game puts out.
 	Print     func(line string)
 	Log       *slog.Logger
-	Debugging machine.Debugging
+	Debugging peer.Debugging
 }
 
 // Player plays one recording. It belongs to one goroutine at a time.
@@ -171,7 +171,7 @@ func (p *Player) Header() recording.Header { return p.file.header }
 func (p *Player) HasShutdown() bool { return p.file.hasShutdown }
 
 // Server returns the game, to look at. Restart replaces it. Whoever changes it makes the replay depart.
-func (p *Player) Server() *machine.Server { return p.shown.server }
+func (p *Player) Server() *peer.Server { return p.shown.server }
 
 // Errors returns the errors that the match logged, from its start to its end.
 func (p *Player) Errors() []LoggedError { return p.file.errors }

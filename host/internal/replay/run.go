@@ -8,14 +8,14 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/command"
 	"github.com/gamehost/gamehost/host/internal/logging"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 )
 
 // run is one server that plays a recording.
 type run struct {
-	server *machine.Server
+	server *peer.Server
 	edit   *gamefiles.Patch
 	// printed and logged are the lines and the errors of the latest frame.
 	printed, logged []string
@@ -31,8 +31,8 @@ func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Opt
 	if options.Log != nil {
 		handler = options.Log.Handler()
 	}
-	config := machine.Config{Classes: options.Classes, Log: slog.New(r.errorTap.Handler(runLog{handler, r})), Print: func(line string) {
-		r.printed = append(r.printed, machine.NotedLine(line))
+	config := peer.Config{Classes: options.Classes, Log: slog.New(r.errorTap.Handler(runLog{handler, r})), Print: func(line string) {
+		r.printed = append(r.printed, peer.NotedLine(line))
 		if options.Print != nil && !r.isDiscarded.Load() {
 			options.Print(line)
 		}
@@ -42,7 +42,7 @@ func startRun(f *file, first recording.Frame, edit *gamefiles.Patch, options Opt
 	if err != nil {
 		return nil, err
 	}
-	r.server, err = machine.StartReplay(machine.Replay{Config: config, Header: f.header, Inputs: command.All, Whole: f.entries}, first)
+	r.server, err = peer.StartReplay(peer.Replay{Config: config, Header: f.header, Inputs: command.All, Whole: f.entries}, first)
 	if err != nil {
 		return nil, err
 	}

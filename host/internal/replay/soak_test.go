@@ -15,7 +15,7 @@ import (
 
 	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/command"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/host/internal/rig"
@@ -180,13 +180,13 @@ func (m *randomMatch) set() {
 	pawn := m.Server().Engine().World().FirstActor(gameplay.PawnClass)
 	if pawn != nil {
 		place := pawn.Location().Add(geom.Vector{X: m.Float64()})
-		m.Server().Apply(&command.SetProperty{Object: machine.AddressOf(&pawn.Object), Property: "Location", Value: machine.StoredValue(schema.Vector(place))})
+		m.Server().Apply(&command.SetProperty{Object: peer.AddressOf(&pawn.Object), Property: "Location", Value: peer.StoredValue(schema.Vector(place))})
 	}
 }
 
 func (m *randomMatch) kick() {
 	if players := m.Server().Director().Game().PlayerControllers(); len(players) > 0 {
-		m.Server().Apply(&command.Kick{Controller: machine.AddressOf(&pick(m, players).Object), Reason: "bye"})
+		m.Server().Apply(&command.Kick{Controller: peer.AddressOf(&pick(m, players).Object), Reason: "bye"})
 	}
 	m.join()
 }

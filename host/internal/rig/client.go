@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/gamehost/gamehost/host/internal/directory"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -20,7 +20,7 @@ import (
 type Client struct {
 	probe
 	host   *host
-	client *machine.Client
+	client *peer.Client
 	label  string
 	// isSilent is set from Drop until Reconnect, so that it lasts through a transfer.
 	isSilent bool
@@ -52,7 +52,7 @@ func (g *Game) JoinClient(join scripting.RigJoin) (*Client, error) {
 	settings.Epoch = g.dateNow()
 	settings.Debugging = g.rig.Debugging.Named("Client " + cmp.Or(join.Name, c.label))
 	var err error
-	c.client, err = machine.Connect(settings, rooms.Host{}, request, c.dial, replication.ClientConfig{Record: !g.rig.Forgetful})
+	c.client, err = peer.Connect(settings, rooms.Host{}, request, c.dial, replication.ClientConfig{Record: !g.rig.Forgetful})
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (c *Client) step() {
 }
 
 // Machine returns the client's machine.
-func (c *Client) Machine() *machine.Client { return c.client }
+func (c *Client) Machine() *peer.Client { return c.client }
 
 // IsConnected reports whether the client believes that it is connected.
 func (c *Client) IsConnected() bool { return c.client.Driver().IsConnected() }

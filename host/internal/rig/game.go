@@ -9,7 +9,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/recording"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
@@ -35,7 +35,7 @@ type Rig struct {
 	Forgetful bool
 	// Folders are where Test.Replay looks for a recording, in order.
 	Folders   []string
-	Debugging machine.Debugging
+	Debugging peer.Debugging
 	// Recording, if set, records the first room of the one game that is started, and RecordRoom each later one.
 	Recording  *recording.Writer
 	RecordRoom func(code string) *recording.Writer
@@ -48,9 +48,9 @@ type Game struct {
 	entry *directory.Room
 	// number counts the rooms that were opened before it.
 	number int
-	config machine.Config
+	config peer.Config
 	// server is nil for a room that has not started yet, or could not.
-	server *machine.Server
+	server *peer.Server
 	// stopReason is set when the directory has closed the room.
 	stopReason string
 	stopped    bool
@@ -92,7 +92,7 @@ func (r Rig) StartGame(start scripting.RigStart) (*Game, error) {
 }
 
 // Server returns the game's server.
-func (g *Game) Server() *machine.Server { return g.server }
+func (g *Game) Server() *peer.Server { return g.server }
 
 // Code returns the room's code.
 func (g *Game) Code() string { return g.entry.Code }
@@ -114,7 +114,7 @@ func (g *Game) startServer() (err error) {
 	}
 	settings.Config = g.config
 	settings.Outbound = standInForHTTP(settings.Outbound, g.start, settings.Log)
-	if g.server, err = machine.NewServer(settings); err == nil {
+	if g.server, err = peer.NewServer(settings); err == nil {
 		g.machine = &g.server.Machine
 	}
 	return err
@@ -133,7 +133,7 @@ func (g *Game) stepRoom() {
 
 func (g *Game) fail(err error) {
 	g.reportFailure(err)
-	g.end(machine.ReasonForClients(err, false))
+	g.end(peer.ReasonForClients(err, false))
 }
 
 func (g *Game) end(reason string) {

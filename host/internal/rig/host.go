@@ -14,7 +14,7 @@ import (
 	"github.com/gamehost/gamehost/host/config"
 	"github.com/gamehost/gamehost/host/internal/bus"
 	"github.com/gamehost/gamehost/host/internal/directory"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/net/replication"
 	"github.com/gamehost/gamehost/net/session"
@@ -28,7 +28,7 @@ type host struct {
 	rig   Rig
 	start scripting.RigStart
 	// settings is what every room's server starts from. Its Program is the code that runs.
-	settings  machine.ServerConfig
+	settings  peer.ServerConfig
 	playlists []config.Playlist
 	directory *directory.Directory
 	network   *transport.Sim
@@ -49,7 +49,7 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &host{rig: r, start: start, files: files, seed: start.Seed, date: cmp.Or(start.Date, machine.DefaultEpoch)}
+	h := &host{rig: r, start: start, files: files, seed: start.Seed, date: cmp.Or(start.Date, peer.DefaultEpoch)}
 	if h.playlists, err = r.playlists(start); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (r Rig) newHost(start scripting.RigStart) (*host, error) {
 	h.SetNet(start.Net)
 
 	settings := &h.settings
-	*settings = machine.ServerSettings(r.Settings)
+	*settings = peer.ServerSettings(r.Settings)
 	settings.Mode, settings.Production = modes[start.Mode], start.Production
 	settings.Program, settings.Saves = scripting.Compile(files, r.Settings.Lua), start.Saves
 	settings.Bus = cmp.Or(r.Bus, bus.New())
@@ -215,11 +215,11 @@ func (g *Game) Edit(changes map[string][]byte) (ok bool, report string) {
 	}
 	g.files = files
 	if g.running(); g.stopped {
-		return false, scripting.Report{Err: machine.ErrStopped}.String()
+		return false, scripting.Report{Err: peer.ErrStopped}.String()
 	}
 	others := slices.DeleteFunc(g.running(), func(other *Game) bool { return other == g })
 	program := scripting.Compile(files, g.rig.Settings.Lua)
-	trial := machine.Trial{Config: g.config, Playlists: g.playlists[1:], HasClients: g.server.Driver() != nil}
+	trial := peer.Trial{Config: g.config, Playlists: g.playlists[1:], HasClients: g.server.Driver() != nil}
 	for _, room := range g.running() {
 		trial.Playing = append(trial.Playing, room.server.Director().Current().Name)
 	}
@@ -230,7 +230,7 @@ func (g *Game) Edit(changes map[string][]byte) (ok bool, report string) {
 	}))
 	if result.Err == nil {
 		g.settings.Program = program
-	} else if !errors.Is(result.Err, machine.ErrStopped) {
+	} else if !errors.Is(result.Err, peer.ErrStopped) {
 		g.log.Error(result.String())
 	}
 	result.Warnings = append(result.Warnings, warnings...)

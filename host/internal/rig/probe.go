@@ -5,14 +5,14 @@ import (
 	"log/slog"
 
 	"github.com/gamehost/gamehost/host/internal/logging"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/gamelog"
 	"github.com/gamehost/gamehost/scripting"
 )
 
 // probe is what a test can see of one machine.
 type probe struct {
-	machine  *machine.Machine
+	machine  *peer.Machine
 	output   []string
 	recorder logging.Recorder
 	log      *slog.Logger
@@ -21,9 +21,9 @@ type probe struct {
 // Lines past this many, unread, are dropped.
 const maxOutput = 1_000_000
 
-func (p *probe) machineConfig(r Rig, seed int64) machine.Config {
+func (p *probe) machineConfig(r Rig, seed int64) peer.Config {
 	p.log = slog.New(p.recorder.Handler())
-	return machine.Config{
+	return peer.Config{
 		Limits: r.Settings.Lua, Seed: seed, Simulated: true, Classes: r.Classes, Log: p.log,
 		Print: func(line string) {
 			if len(p.output) < maxOutput {
@@ -34,7 +34,7 @@ func (p *probe) machineConfig(r Rig, seed int64) machine.Config {
 }
 
 func (p *probe) reportFailure(err error) {
-	if fault, ok := errors.AsType[*machine.Fault](err); ok {
+	if fault, ok := errors.AsType[*peer.Fault](err); ok {
 		p.log.Error(err.Error(), "traceback", string(fault.Stack))
 	} else {
 		p.log.Error(err.Error())

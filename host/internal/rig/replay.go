@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/replay"
 	"github.com/gamehost/gamehost/scripting"
 )
@@ -80,7 +80,7 @@ func (g *Replay) noticeFailure() {
 		if err != nil && !g.stopped {
 			g.reportFailure(err)
 			g.stopped = true
-			g.player.Server().Stop(machine.ReasonForClients(err, false))
+			g.player.Server().Stop(peer.ReasonForClients(err, false))
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 // ErrHeld is returned for a command to a room that a debugger has stopped. One that was queued before runs afterwards.
@@ -50,7 +50,7 @@ func (r *Room) IsHeld() bool {
 }
 
 // hold runs a debugger's jobs in the middle of a frame, and keeps the players connected meanwhile.
-func (r *Room) hold(m *machine.Machine, jobs <-chan func()) {
+func (r *Room) hold(m *peer.Machine, jobs <-chan func()) {
 	started := time.Now()
 	r.holding.set(true)
 	defer r.holding.set(false)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting"
@@ -21,10 +21,10 @@ func TestAPanicAnywhereInARoomIsItsError(t *testing.T) {
 	}
 	for name, breakIt := range map[string]func(*Config){
 		"at the start":   func(c *Config) { c.Server.Classes = []*engine.Class{nil} },
-		"before a frame": func(c *Config) { c.BeforeFrame = func(*machine.Server) { panic("bug") } },
-		"after a frame":  func(c *Config) { c.AfterFrame = func(*machine.Server, time.Duration) { panic("bug") } },
+		"before a frame": func(c *Config) { c.BeforeFrame = func(*peer.Server) { panic("bug") } },
+		"after a frame":  func(c *Config) { c.AfterFrame = func(*peer.Server, time.Duration) { panic("bug") } },
 	} {
-		settings := Config{Server: machine.ServerSettings(config.Default()), TickRate: 30}
+		settings := Config{Server: peer.ServerSettings(config.Default()), TickRate: 30}
 		settings.Program = func() *scripting.Program { return scripting.Compile(files, settings.Server.Limits) }
 		settings.Server.Experience = "main"
 		settings.Server.Log = slog.New(slog.DiscardHandler)

@@ -3,7 +3,7 @@ package room
 import (
 	"sync/atomic"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 )
 
 // pause stops game time, and lets single frames through.
@@ -28,7 +28,7 @@ func (r *Room) StepOnce() {
 // SingleSteps counts the frames that StepOnce has run.
 func (r *Room) SingleSteps() uint64 { return r.pause.taken.Load() }
 
-func (p *pause) step(server *machine.Server, dt float64) {
+func (p *pause) step(server *peer.Server, dt float64) {
 	switch {
 	case p.taken.Load() < p.asked.Load():
 		server.Step(dt)

@@ -6,21 +6,21 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/scripting"
 )
 
 // Config sets up a room.
 type Config struct {
-	Server   machine.ServerConfig
+	Server   peer.ServerConfig
 	TickRate int
 	// Program gives the server its code. It runs on the room's goroutine, and may wait.
 	Program func() *scripting.Program
 	// BeforeFrame, if set, runs on the room's goroutine before each frame.
-	BeforeFrame func(*machine.Server)
+	BeforeFrame func(*peer.Server)
 	// AfterFrame, if set, runs on the room's goroutine after each frame, with the time that the frame took,
 	// and with 0 when the server has stopped.
-	AfterFrame func(*machine.Server, time.Duration)
+	AfterFrame func(*peer.Server, time.Duration)
 	// WhileHeld must be set if the server has a debugger. It reads the network, calls keepAlive, and sends.
 	WhileHeld func(keepAlive func())
 }
@@ -28,7 +28,7 @@ type Config struct {
 // Room owns a server. Other goroutines change its game through Post, Apply and Reload, and look at it through Read.
 type Room struct {
 	config   Config
-	commands chan func(*machine.Server)
+	commands chan func(*peer.Server)
 	stop     chan string
 	loaded   chan struct{}
 	done     chan struct{}
@@ -49,7 +49,7 @@ var ErrClosed = errors.New("the room has closed")
 // Open starts a room.
 func Open(config Config) *Room {
 	r := &Room{
-		config: config, commands: make(chan func(*machine.Server), queueLength),
+		config: config, commands: make(chan func(*peer.Server), queueLength),
 		stop: make(chan string, 1), loaded: make(chan struct{}), done: make(chan struct{}),
 	}
 	r.progress.stuck = make(chan struct{})
@@ -65,7 +65,7 @@ func (r *Room) run() error {
 	settings := r.config.Server
 	settings.Debugging.Hold = r.hold
 	r.Idle(func() { settings.Program = r.config.Program() })
-	server, err := machine.NewServer(settings)
+	server, err := peer.NewServer(settings)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (r *Room) run() error {
 }
 
 // play returns the reason that clients are given.
-func (r *Room) play(server *machine.Server) string {
+func (r *Room) play(server *peer.Server) string {
 	clock := NewSharedClock(r.config.TickRate)
 	defer clock.Stop()
 	announce := r.loaded
@@ -107,10 +107,10 @@ func (r *Room) play(server *machine.Server) string {
 			}
 		}
 	}
-	return machine.ReasonForClients(server.Err(), r.config.Server.Production)
+	return peer.ReasonForClients(server.Err(), r.config.Server.Production)
 }
 
-func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
+func (r *Room) afterFrame(server *peer.Server, took time.Duration) {
 	if !r.IsPaused() { // a designer who pauses at a slow frame still wants to see it
 		r.frameTimes.Add(took)
 	}
@@ -120,14 +120,14 @@ func (r *Room) afterFrame(server *machine.Server, took time.Duration) {
 }
 
 // Post queues an input, for between two frames. It reports false if the room is closed or too far behind.
-func (r *Room) Post(in machine.Input) bool {
+func (r *Room) Post(in peer.Input) bool {
 	select {
 	case <-r.done:
 		return false
 	default:
 	}
 	select {
-	case r.commands <- func(server *machine.Server) { server.Apply(in) }:
+	case r.commands <- func(server *peer.Server) { server.Apply(in) }:
 		return true
 	default:
 		return false
@@ -135,9 +135,9 @@ func (r *Room) Post(in machine.Input) bool {
 }
 
 // Apply gives the game an input between two frames, and waits. Its results may be read only if there is no error.
-func (r *Room) Apply(ctx context.Context, in machine.Input) error {
+func (r *Room) Apply(ctx context.Context, in peer.Input) error {
 	taken := false
-	err := r.do(ctx, func(server *machine.Server) { taken = server.Apply(in) && server.Err() == nil })
+	err := r.do(ctx, func(server *peer.Server) { taken = server.Apply(in) && server.Err() == nil })
 	if err == nil && !taken {
 		return ErrClosed
 	}
@@ -155,7 +155,7 @@ type ReloadSteps struct {
 
 // Reload has the server try another generation of code, between two frames, and waits.
 func (r *Room) Reload(program *scripting.Program, steps ReloadSteps) error {
-	return r.do(context.Background(), func(server *machine.Server) {
+	return r.do(context.Background(), func(server *peer.Server) {
 		var report scripting.Report
 		if steps.Begin != nil {
 			report.Err = steps.Begin()
@@ -168,10 +168,10 @@ func (r *Room) Reload(program *scripting.Program, steps ReloadSteps) error {
 }
 
 // Read runs f between two frames, and waits for it. F must change nothing and run no game code, since a replay will not.
-func (r *Room) Read(ctx context.Context, f func(*machine.Server)) error { return r.do(ctx, f) }
+func (r *Room) Read(ctx context.Context, f func(*peer.Server)) error { return r.do(ctx, f) }
 
 // do runs f between two frames, and waits for it. If ctx ends first, or the room gets stuck or is held, f may still run.
-func (r *Room) do(ctx context.Context, f func(*machine.Server)) error {
+func (r *Room) do(ctx context.Context, f func(*peer.Server)) error {
 	if r.IsStuck() {
 		return ErrStuck
 	}
@@ -183,7 +183,7 @@ func (r *Room) do(ctx context.Context, f func(*machine.Server)) error {
 	queue := r.commands
 	for {
 		select {
-		case queue <- func(server *machine.Server) {
+		case queue <- func(server *peer.Server) {
 			defer close(ran)
 			f(server)
 		}:

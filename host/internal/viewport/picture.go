@@ -4,7 +4,7 @@
 package viewport
 
 import (
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/display"
@@ -67,7 +67,7 @@ var actionKinds = map[gameplay.ActionKind]string{
 }
 
 // Take returns what a local player of a machine sees. The controller may be nil. Call it between frames.
-func Take(m *machine.Machine, pc *gameplay.PlayerController) Picture {
+func Take(m *peer.Machine, pc *gameplay.PlayerController) Picture {
 	status := Status{TimeDilation: m.Engine().TimeDilation()}
 	if m.Program() != nil {
 		status.Assets = m.Program().Files().Assets()

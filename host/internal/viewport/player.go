@@ -3,7 +3,7 @@ package viewport
 import (
 	"math"
 
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/net/replication"
 )
@@ -21,7 +21,7 @@ const (
 
 // Player is the client behind a page. It resumes by itself when its connection drops, and follows transfers.
 type Player struct {
-	*machine.Client
+	*peer.Client
 
 	// packets is how many had arrived when the silence began.
 	packets  uint64
@@ -33,8 +33,8 @@ type Player struct {
 }
 
 // Join starts to join a game. If the request has a Token, it takes the place of that player on the given host.
-func Join(config machine.Config, host rooms.Host, request replication.Request, dial machine.Dial) (*Player, error) {
-	client, err := machine.Connect(config, host, request, dial, replication.ClientConfig{})
+func Join(config peer.Config, host rooms.Host, request replication.Request, dial peer.Dial) (*Player, error) {
+	client, err := peer.Connect(config, host, request, dial, replication.ClientConfig{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/gamehost/gamehost/host/config"
-	"github.com/gamehost/gamehost/host/internal/machine"
+	"github.com/gamehost/gamehost/host/internal/peer"
 	"github.com/gamehost/gamehost/host/internal/viewport"
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/internal/rooms"
@@ -36,7 +36,7 @@ type match struct {
 	t       *testing.T
 	network *transport.Sim
 	now     time.Duration
-	server  *machine.Server
+	server  *peer.Server
 	player  *viewport.Player
 	conns   []*session.Conn
 	isCut   bool
@@ -47,11 +47,11 @@ func startMatch(t *testing.T) *match {
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := machine.ServerSettings(config.Default())
-	settings.Config = machine.Config{Simulated: true, Log: slog.New(slog.DiscardHandler), Print: func(string) {}}
+	settings := peer.ServerSettings(config.Default())
+	settings.Config = peer.Config{Simulated: true, Log: slog.New(slog.DiscardHandler), Print: func(string) {}}
 	settings.Program, settings.Experience = scripting.Compile(files, scripting.Limits{}), "main"
 	m := &match{t: t, network: transport.NewSim(1, session.ServerConfig{Key: session.NewKey()})}
-	if m.server, err = machine.NewServer(settings); err != nil {
+	if m.server, err = peer.NewServer(settings); err != nil {
 		t.Fatal(err)
 	}
 	if m.player, err = viewport.Join(settings.Config, rooms.Host{}, replication.Request{Name: "Ann"}, m.dial); err != nil {
