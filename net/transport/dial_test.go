@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gobwas/ws"
+	"github.com/gobwas/ws/wsutil"
 
 	"github.com/gamehost/gamehost/net/session"
 )
@@ -76,6 +77,29 @@ func TestAWebSocketToABadServer(t *testing.T) {
 		server := httptest.NewServer(handler)
 		wantFailure(t, "ws"+strings.TrimPrefix(server.URL, "http"), time.Millisecond, reason)
 		server.Close()
+	}
+}
+
+func TestTheFirstDatagramWaitsForTheWebSocketToOpen(t *testing.T) {
+	written, received := make(chan struct{}), make(chan string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		<-written
+		var datagram []byte
+		if conn, _, _, err := ws.UpgradeHTTP(r, w); err == nil {
+			defer conn.Close()
+			_ = conn.SetDeadline(time.Now().Add(time.Minute))
+			datagram, _ = wsutil.ReadClientBinary(conn)
+		}
+		received <- string(datagram)
+	}))
+	defer server.Close()
+	link := dialWebSocket(strings.Replace(server.URL, "http", "ws", 1), nil)
+	defer link.Close()
+	link.Write(0, []byte("request"))
+	link.Flush(0)
+	close(written)
+	if got := <-received; got != "request" {
+		t.Errorf("the server got %q", got)
 	}
 }
 

@@ -65,7 +65,8 @@ func (l *webSocketLink) run(ctx context.Context, url string, config *tls.Config)
 func (l *webSocketLink) isOpen() bool { return l.remote.Load() != nil }
 
 func (l *webSocketLink) Write(_ time.Duration, datagram []byte) {
-	if l.isOpen() {
+	// The first datagram waits for the socket to open. Dropping it would delay each join until the session repeats it.
+	if l.isOpen() || !l.socket.Pending() {
 		l.socket.Queue(datagram)
 	}
 }

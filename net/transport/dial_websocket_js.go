@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"syscall/js"
@@ -13,7 +14,7 @@ import (
 
 type tlsConfig struct{}
 
-const readyStateOpen = 1
+const readyStateConnecting, readyStateOpen = 0, 1
 
 var uint8Array = js.Global().Get("Uint8Array")
 
@@ -23,6 +24,8 @@ type webSocketLink struct {
 	socket   js.Value
 	handlers map[string]js.Func
 	buffer   [wire.MaxDatagram + 1]byte
+	// first is the datagram that waits for the socket to open. Dropping it would delay each join until the session repeats it.
+	first []byte
 }
 
 func dialWebSocket(url string, _ *tlsConfig) (l *webSocketLink) {
@@ -34,6 +37,11 @@ func dialWebSocket(url string, _ *tlsConfig) (l *webSocketLink) {
 	}()
 	l.socket = js.Global().Get("WebSocket").New(url)
 	l.socket.Set("binaryType", "arraybuffer")
+	l.on("onopen", func(js.Value) {
+		if l.first != nil {
+			l.Write(0, l.first)
+		}
+	})
 	l.on("onmessage", func(event js.Value) {
 		if data := event.Get("data"); data.Type() == js.TypeObject {
 			l.Put(l.buffer[:js.CopyBytesToGo(l.buffer[:], uint8Array.New(data))])
@@ -53,8 +61,14 @@ func (l *webSocketLink) on(property string, handle func(event js.Value)) {
 }
 
 func (l *webSocketLink) Write(_ time.Duration, datagram []byte) {
-	if l.socket.IsUndefined() || l.socket.Get("readyState").Int() != readyStateOpen ||
-		l.socket.Get("bufferedAmount").Int() > websocket.MaxUnsent {
+	if l.socket.IsUndefined() {
+		return
+	}
+	state := l.socket.Get("readyState").Int()
+	if state == readyStateConnecting && l.first == nil {
+		l.first = bytes.Clone(datagram)
+	}
+	if state != readyStateOpen || l.socket.Get("bufferedAmount").Int() > websocket.MaxUnsent {
 		return
 	}
 	message := uint8Array.New(len(datagram))
