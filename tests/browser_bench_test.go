@@ -9,6 +9,7 @@ import (
 )
 
 // BenchmarkPageToPawn times a player's first visit to the arena, with nothing in the browser's cache.
+// It ends when the pawn is on the screen, and all the art in that picture has arrived.
 func BenchmarkPageToPawn(b *testing.B) {
 	browser, folder := openBrowser(b), copyOfArena(b)
 	awaitClient(b, folder)
@@ -20,7 +21,8 @@ func BenchmarkPageToPawn(b *testing.B) {
 		tab.eval(pageHelpers)
 		var milliseconds float64
 		tab.scan(`new Promise(resolve => (function look() {
-			shown()?.Pawn && document.querySelector("#curtain").hidden ? resolve(performance.now()) : requestAnimationFrame(look);
+			const isPlaying = shown()?.Pawn && document.querySelector("#curtain").hidden, art = isPlaying && page.stage.assets.progress();
+			isPlaying && art.loaded === art.total ? resolve(performance.now()) : requestAnimationFrame(look);
 		})())`, &milliseconds)
 		total += milliseconds
 		tab.close()

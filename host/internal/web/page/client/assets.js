@@ -13,6 +13,7 @@ import { GameStyle } from "./game-style.js";
  * @property {string} hash
  * @property {number} size
  * @property {Promise<Blob>} [blob] Set once the download has been asked for.
+ * @property {boolean} [isUsed] Whether something has asked for it, and not only the preloading.
  * @property {boolean} settled Whether it has loaded or failed.
  * @property {Loaded} [loaded] What is shown: this version's, or the last one's until this one has settled.
  */
@@ -44,13 +45,15 @@ const MAX_IMAGE_SIDE = 8192;
 // Assets are fetched ahead of their use, the smallest first, up to these sizes. The rest wait until they are needed.
 const PRELOAD_EACH = 2 << 20;
 const PRELOAD_TOTAL = 32 << 20;
-const DOWNLOADS_AT_ONCE = 24;
+// A browser opens six connections to a host. Preloading leaves some free for what is needed now.
+const DOWNLOADS_AT_ONCE = 4;
 const RETRY_MS = 3000;
 
 export class Assets {
   /** @type {Map<string, Entry>} */
   #entries = new Map();
   #hasManifest = false;
+  #preloads = false;
   /** @type {Entry[]} */
   #toPreload = [];
   #downloads = 0;
@@ -89,8 +92,14 @@ export class Assets {
       this.#warned.delete(`${path}\n`);
       this.#tell(path);
     }
-    this.#planPreload();
+    if (this.#preloads) this.#planPreload();
     this.#style.update([...this.#entries.keys()]);
+  }
+
+  /** Fetches assets ahead of their use from now on. */
+  startPreloading() {
+    this.#preloads = true;
+    this.#planPreload();
   }
 
   /** @param {string} path */
@@ -142,15 +151,14 @@ export class Assets {
     return this.#find(path)?.loaded?.version ?? "";
   }
 
-  /** Counts the bytes of what is on its way or waits its turn, and of what has arrived. A picture needs no sound, so none counts. */
+  /** Counts the bytes of what has been asked for, and how many of them have arrived. A picture needs no sound, so none counts. */
   progress() {
     let [loaded, total] = [0, 0];
     for (const entry of this.#entries.values()) {
-      if (isSound(entry)) continue;
-      if (entry.blob) total += entry.size;
+      if (!entry.isUsed || isSound(entry)) continue;
+      total += entry.size;
       if (entry.settled) loaded += entry.size;
     }
-    for (const entry of this.#toPreload) if (!entry.blob && !isSound(entry)) total += entry.size;
     return { loaded, total };
   }
 
@@ -184,8 +192,12 @@ export class Assets {
   /** @param {string} path */
   #use(path) {
     const entry = this.#find(path);
-    if (entry) this.#start(entry);
-    else if (this.#hasManifest) this.warn(path, "the game has no such asset; `gamehost check` says why");
+    if (entry) {
+      entry.isUsed = true;
+      this.#start(entry);
+    } else if (this.#hasManifest) {
+      this.warn(path, "the game has no such asset; `gamehost check` says why");
+    }
     return entry;
   }
 

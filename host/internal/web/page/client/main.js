@@ -47,12 +47,12 @@ function picture(now) {
   bar.show(status, screen ? (hud.keys.textInput?.placeholder ?? "") : "");
   if (!status || status.Ended) return stage.audio.stop();
   stage.useAssets(status);
-  const progress = stage.loading();
-  if (progress !== undefined) return tell("Loading the game's art…", { progress });
   if (!screen) return showLoading();
-  raise();
   stage.show(screen, dt * status.TimeDilation);
   development?.layer.draw(renderer);
+  const progress = stage.loading();
+  if (progress === undefined) raise();
+  else tell("Loading the game's art…", { progress });
 }
 
 /**

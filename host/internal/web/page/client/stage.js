@@ -21,7 +21,8 @@ export class Stage {
   #rendererVersion = "";
   /** @type {Status["Assets"]} */
   #manifest = null;
-  #waitsUntil = Infinity;
+  /** It is undefined before the first picture, and 0 once the wait for its art is over. @type {number | undefined} */
+  #waitsUntil;
 
   /** It stays the same object when a hot reload brings another renderer. @type {Renderer} */
   renderer = {
@@ -51,18 +52,22 @@ export class Stage {
    */
   useAssets({ Assets: manifest }) {
     if (!manifest || manifest === this.#manifest) return;
-    if (!this.#manifest) this.#waitsUntil = performance.now() + PATIENCE_MILLISECONDS;
     this.#manifest = manifest;
     this.assets.setManifest(manifest);
     this.#loadRenderer(manifest[GAME_RENDERER]?.Hash ?? "");
   }
 
-  /** Returns the share of the first assets that has arrived, or undefined once they are no longer waited for. */
+  /**
+   * Returns the share of the first picture's art that has arrived, or undefined once it is no longer waited for.
+   * Call it after show, since drawing is what asks for the art. The other assets load once the wait is over.
+   */
   loading() {
-    if (!this.#manifest || performance.now() > this.#waitsUntil) return undefined;
+    if (this.#waitsUntil === 0) return undefined;
+    this.#waitsUntil ??= performance.now() + PATIENCE_MILLISECONDS;
     const { loaded, total } = this.assets.progress();
-    if (loaded < total) return loaded / total;
+    if (loaded < total && performance.now() < this.#waitsUntil) return loaded / total;
     this.#waitsUntil = 0;
+    this.assets.startPreloading();
     return undefined;
   }
 
