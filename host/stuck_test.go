@@ -164,8 +164,8 @@ func TestAShutdownAbandonsARoomThatSticksInLogout(t *testing.T) {
 	s.await("abandons room " + code)
 }
 
+// This one runs alone, since the room has only half a second to spare before it counts as stuck.
 func TestAPlayerWaitsForASlowRoomForLongerThanTheTimeout(t *testing.T) {
-	t.Parallel()
 	g, files := newGate(t), twoPlaylists("")
 	files["experiences/other.lua"] = `
 		local Slow = Class("Slow", GameMode)

@@ -4,13 +4,13 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 var (
-	consoleFormat = bridge.Format{Entries: 300, Wraps: true}
-	fieldFormat   = bridge.Format{Entries: 30}
+	consoleFormat = machine.Format{Entries: 300, Wraps: true}
+	fieldFormat   = machine.Format{Entries: 30}
 )
 
 // Console runs what was typed at a prompt, between two frames, and returns the text of each value that it gives.

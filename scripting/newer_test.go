@@ -10,7 +10,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/api"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripts"
 )
 
@@ -79,11 +79,11 @@ func TestAConstantThatHidesANewerPropertyIsPointedOut(t *testing.T) {
 // startWithNewerGlobal is startBare on a later release, which has the global Gadget.
 func startWithNewerGlobal(t *testing.T, sources modules) *bareGame {
 	g, later := startBare(t, sources), api.Game().Installed
-	later.Globals = append(slices.Clone(later.Globals), bridge.Global{Name: "Gadget", Value: lua.LString("built in")})
-	config := bridge.Config{Engine: g.engine, Program: g.runtime.Program(), API: &later}
+	later.Globals = append(slices.Clone(later.Globals), machine.Global{Name: "Gadget", Value: lua.LString("built in")})
+	config := machine.Config{Engine: g.engine, Program: g.runtime.Program(), API: &later}
 	config.Lua.Limits, config.Lua.Print = bareLimits, func(line string) { g.printed = append(g.printed, line) }
 	g.runtime.Close()
-	g.runtime = &Runtime{bridge.New(config)}
+	g.runtime = &Runtime{machine.New(config)}
 	return g
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/gamehost/gamehost/internal/rooms"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/api"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
@@ -34,7 +34,7 @@ type Config struct {
 	Room string
 	// Requests and Mailbox are set by the host, on a server.
 	Requests *outbound.Room
-	Mailbox  bridge.Mailbox
+	Mailbox  machine.Mailbox
 	// Now is the clock of os.time and os.date, and Clock is os.clock. Both follow the wall clock by default.
 	Now   func() time.Time
 	Clock func() float64
@@ -45,11 +45,11 @@ type Config struct {
 }
 
 // Runtime runs a game's scripts for one engine, on that engine's goroutine.
-type Runtime struct{ machine *bridge.Machine }
+type Runtime struct{ machine *machine.Machine }
 
 // New makes a Runtime. A module runs when it is first needed.
 func New(config Config) *Runtime {
-	m := bridge.New(bridge.Config{
+	m := machine.New(machine.Config{
 		Engine: config.Engine, Program: config.Program, API: &api.Game().Installed, Classes: config.Classes, Room: config.Room, Rooms: config.Rooms,
 		Lua:      lua51.Options{Limits: config.Limits, Seed: config.Seed, Print: config.Print, Now: config.Now, Clock: config.Clock},
 		Requests: config.Requests, Mailbox: config.Mailbox,
@@ -68,7 +68,7 @@ func (r *Runtime) Class(id string) (*engine.Class, error) { return r.machine.Cla
 
 // Report says what a reload did: the Generation that runs, what Changed, Warnings, what is StillOld,
 // or the Err for which nothing changed. Its String is for designers.
-type Report = bridge.Report
+type Report = machine.Report
 
 // Reload moves to the code of another Program, between two frames, or else changes nothing. The modules
 // that changed run again, with those that require them. Then validate runs, unless it is nil; it may load more
@@ -79,7 +79,7 @@ func (r *Runtime) Reload(program *Program, validate func() error) Report {
 
 // ReloadSteps are a caller's parts of a reload: Validate, as for Reload; Approve, whose error is the last that can
 // undo it; and Apply, which runs between the change of the live objects and their OnReload.
-type ReloadSteps = bridge.ReloadSteps
+type ReloadSteps = machine.ReloadSteps
 
 // ReloadWith is Reload for a caller that has more to do in it.
 func (r *Runtime) ReloadWith(program *Program, steps ReloadSteps) Report {

@@ -10,14 +10,14 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/runtime/level"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
 // Source returns the game's experiences and modules, for an experience.Director.
 func (r *Runtime) Source() experience.Source { return source{r.machine} }
 
-type source struct{ machine *bridge.Machine }
+type source struct{ machine *machine.Machine }
 
 func (s source) Experience(name string) (*experience.Definition, error) {
 	path, err := s.machine.Program().Files().ExperiencePath(name)
@@ -32,7 +32,7 @@ func (s source) Experience(name string) (*experience.Definition, error) {
 	if !isExperience {
 		got := "nothing"
 		if value != lua.LTrue {
-			got = bridge.Describe(value)
+			got = machine.Describe(value)
 		}
 		return nil, fmt.Errorf("%s: the file must end with \"return Experience{ ... }\", but it returns %s", path, got)
 	}
@@ -43,7 +43,7 @@ func (s source) Experience(name string) (*experience.Definition, error) {
 
 func (s source) Module(name string) (any, error) {
 	value, err := s.machine.Require(name)
-	if errors.Is(err, bridge.ErrPrivate) {
+	if errors.Is(err, machine.ErrPrivate) {
 		return nil, experience.ErrPrivate
 	}
 	return s.toGo(value), err

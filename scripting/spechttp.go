@@ -12,8 +12,8 @@ import (
 	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/scripting/internal/api"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/luajson"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // httpStandIn answers a game's request, after some seconds. Its error is the spec's own.
@@ -40,11 +40,11 @@ var httpStandInType = func() bind.Type[httpStandIn] {
 	return t
 }()
 
-func newStandIn(c bind.Call, handler bridge.Function) (httpStandIn, error) {
+func newStandIn(c bind.Call, handler machine.Function) (httpStandIn, error) {
 	m, place := c.Machine, c.Place()
 	return func(request outbound.Request) (outbound.Reply, float64, error) {
 		var answer standInReply
-		err := m.VM.Run(bridge.NewFunction(func(L *lua.LState) int {
+		err := m.VM.Run(machine.NewFunction(func(L *lua.LState) int {
 			L.Push(handler.Lua())
 			L.Push(requestToLua(m, request))
 			L.Call(1, 2)
@@ -57,7 +57,7 @@ func newStandIn(c bind.Call, handler bridge.Function) (httpStandIn, error) {
 	}, nil
 }
 
-func requestToLua(m *bridge.Machine, r outbound.Request) lua.LValue {
+func requestToLua(m *machine.Machine, r outbound.Request) lua.LValue {
 	headers, query := map[string]string{}, map[string]string{}
 	for name, value := range r.Headers {
 		headers[name] = value.String()
@@ -72,7 +72,7 @@ func requestToLua(m *bridge.Machine, r outbound.Request) lua.LValue {
 	})
 }
 
-func readStandInReply(m *bridge.Machine, reply, problem lua.LValue, place bind.Place) (standInReply, error) {
+func readStandInReply(m *machine.Machine, reply, problem lua.LValue, place bind.Place) (standInReply, error) {
 	if text, _ := problem.(lua.LString); reply == lua.LNil && text != "" {
 		return standInReply{Reply: outbound.Reply{Problem: string(text)}}, nil
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/api"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // declareMachine declares what a spec can do with a server and with a client alike.
@@ -21,7 +21,7 @@ func declareMachine[M RigMachine](m *bind.Value[M]) {
 	lines := bind.List(bind.String)
 	m.Method("Eval", "Runs `f` on this machine between two frames. Arguments and results are copies of plain data, and `f` may use no local from outside itself. "+
 		"Its error is raised in the test.", bind.TryFn3(bind.Context, bind.Function.Named("f"), bind.Rest(bind.Data), bind.Results(bind.Any.Named("...")),
-		func(on M, c bind.Call, f bridge.Function, args []any) (results []any, err error) {
+		func(on M, c bind.Call, f machine.Function, args []any) (results []any, err error) {
 			c.VM.WithOwnBudget(func() { results, err = eval(on.Scripts(), f.Lua(), args) })
 			return results, err
 		}))

@@ -230,8 +230,9 @@ func TestAPlayerOnThePublicLinkStaysThroughEverything(t *testing.T) {
 	release := tab.hold("KeyD")
 	tab.eval(`const send = WebSocket.prototype.send; WebSocket.prototype.send = function () { WebSocket.prototype.send = send; this.close() }`)
 	server.await(`(?s)a player resumed.*a player resumed`)
-	tab.until("own() && !page.session.view.status.Resuming")
-	tab.until("own()?.Location.X > %s + 1", tab.eval("own().Location.X"))
+	// The pawn is gone for a moment while the level opens again, so its place is read in the step that finds it.
+	tab.until("!page.session.view.status.Resuming && (window.resumedAt = own()?.Location)")
+	tab.until("own()?.Location.X > %s + 1", tab.eval("resumedAt.X"))
 	release()
 	tab.awaitText("#hud", "Points 1, visit 1.")
 

@@ -6,7 +6,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // sided is the table of an action of type A.
@@ -69,15 +69,15 @@ func declareActions(t *bind.Topic) {
 
 	function := bind.Function.As("fun(self: any)")
 	declareAction(t, "Custom", "A game's own action. `self` lives while the action is active, and so do the timers, tasks and bindings that it owns.", buildCustom,
-		bind.Field("Activate", function, "Runs as a task, and the load waits for it.", func(s *sided[customAction]) *bridge.Function { return &s.action.activate }),
+		bind.Field("Activate", function, "Runs as a task, and the load waits for it.", func(s *sided[customAction]) *machine.Function { return &s.action.activate }),
 		bind.Field("Deactivate", function, "Runs when the action is undone, unless `Activate` failed.",
-			func(s *sided[customAction]) *bridge.Function { return &s.action.deactivate })).
+			func(s *sided[customAction]) *machine.Function { return &s.action.deactivate })).
 		Example(`local rain = Action.Custom{ Activate = function(self) self:Every(1, function() print("drip") end) end }`)
 }
 
 type customAction struct {
-	m                    *bridge.Machine
-	activate, deactivate bridge.Function
+	m                    *machine.Machine
+	activate, deactivate machine.Function
 }
 
 func buildCustom(c bind.Call, action customAction) experience.Action {

@@ -6,7 +6,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -40,15 +40,15 @@ var classTableType = bind.Struct("ClassTable",
 	bind.Others("Settings, and new defaults for inherited properties.", func(t *classTable) *engine.Values { return &t.values }),
 )
 
-var classWithValues = bind.AdoptKind(bridge.ConfiguredKind, bind.NewType("ClassWithValues",
-	func(_ bind.Call, value lua.LValue) (*bridge.Configured, error) {
-		held, ok := bridge.ConfiguredKind.Open(value)
+var classWithValues = bind.AdoptKind(machine.ConfiguredKind, bind.NewType("ClassWithValues",
+	func(_ bind.Call, value lua.LValue) (*machine.Configured, error) {
+		held, ok := machine.ConfiguredKind.Open(value)
 		if !ok {
 			return nil, bind.Expected("a class with values", value)
 		}
-		return held.(*bridge.Configured), nil
-	}, func(_ bind.Call, configured *bridge.Configured) lua.LValue {
-		return bridge.ConfiguredKind.New(configured)
+		return held.(*machine.Configured), nil
+	}, func(_ bind.Call, configured *machine.Configured) lua.LValue {
+		return machine.ConfiguredKind.New(configured)
 	}))
 
 func declareClasses(t *bind.Topic) {
@@ -74,7 +74,7 @@ return Hero`)
 	classWithValues.In(t, "A component's class that was called with values, as in `Collider{ Radius = 0.5, AttachTo = \"Body\" }`. "+
 		"The values stand in for the class's defaults, and `AttachTo` names another component of the actor.").
 		Operator("call", "A copy with more values.", bind.Fn2(bind.Context, bind.Lua.As("table").Named("values"), classWithValues.Type,
-			func(base *bridge.Configured, c bind.Call, values lua.LValue) *bridge.Configured {
+			func(base *machine.Configured, c bind.Call, values lua.LValue) *machine.Configured {
 				if values.Type() != lua.LTTable {
 					c.Check(bind.Expected("more values, in { }", values))
 				}
@@ -89,7 +89,7 @@ func declareClass(c bind.Call, name string, parent *engine.Class, table classTab
 	}
 	var problems []error
 	checkName := func(section string, key any, name string) string {
-		if !bridge.IsIdentifier(name) || name == "Super" {
+		if !machine.IsIdentifier(name) || name == "Super" {
 			problems = append(problems, c.Place().In(section, key).Errorf("%.60q cannot name a member: use letters, digits and _", name))
 		}
 		return name
@@ -112,5 +112,5 @@ func declareClass(c bind.Call, name string, parent *engine.Class, table classTab
 	if len(problems) > 0 {
 		return nil, problems[0]
 	}
-	return c.DeclareClass(bridge.Declaration{Spec: spec, ServerScript: table.serverScript, Place: c.Place()})
+	return c.DeclareClass(machine.Declaration{Spec: spec, ServerScript: table.serverScript, Place: c.Place()})
 }

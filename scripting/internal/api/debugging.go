@@ -14,7 +14,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -90,7 +90,7 @@ func declareDebugDrawing(t *bind.Topic) {
 			s.draw(w, debugdraw.Shape{Kind: "Box", Location: center, Size: size, Yaw: s.Yaw})
 		}).UnlessProduction())
 	text := bind.Convert(bind.Lua, func(_ bind.Call, value lua.LValue) (string, error) {
-		return termtext.Shorten(bridge.Format{Entries: 20}.Text(value), maxDebugText), nil
+		return termtext.Shorten(machine.Format{Entries: 20}.Text(value), maxDebugText), nil
 	})
 	world.Method("DrawDebugString", "Writes a text, or any other value, at a place.",
 		bind.Do3(finiteVector.Named("location"), text.Named("text"), style, func(w *engine.World, location geom.Vector, text string, s S) {

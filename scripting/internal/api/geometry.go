@@ -7,8 +7,8 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -37,7 +37,7 @@ func declareVector(t *bind.Topic) {
 		Example(`self.Location = self.Location + Vector(self.Speed * dt, 0, 0)`)
 
 	other, factor := bind.Vector.Named("other"), bind.Number.Named("factor")
-	v := bind.AdoptKind(bridge.VectorKind, bind.Vector).In(t, "A point or a direction. It never changes: every operation gives a new one.")
+	v := bind.AdoptKind(machine.VectorKind, bind.Vector).In(t, "A point or a direction. It never changes: every operation gives a new one.")
 	v.Field("X", "Forward.", bind.Fn0(bind.Number, func(v vec) float64 { return v.X }))
 	v.Field("Y", "Sideways.", bind.Fn0(bind.Number, func(v vec) float64 { return v.Y }))
 	v.Field("Z", "Up.", bind.Fn0(bind.Number, func(v vec) float64 { return v.Z }))
@@ -88,7 +88,7 @@ func declareRotator(t *bind.Topic) {
 	scale := func(r rot, n float64) rot { return rot{Pitch: r.Pitch*n + 0, Yaw: r.Yaw*n + 0, Roll: r.Roll*n + 0} }
 	add := func(r, s rot) rot { return rot{Pitch: r.Pitch + s.Pitch, Yaw: r.Yaw + s.Yaw, Roll: r.Roll + s.Roll} }
 	other, vector := bind.Rotator.Named("other"), bind.Vector.Named("vector")
-	r := bind.AdoptKind(bridge.RotatorKind, bind.Rotator).In(t, "An orientation. Like a Vector, it never changes.")
+	r := bind.AdoptKind(machine.RotatorKind, bind.Rotator).In(t, "An orientation. Like a Vector, it never changes.")
 	r.Field("Pitch", "Lifts X towards Z.", bind.Fn0(bind.Number, func(r rot) float64 { return r.Pitch }))
 	r.Field("Yaw", "Turns X towards Y.", bind.Fn0(bind.Number, func(r rot) float64 { return r.Yaw }))
 	r.Field("Roll", "Lifts Y towards Z.", bind.Fn0(bind.Number, func(r rot) float64 { return r.Roll }))

@@ -12,9 +12,9 @@ import (
 
 	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 	"github.com/gamehost/gamehost/scripting/internal/luajson"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -164,7 +164,7 @@ func sendRequest(c bind.Call, request outbound.Request) {
 	})
 }
 
-var findHeader = bridge.NewFunction(func(L *lua.LState) int {
+var findHeader = machine.NewFunction(func(L *lua.LState) int {
 	headers, isTable := L.Get(1).(*lua.LTable)
 	name, _ := L.Get(2).(lua.LString)
 	if !isTable {
@@ -175,7 +175,7 @@ var findHeader = bridge.NewFunction(func(L *lua.LState) int {
 })
 
 // HeadersToLua makes a table of headers whose names are in lower case. It finds a name in any case.
-func HeadersToLua(m *bridge.Machine, headers map[string]string) lua.LValue {
+func HeadersToLua(m *machine.Machine, headers map[string]string) lua.LValue {
 	table := m.ToLua(headers).(*lua.LTable)
 	table.Metatable = m.ToLua(map[string]any{"__index": findHeader})
 	return table

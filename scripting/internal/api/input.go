@@ -12,7 +12,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -70,7 +70,7 @@ var inputTableType = bind.Struct("InputConfigTable",
 func (i inputTable) config() (*gameplay.InputConfig, error) {
 	config := &gameplay.InputConfig{Priority: i.priority, Mode: gameplay.InputMode(i.mode)}
 	for _, pair := range i.actions {
-		if !bridge.IsIdentifier(pair.Name) {
+		if !machine.IsIdentifier(pair.Name) {
 			return nil, fmt.Errorf("%.60q cannot name an input action: use letters, digits and _", pair.Name)
 		}
 		action := *pair.Value
@@ -82,7 +82,7 @@ func (i inputTable) config() (*gameplay.InputConfig, error) {
 
 // KeyValue is the state of a key: down or up, an amount, or a stick's Vector.
 var KeyValue = bind.NewType("boolean|number|Vector", func(c bind.Call, value lua.LValue) (geom.Vector, error) {
-	if v, isVector := bridge.AsVector(value); isVector {
+	if v, isVector := machine.AsVector(value); isVector {
 		return v, nil
 	}
 	given, _ := c.ToData(value) // what does not convert is refused as nil

@@ -10,7 +10,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/physics"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -120,7 +120,7 @@ end`)
 }
 
 var placeOrActor = bind.NewType("Vector|Actor", func(c bind.Call, value lua.LValue) (goal physics.Goal, err error) {
-	if _, isVector := bridge.AsVector(value); isVector {
+	if _, isVector := machine.AsVector(value); isVector {
 		goal.Location, err = finiteVector.Read(c, value)
 	} else if value.Type() == lua.LTUserData {
 		goal.Actor, err = bind.Actor.Read(c, value)

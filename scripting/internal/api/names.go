@@ -12,8 +12,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/datatable"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
@@ -69,7 +69,7 @@ func nameTargetType(kind, typeName string) bind.Type[schema.Target] {
 	return bind.NewType(typeName, func(c bind.Call, value lua.LValue) (schema.Target, error) {
 		var err error
 		if name, isName := value.(lua.LString); isName {
-			if _, err = c.ModulePath(string(name)); errors.Is(err, bridge.ErrPrivate) {
+			if _, err = c.ModulePath(string(name)); errors.Is(err, machine.ErrPrivate) {
 				err = nil
 			}
 		} else if kind == "Class" {
@@ -81,7 +81,7 @@ func nameTargetType(kind, typeName string) bind.Type[schema.Target] {
 	}, nil)
 }
 
-func asDataTable(m *bridge.Machine, value lua.LValue) (*schema.Collection, error) {
+func asDataTable(m *machine.Machine, value lua.LValue) (*schema.Collection, error) {
 	if value.Type() == lua.LTUserData {
 		if table, err := m.ToSchema(value); err == nil && table.Kind() == schema.KindMap {
 			return table.Collection(), nil
@@ -92,7 +92,7 @@ func asDataTable(m *bridge.Machine, value lua.LValue) (*schema.Collection, error
 
 // followNames checks the names in a table's rows. It waits until the module has run, since the class that a row names
 // may well require the table. A client leaves it to the server, which has every module.
-func (rows tableRows) followNames(m *bridge.Machine) error {
+func (rows tableRows) followNames(m *machine.Machine) error {
 	if m.Engine.NetMode() == engine.Client {
 		return nil
 	}
@@ -109,7 +109,7 @@ func (rows tableRows) followNames(m *bridge.Machine) error {
 }
 
 type nameFollower struct {
-	m *bridge.Machine
+	m *machine.Machine
 	tableRows
 	needs func(path string)
 	// position is that of the row that is being followed, and missingAssets counts the warnings so far.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -24,7 +24,7 @@ func init() {
 // What other topics use too.
 var (
 	handleKind = bind.NewKind[*engine.Handle]("Handle").InWorld()
-	eventKind  = bind.AdoptKind(bridge.EventKind, bind.NewType("Event", readEvent, nil)).InWorld()
+	eventKind  = bind.AdoptKind(machine.EventKind, bind.NewType("Event", readEvent, nil)).InWorld()
 	callback   = bind.Callback.Named("callback")
 	seconds    = bind.Convert(bind.Number, func(_ bind.Call, n float64) (float64, error) {
 		if n < 0 {
@@ -38,13 +38,13 @@ func declareObject(t *bind.Topic) {
 	t.Function("IsValid", "Tells whether a value is an object that has not been destroyed. Any other use of a destroyed object, "+
 		"but for `Name` and `Destroy`, is an error.",
 		bind.Fn1(bind.Lua.Named("object"), bind.Bool, func(_ bind.Call, value lua.LValue) bool {
-			o, _ := bridge.AsObject(value)
+			o, _ := machine.AsObject(value)
 			return o != nil
 		})).Example(`if IsValid(self.target) then self.target:Destroy() end`)
 
 	object := bind.Class[*engine.Object](t, engine.ObjectClass, "What actors, components and subsystems have in common.")
 	object.LastingField("Name", "The name that it was given, or its class's with a number.", bind.String,
-		func(handle lua.LValue) lua.LValue { return lua.LString(bridge.Describe(handle)) })
+		func(handle lua.LValue) lua.LValue { return lua.LString(machine.Describe(handle)) })
 	object.Setting("TickGroup", "The part of the frame in which it ticks.", bind.Choice("PrePhysics", "DuringPhysics", "PostPhysics", "PostUpdateWork"))
 	object.Setting("TickInterval", "The seconds between two ticks; 0 is every frame.")
 	object.Method("GetClass", "Returns its class.", bind.Fn0(bind.Subclass(engine.ObjectClass).As("any"), (*engine.Object).Class))
@@ -125,22 +125,22 @@ func declareWaiting(t *bind.Topic) {
 			return c.WaitUntil(c.L, condition)
 		})).Example(`WaitUntil(function(hero) return hero.Health < 20 end)`)
 	// A deadline that is worked out, as in `ends - now`, may have passed already.
-	timeout := bind.Convert(bind.Number, func(_ bind.Call, n float64) (float64, error) { return max(n, 0), nil }).Or(bridge.NoTimeout)
+	timeout := bind.Convert(bind.Number, func(_ bind.Call, n float64) (float64, error) { return max(n, 0), nil }).Or(machine.NoTimeout)
 	t.Function("WaitFor", "Pauses the running task until an event's next broadcast, and returns its arguments. "+
 		"If `seconds` of game time pass first, it returns `nil, \"timeout\"`. If the event's object is destroyed first, the task ends.",
-		bind.Do2(eventKind.Named("event"), timeout.Named("seconds"), func(c bind.Call, event *bridge.Event, limit float64) {
+		bind.Do2(eventKind.Named("event"), timeout.Named("seconds"), func(c bind.Call, event *machine.Event, limit float64) {
 			c.WaitFor(c.L, event, limit)
 		})).
 		Returns(bind.Lua.Named("...")).Example(`local killer, why = WaitFor(boss.OnDied, 60)
 if why == "timeout" then print("the boss got away") end`)
 }
 
-func readEvent(_ bind.Call, value lua.LValue) (*bridge.Event, error) {
-	held, ok := bridge.EventKind.Open(value)
+func readEvent(_ bind.Call, value lua.LValue) (*machine.Event, error) {
+	held, ok := machine.EventKind.Open(value)
 	if !ok {
 		return nil, bind.Expected("an event", value)
 	}
-	event := held.(*bridge.Event)
+	event := held.(*machine.Event)
 	return event, event.CheckSource()
 }
 
@@ -148,10 +148,10 @@ func declareEvents(t *bind.Topic) {
 	owner := bind.AnyObject.Named("owner")
 	event := eventKind.In(t, "Calls its listeners in the order in which they were added, on this machine. A class declares its own under `Events`.")
 	event.Method("Add", "Listens until the owner or the event's object ends. Adding a pair twice adds it once.",
-		bind.Fn2(owner, callback, handleKind.Type, (*bridge.Event).Add)).Example(`boss.OnDied:Add(self, "OpenGate")`)
-	event.Method("Remove", "Undoes `Add`.", bind.Do2(owner, callback, (*bridge.Event).Remove))
+		bind.Fn2(owner, callback, handleKind.Type, (*machine.Event).Add)).Example(`boss.OnDied:Add(self, "OpenGate")`)
+	event.Method("Remove", "Undoes `Add`.", bind.Do2(owner, callback, (*machine.Event).Remove))
 	event.Method("Broadcast", "Calls each listener with its owner and then these arguments. An error ends only that listener's call.",
-		bind.Do1(bind.Rest(bind.Passed), func(e *bridge.Event, args []any) { e.Broadcast(args...) }))
+		bind.Do1(bind.Rest(bind.Passed), func(e *machine.Event, args []any) { e.Broadcast(args...) }))
 }
 
 // maxTimers ends a timer that sets two more, before it has filled the memory.

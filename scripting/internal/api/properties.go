@@ -12,7 +12,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -83,7 +83,7 @@ var replicationType = bind.NewType(conditionType.Type+"|fun(self: any, viewer: a
 	decide := c.HeldFunction(fn)
 	return replication{schema.Custom, func(self, viewer schema.Referent) bool {
 		result, _ := self.(engine.Instance).Base().Invoke("Replicate", decide, viewer)
-		return bridge.IsTrue(result)
+		return machine.IsTrue(result)
 	}}, nil
 }, nil)
 
@@ -207,7 +207,7 @@ var targetType = bind.NewType("Object|string", func(c bind.Call, value lua.LValu
 		return c.ToClass(value, engine.ObjectClass)
 	}
 	_, err := c.ModulePath(string(name))
-	if errors.Is(err, bridge.ErrPrivate) {
+	if errors.Is(err, machine.ErrPrivate) {
 		return nil, nil
 	}
 	return moduleTarget{c.Machine, string(name)}, err
@@ -215,7 +215,7 @@ var targetType = bind.NewType("Object|string", func(c bind.Call, value lua.LValu
 
 // moduleTarget is the class of a Ref by the name of its module, which it loads at the first write.
 type moduleTarget struct {
-	m    *bridge.Machine
+	m    *machine.Machine
 	name string
 }
 

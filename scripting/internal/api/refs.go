@@ -6,7 +6,7 @@ import (
 	"github.com/gamehost/gamehost/internal/gamefiles"
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 var actionKind = bind.NewKind[experience.Action]("GameAction")
@@ -18,7 +18,7 @@ func refTo(name string) bind.Type[experience.Ref] {
 		if module, isName := value.(lua.LString); isName && module != "" {
 			ref.Module = gamefiles.DottedName(string(module))
 		} else if value.Type() != lua.LTUserData {
-			err = bind.Expected(bridge.WithArticle(name)+" or the name of a module", value)
+			err = bind.Expected(machine.WithArticle(name)+" or the name of a module", value)
 		} else {
 			ref.Value, err = c.ToGo(value)
 		}

@@ -13,13 +13,13 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // roomData is a value that leaves its room: one that JSON holds with no loss.
 var roomData = bind.NewType("any", func(c bind.Call, given lua.LValue) (any, error) {
 	value, err := c.ToData(given)
-	if notData, ok := errors.AsType[*bridge.NotDataError](err); ok {
+	if notData, ok := errors.AsType[*machine.NotDataError](err); ok {
 		return nil, fmt.Errorf("expected numbers, strings, booleans and tables of those, got %s", notData.Got)
 	}
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -35,14 +35,14 @@ var rpcType = bind.NewType("RpcDeclaration|function", func(_ bind.Call, value lu
 
 type validator = func(self schema.Referent, args []schema.Value) (bool, error)
 
-var validatorType = bind.Convert(bind.Function, func(_ bind.Call, validate bridge.Function) (validator, error) {
+var validatorType = bind.Convert(bind.Function, func(_ bind.Call, validate machine.Function) (validator, error) {
 	return func(self schema.Referent, args []schema.Value) (bool, error) {
 		boxed := make([]any, len(args))
 		for i, arg := range args {
 			boxed[i] = arg
 		}
 		result, err := validate.Call(self.(engine.Instance), boxed)
-		return bridge.IsTrue(result), err
+		return machine.IsTrue(result), err
 	}, nil
 })
 

@@ -10,8 +10,8 @@ import (
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/runtime/save"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -133,7 +133,7 @@ func resumeWithOutcome(resume func(...any) bool) func(error) {
 	}
 }
 
-func saveTogether(saves *save.Subsystem, c bind.Call, games []*save.Game, fn bridge.Function) {
+func saveTogether(saves *save.Subsystem, c bind.Call, games []*save.Game, fn machine.Function) {
 	var change func() error
 	var raised error
 	if fn.Lua() != nil {

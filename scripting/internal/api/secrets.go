@@ -9,8 +9,8 @@ import (
 
 	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // secret is text with the names of secrets in it. Their values never enter a room, so nothing that shows one can leak them.
@@ -19,7 +19,7 @@ type secret struct{ parts outbound.Text }
 // Parts lets package luajson write it.
 func (s *secret) Parts() outbound.Text { return s.parts }
 
-// Key implements bridge.Keyed.
+// Key implements machine.Keyed.
 func (s *secret) Key() string { return s.parts.String() }
 
 // Measure counts its text towards the room's memory.
@@ -54,7 +54,7 @@ func declareSecrets(t *bind.Topic) {
 		bind.TryFn1(bind.String.Named("name"), secretKind.Type, func(_ bind.Call, name string) (*secret, error) {
 			if !secretName.MatchString(name) {
 				return nil, fmt.Errorf(`a secret's name has letters, digits and _, as in Secret("backend") for %s; got %s`,
-					outbound.SecretVariable("backend"), bridge.Describe(lua.LString(name)))
+					outbound.SecretVariable("backend"), machine.Describe(lua.LString(name)))
 			}
 			return &secret{outbound.Text{{Secret: name}}}, nil
 		})).Example(`local authorization = "Bearer " .. Secret("backend")`)
@@ -71,7 +71,7 @@ func joinSecret(c bind.Call, left, right lua.LValue) (*secret, error) {
 		}
 		more, err := textOrSecret.Read(c, operand)
 		if err != nil {
-			return nil, fmt.Errorf("attempt to concatenate %s with a Secret", bridge.Describe(operand))
+			return nil, fmt.Errorf("attempt to concatenate %s with a Secret", machine.Describe(operand))
 		}
 		parts = slices.Concat(parts, more)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/experience"
 	"github.com/gamehost/gamehost/runtime/gameplay"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -110,8 +110,8 @@ func declareClicks(kind *bind.Base[*display.Widget]) {
 
 // widgetWithValues splits a class that was called with values into the two.
 func widgetWithValues(c bind.Call, value lua.LValue) (class lua.LValue, values engine.Values) {
-	if held, ok := bridge.ConfiguredKind.Open(value); ok {
-		configured := held.(*bridge.Configured)
+	if held, ok := machine.ConfiguredKind.Open(value); ok {
+		configured := held.(*machine.Configured)
 		return c.ToLua(configured.Class), configured.Values
 	}
 	return value, nil

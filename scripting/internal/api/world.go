@@ -3,8 +3,8 @@ package api
 import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 func init() {
@@ -74,7 +74,7 @@ type pool struct {
 
 func createPool(w *engine.World, c bind.Call, class *engine.Class, prewarm int) (pool, error) {
 	if prewarm > 0 && prewarm <= engine.DefaultMaxActors { // NewPool explains any other number
-		_, idle := bridge.InstanceBytes(class)
+		_, idle := machine.InstanceBytes(class)
 		c.VM.Reserve(prewarm * idle)
 	}
 	made, err := w.NewPool(class, prewarm)
@@ -83,7 +83,7 @@ func createPool(w *engine.World, c bind.Call, class *engine.Class, prewarm int) 
 
 // Measure is part of lua51.Measurable. The world counts the actors that are in use.
 func (p pool) Measure(w *lua51.Walk) {
-	if _, idle := bridge.InstanceBytes(p.class); lua51.IsFirst(w, p.Pool) {
+	if _, idle := machine.InstanceBytes(p.class); lua51.IsFirst(w, p.Pool) {
 		w.Add(p.Idle() * idle)
 	}
 }

@@ -15,14 +15,14 @@ import (
 
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // API is a set of topics. Once it is declared it does not change, and machines share it.
 type API struct {
 	Topics []*Topic
-	// Installed is what a bridge.Config takes.
-	Installed bridge.API
+	// Installed is what a machine.Config takes.
+	Installed machine.API
 }
 
 // Topic is one chapter of the reference, and one file of stubs.
@@ -100,7 +100,7 @@ type Entry struct {
 	Note string
 
 	section *Section
-	member  *bridge.Member
+	member  *machine.Member
 }
 
 func (s *Section) add(e *Entry) *Entry {

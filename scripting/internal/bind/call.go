@@ -9,8 +9,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
@@ -19,7 +19,7 @@ type Place = program.Place
 
 // Call is one call of a binding.
 type Call struct {
-	*bridge.Machine
+	*machine.Machine
 	L *lua.LState
 
 	entry *Entry
@@ -97,11 +97,11 @@ func (c Call) locate(err error) error {
 }
 
 // Read converts a value outside any call: what a module returned, for instance. Errors are given place.
-func Read[T any](m *bridge.Machine, t Type[T], value lua.LValue, place Place) (T, error) {
+func Read[T any](m *machine.Machine, t Type[T], value lua.LValue, place Place) (T, error) {
 	read, err := t.Read(Call{Machine: m, L: m.VM.State(), reading: &step{place: &place}}, value)
 	return read, place.Wrap(err)
 }
 
 func newCall(L *lua.LState, entry *Entry) Call {
-	return Call{Machine: bridge.Of(L), L: L, entry: entry}
+	return Call{Machine: machine.Of(L), L: L, entry: entry}
 }

@@ -7,13 +7,13 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Object is a live instance of a class, whose Go value is or embeds a T. A nil T is pushed as nil.
 func Object[T engine.Instance](class *engine.Class) Type[T] {
 	return NewType(class.Name(), func(_ Call, value lua.LValue) (instance T, err error) {
-		o, err := bridge.AsObject(value)
+		o, err := machine.AsObject(value)
 		if err != nil {
 			return instance, err
 		}
@@ -22,7 +22,7 @@ func Object[T engine.Instance](class *engine.Class) Type[T] {
 				return instance, nil
 			}
 		}
-		return instance, Expected(bridge.WithArticle(class.Name()), value)
+		return instance, Expected(machine.WithArticle(class.Name()), value)
 	}, toLua)
 }
 
@@ -30,7 +30,7 @@ func Object[T engine.Instance](class *engine.Class) Type[T] {
 func (t Type[T]) OrDestroyed() Type[T] {
 	read := t.Read
 	t.Read = func(c Call, value lua.LValue) (zero T, err error) {
-		if bridge.IsDestroyed(value) {
+		if machine.IsDestroyed(value) {
 			return zero, nil
 		}
 		return read(c, value)
@@ -58,7 +58,7 @@ func SubclassIfHere(base *engine.Class) Type[*engine.Class] {
 }
 
 func skipPrivate(class *engine.Class, err error) (*engine.Class, error) {
-	if errors.Is(err, bridge.ErrPrivate) {
+	if errors.Is(err, machine.ErrPrivate) {
 		return nil, nil
 	}
 	return class, err
@@ -67,8 +67,8 @@ func skipPrivate(class *engine.Class, err error) (*engine.Class, error) {
 // ComponentSpec is a component's class, a module's name, or a class that was called with values.
 // It has no Name yet, and on a client no Class if that is in a server/ module.
 var ComponentSpec = NewType("Component|ClassWithValues|string", func(c Call, value lua.LValue) (spec engine.ComponentSpec, err error) {
-	if held, ok := bridge.ConfiguredKind.Open(value); ok {
-		configured := held.(*bridge.Configured)
+	if held, ok := machine.ConfiguredKind.Open(value); ok {
+		configured := held.(*machine.Configured)
 		spec = engine.ComponentSpec{Class: configured.Class, Values: configured.Values, AttachTo: configured.AttachTo}
 		return spec, spec.Class.Require(engine.ComponentClass)
 	}

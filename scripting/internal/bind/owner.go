@@ -8,23 +8,23 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Owner takes the declarations of the methods and fields of a class or a kind, whose receiver is an S.
 type Owner[S any] struct {
 	section *Section
-	members map[string]*bridge.Member
+	members map[string]*machine.Member
 	// receive raises an error for the wrong receiver. It reports false when the call is to do nothing.
 	receive func(Call, lua.LValue) (S, bool)
 }
 
-func addMember(section *Section, members map[string]*bridge.Member, entry *Entry) *Entry {
+func addMember(section *Section, members map[string]*machine.Member, entry *Entry) *Entry {
 	if members[entry.Name] != nil {
 		panic(fmt.Sprintf("bind: %s.%s is declared twice", section.Name, entry.Name))
 	}
-	entry.member = &bridge.Member{}
+	entry.member = &machine.Member{}
 	members[entry.Name] = entry.member
 	return section.add(entry)
 }
@@ -32,7 +32,7 @@ func addMember(section *Section, members map[string]*bridge.Member, entry *Entry
 // Method declares a method.
 func (o *Owner[S]) Method(name, doc string, body Body[S]) *Entry {
 	entry := addMember(o.section, o.members, &Entry{Role: MethodEntry, Name: name, Doc: doc})
-	entry.member.Value = bridge.NewFunction(body.function(entry, 2, o.receive))
+	entry.member.Value = machine.NewFunction(body.function(entry, 2, o.receive))
 	return entry
 }
 
@@ -53,7 +53,7 @@ func (o *Owner[S]) Field(name, doc string, get Body[S]) *Entry {
 // Function declares a global function.
 func (t *Topic) Function(name, doc string, body Body[Call]) *Entry {
 	entry := t.section(Globals, "", "").add(&Entry{Role: FunctionEntry, Name: name, Doc: doc})
-	t.api.addGlobal(name, bridge.NewFunction(body.function(entry, 1, func(c Call, _ lua.LValue) (Call, bool) { return c, true })))
+	t.api.addGlobal(name, machine.NewFunction(body.function(entry, 1, func(c Call, _ lua.LValue) (Call, bool) { return c, true })))
 	return entry
 }
 
@@ -61,7 +61,7 @@ func (a *API) addGlobal(name string, value lua.LValue) {
 	if a.global(name) != nil {
 		panic(fmt.Sprintf("bind: the global %s is declared twice", name))
 	}
-	a.Installed.Globals = append(a.Installed.Globals, bridge.Global{Name: name, Value: value})
+	a.Installed.Globals = append(a.Installed.Globals, machine.Global{Name: name, Value: value})
 }
 
 func (a *API) global(name string) lua.LValue {
@@ -82,7 +82,7 @@ type Namespace struct {
 // Namespace declares a namespace, or with an empty doc adds to one that another topic declares.
 func (t *Topic) Namespace(name, doc string) Namespace {
 	if t.api.global(name) == nil {
-		kind := bridge.NewKind(name)
+		kind := machine.NewKind(name)
 		t.api.addGlobal(name, kind.New(kind))
 	}
 	return Namespace{t.section(NamespaceSection, name, doc), t.api.global(name).(*lua.LUserData)}
@@ -90,8 +90,8 @@ func (t *Topic) Namespace(name, doc string) Namespace {
 
 // Function declares a function of the namespace.
 func (n Namespace) Function(name, doc string, body Body[Call]) *Entry {
-	entry := addMember(n.section, n.value.Value.(*bridge.Kind).Members, &Entry{Role: FunctionEntry, Name: name, Doc: doc})
-	entry.member.Value = bridge.NewFunction(body.function(entry, 1, func(c Call, first lua.LValue) (Call, bool) {
+	entry := addMember(n.section, n.value.Value.(*machine.Kind).Members, &Entry{Role: FunctionEntry, Name: name, Doc: doc})
+	entry.member.Value = machine.NewFunction(body.function(entry, 1, func(c Call, first lua.LValue) (Call, bool) {
 		if first == lua.LValue(n.value) {
 			lua51.Raise(c.L, "write %s with a dot, not a colon", entry.title())
 		}
@@ -102,7 +102,7 @@ func (n Namespace) Function(name, doc string, body Body[Call]) *Entry {
 
 // Constant declares a value of the namespace. Machines share it, so no script must be able to change it.
 func (n Namespace) Constant(name, doc string, t Slotted, value lua.LValue) *Entry {
-	entry := addMember(n.section, n.value.Value.(*bridge.Kind).Members, &Entry{Role: FieldEntry, Name: name, Doc: doc, Results: []Slot{t.slot()}})
+	entry := addMember(n.section, n.value.Value.(*machine.Kind).Members, &Entry{Role: FieldEntry, Name: name, Doc: doc, Results: []Slot{t.slot()}})
 	entry.member.Value = value
 	return entry
 }
@@ -113,7 +113,7 @@ func (e *Entry) Value() lua.LValue { return e.member.Value }
 // Base takes the declarations of a Go class.
 type Base[S any] struct {
 	Owner[S]
-	base *bridge.Base
+	base *machine.Base
 }
 
 // Class makes a Go class a global, or with an empty doc adds to one that another topic declares.
@@ -121,25 +121,25 @@ type Base[S any] struct {
 func Class[S engine.Instance](t *Topic, class *engine.Class, doc string) *Base[S] {
 	installed := &t.api.Installed
 	if installed.Bases == nil {
-		installed.Bases = map[*engine.Class]*bridge.Base{}
+		installed.Bases = map[*engine.Class]*machine.Base{}
 	}
 	if installed.Bases[class] == nil {
-		installed.Bases[class] = &bridge.Base{Members: map[string]*bridge.Member{}}
+		installed.Bases[class] = &machine.Base{Members: map[string]*machine.Member{}}
 		installed.Classes = append(installed.Classes, class)
 	}
 	b := &Base[S]{base: installed.Bases[class]}
 	b.section, b.members = t.section(ClassSection, class.Name(), doc), b.base.Members
 	b.section.Class = class
 	b.receive = func(c Call, value lua.LValue) (self S, proceed bool) {
-		if c.entry.member.Outlives && bridge.IsDestroyed(value) {
+		if c.entry.member.Outlives && machine.IsDestroyed(value) {
 			return self, false
 		}
-		o, err := bridge.AsObject(value)
+		o, err := machine.AsObject(value)
 		if c.Check(err); o != nil && o.IsA(class) {
 			self, proceed = engine.As[S](o)
 		}
 		if !proceed {
-			c.Check(bridge.ErrReceiver(class.Name(), c.entry.Name, value))
+			c.Check(machine.ErrReceiver(class.Name(), c.entry.Name, value))
 		}
 		return self, true
 	}
@@ -207,7 +207,7 @@ func (b *Base[S]) mustHave(has bool, name string) {
 // Kind is a Go type that scripts hold in a userdata. It is a Type too, through its field.
 type Kind[T any] struct {
 	Type[T]
-	kind *bridge.Kind
+	kind *machine.Kind
 	// current finds the T that a singleton stands for.
 	current func(Call) (T, error)
 	inWorld bool
@@ -216,7 +216,7 @@ type Kind[T any] struct {
 // NewKind makes a kind, for a package-level variable. ToLua wraps any T in it, and a nil T is nil.
 // Two values are equal when their Ts are.
 func NewKind[T any](name string) *Kind[T] {
-	kind := bridge.NewKind(name)
+	kind := machine.NewKind(name)
 	kind.Holds = func(value any) bool { _, ok := value.(T); return ok }
 	kind.SetMetamethod("__eq", func(L *lua.LState) int {
 		a, _ := kind.Open(L.Get(1))
@@ -227,7 +227,7 @@ func NewKind[T any](name string) *Kind[T] {
 	read := func(_ Call, value lua.LValue) (held T, err error) {
 		opened, ok := kind.Open(value)
 		if !ok {
-			return held, Expected(bridge.WithArticle(name), value)
+			return held, Expected(machine.WithArticle(name), value)
 		}
 		return opened.(T), nil
 	}
@@ -239,12 +239,12 @@ func NewKind[T any](name string) *Kind[T] {
 	}))
 }
 
-// AdoptKind makes a Kind of one that package bridge makes values of.
-func AdoptKind[T any](kind *bridge.Kind, t Type[T]) *Kind[T] { return &Kind[T]{Type: t, kind: kind} }
+// AdoptKind makes a Kind of one that package machine makes values of.
+func AdoptKind[T any](kind *machine.Kind, t Type[T]) *Kind[T] { return &Kind[T]{Type: t, kind: kind} }
 
 // NewSingleton makes a kind with one value, a global of its name, that stands for whatever current returns.
 func NewSingleton[T any](name string, current func(Call) (T, error)) *Kind[T] {
-	return &Kind[T]{Type: Type[T]{Slot: Slot{Type: name}}, kind: bridge.NewKind(name), current: current}
+	return &Kind[T]{Type: Type[T]{Slot: Slot{Type: name}}, kind: machine.NewKind(name), current: current}
 }
 
 // InWorld keeps the top level of a module from using the kind's members.
@@ -263,7 +263,7 @@ func (k *Kind[T]) Open(value lua.LValue) (held T, ok bool) {
 // Value takes the declarations of a kind.
 type Value[S any] struct {
 	Owner[S]
-	kind *bridge.Kind
+	kind *machine.Kind
 }
 
 // In declares the kind in a topic, or with an empty doc adds to one that another topic declares.
@@ -282,7 +282,7 @@ func (k *Kind[T]) In(t *Topic, doc string) *Value[T] {
 
 func (k *Kind[T]) receive(c Call, value lua.LValue) (self T, proceed bool) {
 	if _, ok := k.kind.Open(value); !ok {
-		c.Check(bridge.ErrReceiver(k.kind.Name, c.entry.Name, value))
+		c.Check(machine.ErrReceiver(k.kind.Name, c.entry.Name, value))
 	}
 	if k.inWorld {
 		c.Check(c.CheckInPlay())
@@ -308,7 +308,7 @@ func (v *Value[S]) Operator(event, doc string, body Body[S]) *Entry {
 			c.L.Replace(2, left)
 			left = right
 		default:
-			lua51.Raise(c.L, "%s cannot stand to the left of %s here", bridge.Describe(left), bridge.WithArticle(v.kind.Name))
+			lua51.Raise(c.L, "%s cannot stand to the left of %s here", machine.Describe(left), machine.WithArticle(v.kind.Name))
 		}
 		return v.receive(c, left)
 	}))

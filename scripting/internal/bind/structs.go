@@ -9,7 +9,7 @@ import (
 
 	"github.com/gamehost/gamehost/internal/suggest"
 	"github.com/gamehost/gamehost/runtime/engine"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Go compiles a generic function again for each type that it is used with, and every player downloads those copies.
@@ -172,7 +172,7 @@ func (r *structReader) read(c Call, into any, value lua.LValue) error {
 	if !ok {
 		return Expected("a table", value)
 	}
-	for key, entry := range bridge.Pairs(table) {
+	for key, entry := range machine.Pairs(table) {
 		if err := r.readUnlisted(c, into, key, entry); err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // readAt reads the entry of a table under key, and gives an error that entry's line.
@@ -37,9 +37,9 @@ func List[T any](item Type[T]) Type[[]T] {
 			if !ok {
 				return nil, Expected("a list, in { }", value)
 			}
-			for key, entry := range bridge.Pairs(table) {
+			for key, entry := range machine.Pairs(table) {
 				if key.Type() != lua.LTNumber {
-					return nil, fmt.Errorf("expected a list, but it has the key %s", bridge.Describe(key))
+					return nil, fmt.Errorf("expected a list, but it has the key %s", machine.Describe(key))
 				}
 				if items, err = appendItem(c, items, item, key, entry); err != nil {
 					return nil, err
@@ -82,7 +82,7 @@ func Pairs[T any](item Type[T]) Type[[]Pair[T]] {
 			if !ok {
 				return nil, Expected("a table, as in { Name = value }", value)
 			}
-			for key, entry := range bridge.Pairs(table) {
+			for key, entry := range machine.Pairs(table) {
 				name, isName := key.(lua.LString)
 				if !isName {
 					return nil, errNameless(entry)
@@ -99,7 +99,7 @@ func Pairs[T any](item Type[T]) Type[[]Pair[T]] {
 }
 
 func errNameless(entry lua.LValue) error {
-	return fmt.Errorf("each entry needs a name, as in Name = value, and %s has none", bridge.Describe(entry))
+	return fmt.Errorf("each entry needs a name, as in Name = value, and %s has none", machine.Describe(entry))
 }
 
 // Dict is Pairs as a map, which is never nil.

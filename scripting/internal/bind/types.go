@@ -14,7 +14,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Type converts between a Lua value and a T. One that is only a parameter needs no Push, and a result no Read.
@@ -70,7 +70,7 @@ func Convert[From, To any](from Type[From], convert func(Call, From) (To, error)
 
 // Expected is the error for a value of the wrong type.
 func Expected(what string, got lua.LValue) error {
-	return fmt.Errorf("expected %s, got %s", what, bridge.Describe(got))
+	return fmt.Errorf("expected %s, got %s", what, machine.Describe(got))
 }
 
 func toLua[T any](c Call, value T) lua.LValue { return c.ToLua(value) }
@@ -105,20 +105,20 @@ var (
 	}, func(_ Call, s string) lua.LValue { return lua.LString(s) })
 
 	Vector = NewType("Vector", func(_ Call, value lua.LValue) (geom.Vector, error) {
-		v, ok := bridge.AsVector(value)
+		v, ok := machine.AsVector(value)
 		if !ok {
 			return v, Expected("a Vector, as in Vector(1, 0, 0)", value)
 		}
 		return v, nil
-	}, func(_ Call, v geom.Vector) lua.LValue { return bridge.Vector(v) })
+	}, func(_ Call, v geom.Vector) lua.LValue { return machine.Vector(v) })
 
 	Rotator = NewType("Rotator", func(_ Call, value lua.LValue) (geom.Rotator, error) {
-		r, ok := bridge.AsRotator(value)
+		r, ok := machine.AsRotator(value)
 		if !ok {
 			return r, Expected("a Rotator, as in Rotator(0, 90, 0)", value)
 		}
 		return r, nil
-	}, func(_ Call, r geom.Rotator) lua.LValue { return bridge.Rotator(r) })
+	}, func(_ Call, r geom.Rotator) lua.LValue { return machine.Rotator(r) })
 
 	// Lua is any value, as it is.
 	Lua = NewType("any", func(_ Call, value lua.LValue) (lua.LValue, error) { return value, nil },
@@ -133,10 +133,10 @@ var (
 	Values = NewType("table<string, any>", func(c Call, value lua.LValue) (engine.Values, error) { return c.ToValues(value) }, toLua)
 
 	// Function is a Lua function, which is an engine.Method.
-	Function = NewType("function", func(c Call, value lua.LValue) (bridge.Function, error) {
+	Function = NewType("function", func(c Call, value lua.LValue) (machine.Function, error) {
 		fn, ok := value.(*lua.LFunction)
 		if !ok {
-			return bridge.Function{}, Expected("a function", value)
+			return machine.Function{}, Expected("a function", value)
 		}
 		return c.HeldFunction(fn), nil
 	}, toLua)
@@ -146,7 +146,7 @@ var (
 	Callback = NewType("string|function", func(c Call, value lua.LValue) (engine.Method, error) {
 		var owner *engine.Object
 		for i := c.index - 1; i > 0 && owner == nil && c.reading == nil; i-- {
-			owner, _ = bridge.AsObject(c.L.Get(i)) // its own parameter has refused a destroyed one
+			owner, _ = machine.AsObject(c.L.Get(i)) // its own parameter has refused a destroyed one
 		}
 		return c.ToCallback(owner, value)
 	}, nil)

@@ -8,8 +8,8 @@ import (
 	"github.com/gamehost/gamehost/internal/released"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // call is a call whose parts have been read.
@@ -105,7 +105,7 @@ func (r *reader) module(name string, line int) lua.LValue {
 func (r *reader) classOf(e syntax.Expr, line int) *engine.Class {
 	switch e := e.(type) {
 	case syntax.String:
-		return bridge.AsClass(r.module(string(e), line))
+		return machine.AsClass(r.module(string(e), line))
 	case *syntax.Variable, *syntax.Global:
 		return r.expression(e).class
 	case *syntax.Call:

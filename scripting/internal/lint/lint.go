@@ -15,8 +15,8 @@ import (
 	"github.com/gamehost/gamehost/internal/translation"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/syntax"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 	"github.com/gamehost/gamehost/scripting/internal/program"
 )
 
@@ -29,7 +29,7 @@ type Finding struct {
 
 // Linter holds what the source of a whole game says.
 type Linter struct {
-	m       *bridge.Machine
+	m       *machine.Machine
 	classes []*engine.Class
 	// entries holds the API's members by owner, and its global functions under "".
 	entries    map[string]map[string]*bind.Entry
@@ -62,7 +62,7 @@ type source struct {
 }
 
 // New reads every Lua file that compiles. The machine should have tried to load them all.
-func New(m *bridge.Machine, api *bind.API) *Linter {
+func New(m *machine.Machine, api *bind.API) *Linter {
 	s := &Linter{
 		m: m, classes: m.Classes(), entries: map[string]map[string]*bind.Entry{}, roles: map[string]bind.SectionRole{},
 		globals: map[string]bool{}, fields: map[string]bool{}, excused: map[string]bool{}, called: map[string]bool{},

@@ -9,7 +9,7 @@ import (
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/schema"
 	"github.com/gamehost/gamehost/scripting/internal/bind"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // shape is what is known of an expression's value. At most one field is set, and none for an unknown value.
@@ -26,10 +26,10 @@ func (s *Linter) shapeOfValue(value lua.LValue) shape {
 	if table, isTable := value.(*lua.LTable); isTable {
 		return shape{table: table}
 	}
-	if _, isVector := bridge.VectorKind.Open(value); isVector {
-		return shape{kind: bridge.VectorKind.Name}
+	if _, isVector := machine.VectorKind.Open(value); isVector {
+		return shape{kind: machine.VectorKind.Name}
 	}
-	return shape{class: bridge.AsClass(value)}
+	return shape{class: machine.AsClass(value)}
 }
 
 // shapeOfSlot reads a type as the stubs spell it. "Actor|any" is the API's way to say "or a subclass".
@@ -42,7 +42,7 @@ func (s *Linter) shapeOfSlot(slots []bind.Slot, i int) shape {
 	var found shape
 	switch role, isAPI := s.roles[name]; {
 	case role == bind.ClassSection:
-		found.instance = bridge.AsClass(s.m.VM.Globals().RawGetString(name))
+		found.instance = machine.AsClass(s.m.VM.Globals().RawGetString(name))
 	case isAPI:
 		found.kind = name
 	default:
@@ -57,9 +57,9 @@ func (s *Linter) shapeOfSlot(slots []bind.Slot, i int) shape {
 func shapeOfType(t *schema.Type) shape {
 	switch t.Kind {
 	case schema.KindVector:
-		return shape{kind: bridge.VectorKind.Name}
+		return shape{kind: machine.VectorKind.Name}
 	case schema.KindRotator:
-		return shape{kind: bridge.RotatorKind.Name}
+		return shape{kind: machine.RotatorKind.Name}
 	case schema.KindRef:
 		class, _ := t.Target.(*engine.Class)
 		return shape{instance: class}
@@ -111,7 +111,7 @@ func (s *Linter) shapeOfMember(class *engine.Class, name string) shape {
 	}
 	for _, event := range class.Events() {
 		if event == name {
-			return shape{kind: bridge.EventKind.Name}
+			return shape{kind: machine.EventKind.Name}
 		}
 	}
 	if entry := s.entryOf(class, name); entry != nil && entry.Role == bind.FieldEntry {

@@ -11,8 +11,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Decode returns the value of a JSON text, which is never nil, or what is wrong with the text.
@@ -41,17 +41,17 @@ func toLua(L *lua.LState, parsed any, depth int) (lua.LValue, error) {
 	case nil:
 		return Null, nil
 	case json.Number:
-		return numberToLua(bridge.Of(L), string(v))
+		return numberToLua(machine.Of(L), string(v))
 	case []any:
 		return listToLua(L, v, depth+1)
 	case map[string]any:
 		return objectToLua(L, v, depth+1)
 	}
-	return bridge.Of(L).ToLua(parsed), nil
+	return machine.Of(L).ToLua(parsed), nil
 }
 
 // numberToLua keeps an integer that a Lua number would round, such as a 64-bit id, as a string of its digits.
-func numberToLua(m *bridge.Machine, digits string) (lua.LValue, error) {
+func numberToLua(m *machine.Machine, digits string) (lua.LValue, error) {
 	if !strings.ContainsAny(digits, ".eE") {
 		if n, err := strconv.ParseInt(digits, 10, 64); err != nil || n > maxExact || n < -maxExact {
 			return m.ToLua(digits), nil
@@ -78,7 +78,7 @@ func listToLua(L *lua.LState, items []any, depth int) (_ lua.LValue, err error) 
 			return nil, err
 		}
 	}
-	return bridge.Of(L).ToLua(items), nil
+	return machine.Of(L).ToLua(items), nil
 }
 
 func objectToLua(L *lua.LState, fields map[string]any, depth int) (_ lua.LValue, err error) {
@@ -87,12 +87,12 @@ func objectToLua(L *lua.LState, fields map[string]any, depth int) (_ lua.LValue,
 	}
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
 	if len(fields) == 0 {
-		return NewObject(bridge.Of(L)), nil
+		return NewObject(machine.Of(L)), nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) { // in order, so that each run meets the same error first
 		if fields[key], err = toLua(L, fields[key], depth); err != nil {
 			return nil, err
 		}
 	}
-	return bridge.Of(L).ToLua(fields), nil
+	return machine.Of(L).ToLua(fields), nil
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gamehost/gamehost/internal/outbound"
 	"github.com/gamehost/gamehost/runtime/schema"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Encode returns a value as JSON, with the keys of each object in order. An error says where in the value it is.
@@ -49,7 +49,7 @@ func (e *encoder) run(value lua.LValue) (outbound.Text, error) {
 		return nil, e.locate(err)
 	}
 	e.flush()
-	bridge.Of(e.L).VM.Allocate(e.doneBytes)
+	machine.Of(e.L).VM.Allocate(e.doneBytes)
 	return e.done, nil
 }
 
@@ -68,7 +68,7 @@ func (e *encoder) locate(err error) error {
 		if name, isName := key.(lua.LString); isName {
 			fmt.Fprintf(&place, ".%.40s", string(name))
 		} else {
-			fmt.Fprintf(&place, "[%s]", bridge.Describe(key))
+			fmt.Fprintf(&place, "[%s]", machine.Describe(key))
 		}
 	}
 	return fmt.Errorf("at %.200q: %w", strings.TrimPrefix(place.String(), "."), err)
@@ -130,10 +130,10 @@ func (e *encoder) other(value lua.LValue) error {
 	if value == Null {
 		return e.value(lua.LNil)
 	}
-	if v, isVector := bridge.AsVector(value); isVector {
+	if v, isVector := machine.AsVector(value); isVector {
 		return e.object([]field{{"X", lua.LNumber(v.X)}, {"Y", lua.LNumber(v.Y)}, {"Z", lua.LNumber(v.Z)}})
 	}
-	if r, isRotator := bridge.AsRotator(value); isRotator {
+	if r, isRotator := machine.AsRotator(value); isRotator {
 		return e.object([]field{{"Pitch", lua.LNumber(r.Pitch)}, {"Roll", lua.LNumber(r.Roll)}, {"Yaw", lua.LNumber(r.Yaw)}})
 	}
 	if lua51.AsCollection(value) != nil {
@@ -144,7 +144,7 @@ func (e *encoder) other(value lua.LValue) error {
 			return e.secret(secret.Parts())
 		}
 	}
-	return fmt.Errorf("JSON cannot hold %s", bridge.Describe(value))
+	return fmt.Errorf("JSON cannot hold %s", machine.Describe(value))
 }
 
 func (e *encoder) secret(parts outbound.Text) error {
@@ -186,7 +186,7 @@ func (e *encoder) table(table lua.LValue) error {
 		} else if key == lua.LNumber(len(items)+1) && fields == nil {
 			items = append(items, value)
 		} else {
-			return fmt.Errorf("the key %s does not fit: a JSON table is either a list from 1 with no gap, or has only strings as keys", bridge.Describe(key))
+			return fmt.Errorf("the key %s does not fit: a JSON table is either a list from 1 with no gap, or has only strings as keys", machine.Describe(key))
 		}
 	}
 	if fields != nil || items == nil && e.isObject(table) {
@@ -207,7 +207,7 @@ func (e *encoder) isObject(table lua.LValue) bool {
 	if plain, isPlain := table.(*lua.LTable); isPlain {
 		return isMarkedAsObject(plain)
 	}
-	declared, _ := bridge.Of(e.L).ToSchema(table) // a collection always converts
+	declared, _ := machine.Of(e.L).ToSchema(table) // a collection always converts
 	return declared.Kind() != schema.KindList
 }
 

@@ -4,7 +4,7 @@ package luajson
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 const (
@@ -19,13 +19,13 @@ const (
 )
 
 // Null is Json.Null.
-var Null lua.LValue = bridge.NewKind("Json.Null").New(nil)
+var Null lua.LValue = machine.NewKind("Json.Null").New(nil)
 
 // An empty table is an object if its metatable has this field. It is the mark that Lua's JSON libraries use.
 const typeField, objectType = "__jsontype", lua.LString("object")
 
 // NewObject returns an empty table that is encoded as {}.
-func NewObject(m *bridge.Machine) *lua.LTable {
+func NewObject(m *machine.Machine) *lua.LTable {
 	object := m.ToLua(map[string]any{}).(*lua.LTable)
 	object.Metatable = m.ToLua(map[string]any{typeField: objectType})
 	return object

@@ -8,8 +8,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/debuggee"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // stop implements debuggee.Stop.
@@ -44,7 +44,7 @@ func (s *stop) Frames() (frames []debuggee.Frame) {
 
 // call is the place from which variables are seen, and at which code is evaluated.
 type call struct {
-	machine *bridge.Machine
+	machine *machine.Machine
 	// frame is nil between two frames of the game, where there are only globals.
 	frame *lua51.StackFrame
 }

@@ -5,14 +5,14 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/gamehost/gamehost/internal/debuggee"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
 	"github.com/gamehost/gamehost/scripting/internal/lua51/codegen"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Tracer stands between a machine's VM and a debugger.
 type Tracer struct {
-	machine  *bridge.Machine
+	machine  *machine.Machine
 	debugger debuggee.Debugger
 
 	// step is the one under way, which began at stepFrom.
@@ -24,7 +24,7 @@ type Tracer struct {
 }
 
 // New starts to follow a machine.
-func New(m *bridge.Machine, debugger debuggee.Debugger) *Tracer {
+func New(m *machine.Machine, debugger debuggee.Debugger) *Tracer {
 	t := &Tracer{machine: m, debugger: debugger}
 	m.VM.SetDebugger(t)
 	return t

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gamehost/gamehost/internal/debuggee"
 	"github.com/gamehost/gamehost/internal/termtext"
-	"github.com/gamehost/gamehost/scripting/internal/bridge"
 	"github.com/gamehost/gamehost/scripting/internal/lua51"
+	"github.com/gamehost/gamehost/scripting/internal/machine"
 )
 
 // Showing a value runs no Lua of the game's, not even a __tostring, so looking cannot change the match.
@@ -146,14 +146,14 @@ func describe(L *lua.LState, value lua.LValue) string {
 	case *lua.LState:
 		return "coroutine"
 	case *lua.LUserData:
-		if bridge.IsDestroyed(value) {
-			return bridge.Describe(value) + " (destroyed)"
+		if machine.IsDestroyed(value) {
+			return machine.Describe(value) + " (destroyed)"
 		}
 		if method, has := L.GetMetaField(value, "__tostring").(*lua.LFunction); has && method.IsG {
 			return lua51.ToString(L, value)
 		}
 	}
-	return bridge.Describe(value)
+	return machine.Describe(value)
 }
 
 // preview gives a table's first entries, as in {10, 20, name = "Ann", …}.

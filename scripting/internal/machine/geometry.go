@@ -1,4 +1,4 @@
-package bridge
+package machine
 
 import (
 	lua "github.com/yuin/gopher-lua"

@@ -1,4 +1,4 @@
-package bridge
+package machine
 
 // This file lets a binding tie the module that calls it to things that are not required.
 

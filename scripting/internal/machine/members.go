@@ -1,6 +1,6 @@
 //go:build !js
 
-package bridge
+package machine
 
 import (
 	"maps"

@@ -1,6 +1,7 @@
-// Package bridge joins one Lua state to one engine: classes, handles to objects, modules, tasks and reloads.
+// Package machine joins one Lua state to one engine: classes, handles to objects, modules, tasks and reloads.
 // What scripts may call is declared with package bind, and reaches a Machine as an API.
-package bridge
+// The released scripting.Report is an alias of a type of this package, so apidiff fails if the package moves.
+package machine
 
 import (
 	"log/slog"
