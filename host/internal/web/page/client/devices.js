@@ -89,17 +89,23 @@ export class Devices {
   }
 
   /**
+   * Call it after each step of the game, so that a key works from the first picture that shows its pawn.
+   * @param {Status} status
+   */
+  useControls({ Controls }) {
+    if (Controls === this.#controls) return;
+    this.#controls = Controls;
+    this.#mapped = new Set(Controls?.flatMap((control) => control.Keys));
+    this.touch.show(Controls ?? []);
+  }
+
+  /**
    * Call it before each step of the game: the place under a still mouse moves with the camera.
    * @param {Status} status
    * @param {Vector} pawn
    */
   poll(status, pawn) {
-    const { Controls, Controller } = status;
-    if (Controls !== this.#controls) {
-      this.#controls = Controls;
-      this.#mapped = new Set(Controls?.flatMap((control) => control.Keys));
-      this.touch.show(Controls ?? []);
-    }
+    const { Controller } = status;
     if (status !== this.#told.status || Controller !== this.#told.controller) {
       this.#told = { status, controller: Controller };
       for (const input of this.#held.values()) this.send(input);

@@ -48,6 +48,7 @@ function picture(now) {
   if (!status || status.Ended) return stage.audio.stop();
   stage.useAssets(status);
   if (!screen) return showLoading();
+  devices.useControls(status);
   stage.show(screen, dt * status.TimeDilation);
   development?.layer.draw(renderer);
   const progress = stage.loading();
