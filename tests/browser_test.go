@@ -8,10 +8,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
 
@@ -28,22 +33,48 @@ func findProgram(t testing.TB, name string) string {
 	return path
 }
 
-// openBrowser starts a headless Chromium, which ends with the test.
-func openBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) context.Context {
+// sharedBrowser is the Chromium of all the tests that need no flags of their own, since starting one takes seconds.
+var sharedBrowser struct {
+	once sync.Once
+	ctx  context.Context
+	quit func()
+	err  error
+}
+
+// openBrowser returns a headless Chromium with an empty profile, which ends with the test.
+func openBrowser(t testing.TB, flags ...chromedp.ExecAllocatorOption) context.Context {
 	t.Helper()
 	path := findProgram(t, "chromium")
+	if len(flags) > 0 {
+		browser, quit, err := startChromium(path, flags)
+		t.Cleanup(quit)
+		noError(t, err)
+		return browser
+	}
+	shared := &sharedBrowser
+	shared.once.Do(func() { shared.ctx, shared.quit, shared.err = startChromium(path, nil) })
+	noError(t, shared.err)
+	created, err := chromedp.CallBrowser(shared.ctx, target.CreateBrowserContext, target.CreateBrowserContextParams{})
+	noError(t, err)
+	t.Cleanup(func() {
+		_, err := chromedp.CallBrowser(shared.ctx, target.DisposeBrowserContext, target.DisposeBrowserContextParams(created))
+		noError(t, err)
+	})
+	profile, leave := chromedp.NewContext(shared.ctx, chromedp.WithExistingBrowserContext(created.BrowserContextID))
+	t.Cleanup(leave)
+	return profile
+}
+
+func startChromium(path string, flags []chromedp.ExecAllocatorOption) (browser context.Context, quit func(), err error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		// Each new window would load the browser's own address bar as a page of 370 scripts. The first two names are chromedp's.
-		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"))
-	allocator, free := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
-	t.Cleanup(free)
-	browser, quit := chromedp.NewContext(allocator)
-	t.Cleanup(quit)
-	if err := chromedp.Do(browser); err != nil {
-		t.Fatal(err)
-	}
-	return browser
+		// Each new window would load the browser's own address bar as a page of 370 scripts, and each tab would start a
+		// spare process. The first two names are chromedp's.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"+
+			"InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"))
+	allocator, free := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
+	browser, closeBrowser := chromedp.NewContext(allocator)
+	return browser, func() { closeBrowser(); free() }, chromedp.Do(browser)
 }
 
 type browserTab struct {
@@ -63,6 +94,12 @@ func openTab(t testing.TB, browser context.Context, link string, more ...chromed
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatal(err)
 	}
+	// chromedp has the browser report every request and every WebSocket message, which slows the page down.
+	_, err := chromedp.Call(ctx, network.Disable, cdp.Empty{})
+	noError(t, err)
+	// Another test's window would take the focus, and the page would let go of its keys.
+	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	noError(t, err)
 	tab.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
 	tab.watchPage()
 	t.Cleanup(tab.reportThrown)

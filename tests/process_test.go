@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +30,12 @@ var binaryFolder string
 func TestMain(m *testing.M) {
 	// These tests wait for much of their time, so more of them run at once than there are cores. -parallel overrides this.
 	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
+	// The specs run in this process, and a third of their time would go to the collector.
+	debug.SetGCPercent(400)
 	code := m.Run()
+	if sharedBrowser.quit != nil {
+		sharedBrowser.quit()
+	}
 	testpostgres.Stop()
 	if binaryFolder != "" {
 		_ = os.RemoveAll(binaryFolder)

@@ -25,7 +25,7 @@ func forEachRelease(t *testing.T, test func(t *testing.T, release string)) {
 	}
 }
 
-func noError(t *testing.T, err error) {
+func noError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

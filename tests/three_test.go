@@ -70,9 +70,10 @@ func TestTheThreeExampleDrawsTheArenaFromBothCameras(t *testing.T) {
 	release := tab.hold("ArrowRight")
 	tab.until(`Math.abs(shown().Camera.Rotation.Yaw - yaw) > 5`)
 	release()
-	tab.eval(`window.goal = ahead(1, 0, 0)`)
+	// The page does the looking, since the pawn would walk past the goal between two looks from here.
+	tab.eval(`window.goal = ahead(1, 0, 0); (function look() { (window.arrived = apart(own().Location, goal) < 0.9) || requestAnimationFrame(look) })()`)
 	defer tab.hold("KeyW")()
-	tab.until(`apart(own().Location, goal) < 0.9 || apart(ahead(-1, 0, 0), goal) < 0.9`)
+	tab.until(`arrived`)
 	if notices := tab.eval("noticed"); notices != "" {
 		t.Errorf("the page reported %q", notices)
 	}
