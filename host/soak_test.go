@@ -29,14 +29,15 @@ import (
 )
 
 const (
-	soakClients, soakTickRate = 200, 10
+	soakTickRate = 10
 	// A soak shorter than this has no steady figures under load.
 	steadyTime  = time.Minute
 	busySamples = 15
 )
 
-// soakSettings reads how long the clients come and go, as in SOAK_TIME=20m, and the seed of their choices.
-func soakSettings(t *testing.T) (length time.Duration, seed uint64) {
+// soakSettings reads how long the clients come and go, as in SOAK_TIME=20m, the seed of their choices,
+// and their number. Two cores cannot carry all 200 under the race detector.
+func soakSettings(t *testing.T) (length time.Duration, seed, clients uint64) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("SOAK_TIME"), "6s"))
 	if err != nil || length < time.Second {
 		t.Fatal("SOAK_TIME takes a time of a second or more, such as 20m")
@@ -44,8 +45,11 @@ func soakSettings(t *testing.T) (length time.Duration, seed uint64) {
 	if seed, err = strconv.ParseUint(cmp.Or(os.Getenv("SOAK_SEED"), "1"), 10, 64); err != nil {
 		t.Fatal("SOAK_SEED takes a whole number")
 	}
+	if clients, err = strconv.ParseUint(cmp.Or(os.Getenv("SOAK_CLIENTS"), "200"), 10, 64); err != nil {
+		t.Fatal("SOAK_CLIENTS takes a whole number")
+	}
 	t.Logf("seed %d", seed)
-	return length, seed
+	return length, seed, clients
 }
 
 var soakGame = map[string]string{
@@ -112,7 +116,7 @@ func quietClient(t *testing.T) peer.Config {
 }
 
 func TestSoak(t *testing.T) {
-	soakTime, seed := soakSettings(t)
+	soakTime, seed, clientCount := soakSettings(t)
 	s := serve(t, soakGame, host.Options{Log: errorLog(t)})
 	k := &soak{t: t, addresses: s.Addresses(), stay: min(soakTime/4, 20*time.Second)}
 	phase := func(round uint64, length time.Duration) (busy []usage, idle usage) {
@@ -120,7 +124,7 @@ func TestSoak(t *testing.T) {
 		defer cancel()
 		var clients sync.WaitGroup
 		started, resumed := time.Now(), k.resumes.Load()
-		for i := range uint64(soakClients) {
+		for i := range clientCount {
 			clients.Go(func() {
 				for random := rand.New(rand.NewPCG(seed+round, i)); ctx.Err() == nil && !t.Failed(); {
 					k.visit(ctx, random)
