@@ -147,6 +147,7 @@ func (f *Folder) flush(w *Writer) {
 			f.noteOutcome(w, f.write(w, b))
 		}
 		f.queued.Add(-costOf(b.frames, b.code))
+		w.reuse(b.frames)
 	}
 	if !isLast {
 		return

@@ -36,6 +36,8 @@ type Writer struct {
 	step        Step
 	encodedStep []byte
 	queue       []batch
+	// spare is the buffer of a batch that has been written, for the next one to fill.
+	spare []byte
 
 	// These belong to the folder's goroutine.
 	file   *os.File
@@ -120,7 +122,8 @@ func (w *Writer) enqueue(frame []byte, code []generation) {
 		return
 	}
 	if len(w.queue) == 0 || len(code) > 0 || len(w.queue[len(w.queue)-1].frames) > batchSize {
-		w.queue = append(w.queue, batch{code: code})
+		w.queue = append(w.queue, batch{code: code, frames: w.spare})
+		w.spare = nil
 	}
 	last := &w.queue[len(w.queue)-1]
 	last.frames = append(last.frames, frame...)
@@ -136,6 +139,16 @@ func (w *Writer) take() (batches []batch, isLast bool) {
 	w.enqueueRepeats()
 	batches, w.queue = w.queue, nil
 	return batches, w.ended.Load()
+}
+
+// reuse takes back the buffer of a batch that has been written, unless it is too large to keep for each room.
+func (w *Writer) reuse(frames []byte) {
+	const largest = 64 << 10
+	if cap(frames) <= largest {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.spare = frames[:0]
+	}
 }
 
 // giveUp ends the recording at its last whole frame. Any goroutine may call it.
