@@ -21,8 +21,9 @@ export class Stage {
   #rendererVersion = "";
   /** @type {Status["Assets"]} */
   #manifest = null;
-  /** It is undefined before the first picture, and 0 once the wait for its art is over. @type {number | undefined} */
-  #waitsUntil;
+  #waitsForArt = true;
+  /** It is set by the first picture. @type {number | undefined} */
+  #artDeadline;
 
   /** It stays the same object when a hot reload brings another renderer. @type {Renderer} */
   renderer = {
@@ -62,11 +63,11 @@ export class Stage {
    * Call it after show, since drawing is what asks for the art. The other assets load once the wait is over.
    */
   loading() {
-    if (this.#waitsUntil === 0) return undefined;
-    this.#waitsUntil ??= performance.now() + PATIENCE_MILLISECONDS;
+    if (!this.#waitsForArt) return undefined;
+    this.#artDeadline ??= performance.now() + PATIENCE_MILLISECONDS;
     const { loaded, total } = this.assets.progress();
-    if (loaded < total && performance.now() < this.#waitsUntil) return loaded / total;
-    this.#waitsUntil = 0;
+    if (loaded < total && performance.now() < this.#artDeadline) return loaded / total;
+    this.#waitsForArt = false;
     this.assets.startPreloading();
     return undefined;
   }
