@@ -240,6 +240,8 @@ func (a *Actor) afterOwnChange(p *schema.Property) {
 		if parent := RefAs[*Actor](&a.Object, ActorAttachParent); parent != nil {
 			a.related().parent = parent
 			parent.related().attached.push(&a.relations.inParent, a)
+			a.unmarkQuietRow()
+			parent.unmarkQuietRow()
 			a.followParent()
 		}
 	case ActorOwner.Index:

@@ -78,6 +78,7 @@ func (a *Actor) moved() {
 		a.tellDriver(Moved)
 	}
 	a.placementChanged()
+	a.markRowIfQuiet()
 }
 
 func (a *Actor) placementChanged() {

@@ -105,6 +105,7 @@ func (a *Actor) makeComponent(instance Instance, spec ComponentSpec) *Component 
 	c.component, c.owner, c.name = c, a, spec.Name
 	c.placed, _ = instance.(Placed)
 	c.watch, _ = instance.(Watchful)
+	a.unmarkQuietRow()
 	// A copy on each change lets a hook add or remove components while the engine walks the old slice.
 	a.components = append(slices.Clip(a.components), c)
 	a.engine.counts.Components++

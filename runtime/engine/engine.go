@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/gamehost/gamehost/internal/tape"
+	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/internal/translation"
 )
 
@@ -65,6 +66,7 @@ type Engine struct {
 	// made counts objects by the name of their class, for Object.Ordinal.
 	made         map[string]uint32
 	translations translation.Catalog
+	transforms   transforms.Table
 }
 
 // Counts says how much is alive in an engine.

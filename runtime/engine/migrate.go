@@ -131,6 +131,7 @@ func (o *Object) migrate(losses *lossReport) {
 	}
 	old, unsent := o.record.Layout(), o.dirty
 	o.shape, o.dirty = o.class.shape, schema.Mask{}
+	o.unmarkQuietRow()
 	if !unsent.IsEmpty() {
 		for _, p := range o.shape.layout.Properties {
 			if from := old.Predecessor(p, o.shape.layout); from != nil && unsent.Has(from.Index) {

@@ -206,6 +206,10 @@ func (a *Actor) TearOff() error {
 func (o *Object) SetPropertyActive(p *schema.Property, active bool) {
 	if muted := &o.extra().muted; !active {
 		muted.Add(p.Index)
+		o.unmarkQuietRow()
+		if o.takeRowChanges() {
+			o.engine.driver.Changed(o)
+		}
 	} else if muted.Has(p.Index) {
 		muted.Remove(p.Index)
 		if o.networked {
@@ -224,6 +228,7 @@ func (o *Object) InactiveProperties() schema.Mask {
 
 // TakeChanges returns the replicated properties that changed since the last call. It is for the net driver.
 func (o *Object) TakeChanges() schema.Mask {
+	o.takeRowChanges()
 	dirty := o.dirty
 	o.dirty = schema.Mask{}
 	return dirty
@@ -270,6 +275,7 @@ func (o *Object) setNetworked(networked bool) {
 	case networked == o.networked:
 	case networked:
 		o.networked, o.dirty = true, schema.Mask{}
+		o.unmarkQuietRow()
 		o.engine.driver.Added(o)
 	default:
 		o.engine.driver.Removed(o)

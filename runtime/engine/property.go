@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
@@ -221,7 +222,11 @@ func (r *recordOwner) BeforeChange(p *schema.Property) {
 func (r *recordOwner) AfterChange(p *schema.Property) {
 	o := (*Object)(r)
 	if o.networked && o.isSent(p) {
-		o.markDirty(p.Index)
+		if row := o.followedRow(); row != nil && p.Index < transforms.VectorCount {
+			row.MarkChanged(p.Index)
+		} else {
+			o.markDirty(p.Index)
+		}
 	}
 	if o.actor != nil && p.Index < actorPropertyCount {
 		o.actor.afterOwnChange(p)

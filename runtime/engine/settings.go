@@ -296,6 +296,7 @@ func (o *Object) refreshSettings() {
 	}
 	o.refreshTick()
 	if o.actor != nil {
+		o.unmarkQuietRow()
 		o.actor.refreshNetworked()
 		o.actor.tellDriver(SettingsChanged)
 	} else if o.component != nil {

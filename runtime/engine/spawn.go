@@ -280,6 +280,7 @@ func (a *Actor) End(reason EndReason) {
 	for _, c := range a.components {
 		c.release()
 	}
+	a.releaseRow()
 	a.end()
 	if a.relations != nil && a.relations.pool != nil {
 		a.relations.pool.takeBack(a)

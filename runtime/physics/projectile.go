@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/internal/prediction"
@@ -21,13 +22,38 @@ const (
 // ProjectileMovement carries its actor at a velocity, on the authority, sweeping its collider if it has one.
 type ProjectileMovement struct {
 	movement
+	// flight is nil until the component is first registered.
+	*flight
 	// These follow the properties, so that a frame reads none.
-	velocity      geom.Vector
 	gravity, mass float64
-	bounds        solid.Bounds
 	faceVelocity  bool
 	// resting keeps gravity from moving a projectile that has stopped, until its Velocity is written.
 	resting bool
+}
+
+// flight is all that a frame reads of a projectile that flies straight and meets nothing. It is allocated
+// by itself, so that those of many projectiles lie close together.
+type flight struct {
+	component *ProjectileMovement
+	// velocity and bounds follow the properties.
+	velocity geom.Vector
+	bounds   solid.Bounds
+	// straightRow is the actor's row while nothing pulls or turns it, and this machine moves it. Otherwise it is nil.
+	straightRow *transforms.Row
+}
+
+// advance moves the projectile by one frame.
+func (f *flight) advance(dt float64) {
+	// An actor with a collider is never quiet, so this one has nothing to sweep.
+	if row := f.straightRow; row != nil && row.IsQuiet {
+		from := &row.Vectors[transforms.Location]
+		to := geom.Vector{X: from[0], Y: from[1], Z: from[2]}.Add(f.velocity.Scale(dt))
+		if isWithin(&f.bounds, to) && to.IsFinite() {
+			row.MoveQuietly([3]float64{to.X, to.Y, to.Z})
+			return
+		}
+	}
+	f.component.fly(dt)
 }
 
 var projectileVelocity, projectileGravity, projectileBounce, projectileFriction, projectileIgnoreOwner, projectileMass *schema.Property
@@ -62,6 +88,9 @@ func declareProjectile() {
 
 func (p *ProjectileMovement) enter() {
 	p.projectile = p
+	if p.flight == nil {
+		p.flight = &flight{component: p}
+	}
 	pairUp(p.Owner())
 	if p.HasBegunPlay() && p.IsRegistered() {
 		p.space = SpaceOf(p.World())
@@ -100,7 +129,11 @@ func (p *ProjectileMovement) PropertyChanged(changed *schema.Property) {
 	}
 	p.resting = p.resting && p.velocity == geom.Vector{}
 	isStill := p.velocity == (geom.Vector{}) && (p.resting || p.gravity == 0)
-	p.space.projectiles.Set(p, &p.inList, !isStill)
+	p.space.projectiles.Set(p.flight, &p.inList, !isStill)
+	p.straightRow = nil
+	if !isStill && p.gravity == 0 && !p.faceVelocity && p.Owner().HasAuthority() {
+		p.straightRow = p.Owner().TransformRow()
+	}
 }
 
 func (p *ProjectileMovement) setVelocity(v geom.Vector) {

@@ -20,7 +20,7 @@ type Space struct {
 	// stale colliders are not where the index has them. They are put right when someone asks.
 	stale       members.List[Collider]
 	overlaps    overlaps
-	projectiles members.List[ProjectileMovement]
+	projectiles members.List[flight]
 	characters  members.List[CharacterMovement]
 	scripted    members.List[PredictedMovement]
 	// carriers counts the colliders with Carries.
@@ -66,8 +66,8 @@ func (s *Space) move(dt float64) {
 	for m := range s.scripted.All {
 		m.run(dt)
 	}
-	for p := range s.projectiles.All {
-		p.fly(dt)
+	for f := range s.projectiles.All {
+		f.advance(dt)
 	}
 	s.carryRiders()
 }

@@ -98,6 +98,9 @@ func (r *Record) MigrateReporting(to *Layout, lost func(Loss)) {
 			r.written.Add(i)
 		}
 	}
+	if old.row != nil {
+		r.SetRow(old.row)
+	}
 }
 
 // refitter makes the live value of one property fit an edited type.

@@ -3,6 +3,7 @@ package schema
 import (
 	"math"
 
+	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/runtime/geom"
 )
 
@@ -23,6 +24,8 @@ type Record struct {
 	numbers  []float64
 	pointers []any
 	written  Mask
+	// row, if set, holds the first two properties in place of numbers.
+	row *transforms.Row
 }
 
 func storageOf(k Kind) (numbers, pointers int) {
@@ -57,13 +60,37 @@ func (r *Record) Release() {
 // Layout returns the layout that the values are stored in.
 func (r *Record) Layout() *Layout { return r.layout }
 
+// Row returns what SetRow set.
+func (r *Record) Row() *transforms.Row { return r.row }
+
+// SetRow is for the engine. It moves an actor's Location and Rotation into a row, or with nil back into the record.
+func (r *Record) SetRow(row *transforms.Row) {
+	properties := r.layout.Properties[:transforms.VectorCount]
+	var values [transforms.VectorCount][3]float64
+	for i, p := range properties {
+		values[i] = *r.vectorAt(p)
+	}
+	r.row = row
+	for i, p := range properties {
+		*r.vectorAt(p) = values[i]
+	}
+}
+
+// vectorAt returns where a Vector or a Rotator is stored.
+func (r *Record) vectorAt(p *Property) *[3]float64 {
+	if r.row != nil && p.Index < transforms.VectorCount {
+		return &r.row.Vectors[p.Index]
+	}
+	return (*[3]float64)(r.numbers[p.number:])
+}
+
 // Get returns the value of p. A collection is the stored one, not a copy.
 func (r *Record) Get(p *Property) Value {
 	switch kind := p.Type.Kind; kind {
 	case KindBool, KindInt, KindFloat:
 		return Value{kind: kind, x: r.numbers[p.number]}
 	case KindVector, KindRotator:
-		n := r.numbers[p.number : p.number+3]
+		n := r.vectorAt(p)
 		return Value{kind: kind, x: n[0], y: n[1], z: n[2]}
 	case KindRef:
 		return Value{kind: kind, x: r.numbers[p.number], ref: r.pointers[p.pointer]}
@@ -87,7 +114,7 @@ func (r *Record) Peek(p *Property) Value {
 
 // Vector is Get for a Vector property, at a fraction of the cost. For a Rotator it gives the pitch, the yaw and the roll.
 func (r *Record) Vector(p *Property) geom.Vector {
-	n := r.numbers[p.number : p.number+3]
+	n := r.vectorAt(p)
 	return geom.Vector{X: n[0], Y: n[1], Z: n[2]}
 }
 
@@ -100,7 +127,7 @@ func (r *Record) SetVector(p *Property, v geom.Vector) bool {
 	if r.Vector(p) != v {
 		p = r.layout.Properties[p.Index]
 		r.owner.BeforeChange(p)
-		n := r.numbers[p.number : p.number+3]
+		n := r.vectorAt(p)
 		n[0], n[1], n[2] = v.X, v.Y, v.Z
 		r.owner.AfterChange(p)
 	}
@@ -191,7 +218,7 @@ func (r *Record) store(p *Property, v Value) {
 	case KindBool, KindInt, KindFloat:
 		r.numbers[p.number] = v.x
 	case KindVector, KindRotator:
-		n := r.numbers[p.number : p.number+3]
+		n := r.vectorAt(p)
 		n[0], n[1], n[2] = v.x, v.y, v.z
 	case KindRef:
 		r.numbers[p.number], r.pointers[p.pointer] = v.x, v.ref

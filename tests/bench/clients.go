@@ -23,7 +23,6 @@ import (
 // decoding, as in the peer's harness; the others decrypt, acknowledge and discard.
 const (
 	decoding        = 4
-	joiningAtOnce   = 8
 	framesToSettle  = 10
 	secondsPerFrame = 1.0 / tickRate
 )
@@ -78,7 +77,7 @@ func (cs *clients) step(j job) (allJoined bool) {
 			cs.failure = fmt.Errorf("client %s: %w", c.name, closed)
 		}
 	}
-	for ; joining < joiningAtOnce && len(cs.all) < j.Run.Rooms*j.Run.Clients && cs.failure == nil; joining++ {
+	for ; joining < j.Run.JoiningAtOnce && len(cs.all) < j.Run.Rooms*j.Run.Clients && cs.failure == nil; joining++ {
 		var c *client
 		if c, cs.failure = dial(j.Address, strconv.Itoa(len(cs.all))); c != nil {
 			cs.all = append(cs.all, c)

@@ -45,7 +45,7 @@ func compare(seconds float64, rounds int) error {
 			}
 			var ours [2]result
 			for i := range ours {
-				if ours[i], err = measure(run{Name: name, workload: w, Seconds: seconds, WebSocket: i == 1}); err != nil {
+				if ours[i], err = measure(run{Name: name, workload: w, Seconds: seconds, WebSocket: i == 1, JoiningAtOnce: joiningAtOnce}); err != nil {
 					return err
 				}
 			}
@@ -73,6 +73,7 @@ var figures = []figure{
 	{"CPU, ms a tick", func(r result) float64 { return r.CPUMsPerTick }},
 	{"KB/s to a client", func(r result) float64 { return r.BytesPerClientPerSec / 1000 }},
 	{"Memory, MB", func(r result) float64 { return r.RSSMB }},
+	{"CPU to start and join, s", func(r result) float64 { return r.SetupCPUSec }},
 }
 
 // median is that of the figure, or with over that of its ratio in each round.

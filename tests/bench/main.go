@@ -38,6 +38,8 @@ var workloads = map[string]workload{
 const (
 	tickRate   = 30
 	maxSeconds = 600
+	// joiningAtOnce is the default of run.JoiningAtOnce.
+	joiningAtOnce = 8
 )
 
 // run is one measurement. The parent hands it to its two children.
@@ -46,6 +48,8 @@ type run struct {
 	workload
 	Seconds   float64
 	WebSocket bool
+	// JoiningAtOnce is how many clients may be joining, or playing their first frames, at one time.
+	JoiningAtOnce int
 	// IdleSize is the side of the square that the idle actors stand on, if that is not Size.
 	IdleSize float64
 	// Profile is a path for the server's CPU profile.
@@ -71,6 +75,7 @@ func dispatch() error {
 	flag.BoolVar(&r.WebSocket, "ws", false, "connect over WebSocket, and not UDP")
 	flag.StringVar(&r.Profile, "profile", "", "write the CPU profile of the server, or of the last Lua program, to this `file`")
 	flag.StringVar(&r.Record, "record", "", "record each room into this `folder`")
+	flag.IntVar(&r.JoiningAtOnce, "joining", joiningAtOnce, "how many clients join at once")
 	actors := flag.Int("actors", 1, "multiply the count of actors, moving and idle")
 	idle := flag.Int("idle", 1, "multiply the count of actors, adding only idle ones")
 	spread := flag.Bool("spread", false, "with -idle: put the idle actors on a larger square, so that a client sees as many as before")
@@ -86,9 +91,9 @@ func dispatch() error {
 	}
 	var known bool
 	r.workload, known = workloads[r.Name]
-	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds) >= 1 && *actors**idle <= 20; {
+	switch inRange := r.Seconds > 0 && r.Seconds <= maxSeconds && min(*actors, *idle, *rounds, r.JoiningAtOnce) >= 1 && *actors**idle <= 20; {
 	case err != nil || !inRange || !known && r.Name != "compare" && r.Name != "recording":
-		return errors.New("usage: bench [-ws] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare|recording [SECONDS], or bench [-rounds N] lua [PROGRAM...]")
+		return errors.New("usage: bench [-ws] [-joining N] [-actors N] [-idle N [-spread]] [-rounds N] " + strings.Join(slices.Sorted(maps.Keys(workloads)), "|") + "|compare|recording [SECONDS], or bench [-rounds N] lua [PROGRAM...]")
 	case r.Name == "recording":
 		return compareRecording(r.Seconds, *rounds)
 	case !known:

@@ -16,7 +16,7 @@ func compareRecording(seconds float64, rounds int) error {
 	for _, name := range []string{"arena", "rooms"} {
 		var ratios []float64
 		for range rounds {
-			plain, recorded, err := measurePair(run{Name: name, workload: workloads[name], Seconds: seconds})
+			plain, recorded, err := measurePair(run{Name: name, workload: workloads[name], Seconds: seconds, JoiningAtOnce: joiningAtOnce})
 			if err != nil {
 				return err
 			}

@@ -3,9 +3,6 @@
 package websocket
 
 import (
-	"bytes"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +12,6 @@ import (
 
 	"github.com/gamehost/gamehost/net/internal/wire"
 )
-
-const keptBuffer = 16 << 10
 
 var (
 	// ErrBadFrame is wrapped by the error for a frame that the peer should not have sent.
@@ -32,13 +27,15 @@ type Socket struct {
 	state   ws.State
 	unread  []byte // the start of a frame
 	message []byte // the start of a fragmented message
-	source  bytes.Reader
 
-	mu       sync.Mutex
-	unsent   bytes.Buffer
-	closing  bool
-	draining bytes.Buffer
+	mu sync.Mutex
+	// unsent is borrowed from the first Queue until the Drain.
+	unsent  *[]byte
+	closing bool
 }
+
+// Sockets are written one after another, so a buffer that they share stays in the cache.
+var sendBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // New returns the ws.StateClientSide or ws.StateServerSide end.
 func New(side ws.State) *Socket { return &Socket{state: side, masks: side.ClientSide()} }
@@ -50,21 +47,16 @@ func (s *Socket) Feed(data []byte, deliver func(datagram []byte)) error {
 		data = append(s.unread, data...)
 	}
 	for len(data) > 0 {
-		s.source.Reset(data)
-		header, err := ws.ReadHeader(&s.source)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		header, rest, isWhole := cutHeader(data)
+		if !isWhole {
 			break
 		}
-		if err == nil {
-			err = s.check(header)
-		}
-		if err != nil {
+		if err := s.check(header); err != nil {
 			return s.refuse(err)
 		}
-		if int64(s.source.Len()) < header.Length {
+		if int64(len(rest)) < header.Length {
 			break
 		}
-		rest := data[len(data)-s.source.Len():]
 		data = rest[header.Length:]
 		if err := s.readFrame(header, rest[:header.Length], deliver); err != nil {
 			return err
@@ -153,52 +145,37 @@ func (s *Socket) QueueClose() { s.queue(ws.OpClose, ws.NewCloseFrameBody(ws.Stat
 func (s *Socket) queue(op ws.OpCode, payload []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closing || op != ws.OpClose && s.unsent.Len()+len(payload) > MaxUnsent {
+	if s.closing {
 		return
 	}
-	s.closing = op == ws.OpClose
-	s.unsent.Write(appendFrame(s.unsent.AvailableBuffer(), op, payload, s.masks))
-}
-
-// appendFrame writes a frame of up to 64 KB. ws.WriteHeader would allocate for each.
-func appendFrame(out []byte, op ws.OpCode, payload []byte, masked bool) []byte {
-	const finalBit, maskBit, twoByteLength = 0x80, 0x80, 126
-	start := len(out)
-	out = append(out, finalBit|byte(op), byte(min(len(payload), twoByteLength)))
-	if len(payload) >= twoByteLength {
-		out = binary.BigEndian.AppendUint16(out, uint16(len(payload)))
+	if s.unsent == nil {
+		s.unsent = sendBuffers.Get().(*[]byte)
 	}
-	if !masked {
-		return append(out, payload...)
+	if op == ws.OpClose || len(*s.unsent)+len(payload) <= MaxUnsent {
+		s.closing = op == ws.OpClose
+		*s.unsent = appendFrame(*s.unsent, op, payload, s.masks)
 	}
-	var mask [4]byte
-	_, _ = rand.Read(mask[:]) // never fails
-	out[start+1] |= maskBit
-	out = append(append(out, mask[:]...), payload...)
-	ws.Cipher(out[len(out)-len(payload):], mask, 0)
-	return out
 }
 
 // Pending reports whether Drain has something to write.
 func (s *Socket) Pending() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.unsent.Len() > 0
+	return s.unsent != nil
 }
 
 // Drain writes the queued frames in one call, and reports whether the last frame has gone.
 func (s *Socket) Drain(w io.Writer) (closed bool, err error) {
 	s.mu.Lock()
-	s.unsent, s.draining = s.draining, s.unsent
+	frames := s.unsent
+	s.unsent = nil
 	closed = s.closing
 	s.mu.Unlock()
-	if s.draining.Len() == 0 {
+	if frames == nil {
 		return closed, nil
 	}
-	_, err = w.Write(s.draining.Bytes())
-	if s.draining.Cap() > max(keptBuffer, 8*s.draining.Len()) {
-		s.draining = bytes.Buffer{}
-	}
-	s.draining.Reset()
+	_, err = w.Write(*frames)
+	*frames = (*frames)[:0]
+	sendBuffers.Put(frames)
 	return closed, err
 }

@@ -16,6 +16,8 @@ type changeState struct {
 	forced bool
 	// replicatesMovement is the actor's setting, as it was last collected.
 	replicatesMovement bool
+	// followsRow is set while the entity is in Server.movers.
+	followsRow bool
 	// hasDelta is what the bits for this entity in its watchers' slotTable.hasDelta say.
 	hasDelta bool
 
@@ -27,8 +29,9 @@ type changeState struct {
 	changedAt, fieldsChangedAt, publicChangedAt frame
 	// unpublishedSince is the first frame whose changes are collected but not published, or 0.
 	unpublishedSince frame
-	// nextPublishAt is the time at which the NetUpdateFrequency next allows that.
-	nextPublishAt float64
+	// publishInterval is the seconds that the NetUpdateFrequency asks for between two publishings, or 0.
+	// nextPublishAt is the time at which it next allows one.
+	publishInterval, nextPublishAt float64
 }
 
 // changeQueue lists the entities that have changed, so that a frame need not look at the others.
@@ -50,6 +53,7 @@ func (s *Server) Changed(o *engine.Object) { s.changes.add(o.Net.(*part).entity)
 
 // collectChanges visits each entity that has changed. If a hook changes another meanwhile, that waits for the next frame.
 func (s *Server) collectChanges() {
+	s.collectMoves()
 	q := &s.changes
 	due := q.uncollected
 	q.uncollected, q.spare = q.spare, nil
@@ -118,6 +122,7 @@ func (s *Server) recordChanges(e *entity) {
 			if !dirty.And(relevancyProperties).IsEmpty() {
 				e.relevancy.needsReview = true
 			}
+			e.changes.publishInterval = intervalOf(p.object.Settings().NetUpdateFrequency)
 			changed = s.recordMovement(e, dirty)
 		}
 		dirty = dirty.And(p.class.replicated)
@@ -126,18 +131,29 @@ func (s *Server) recordChanges(e *entity) {
 		}
 	}
 	e.life.isNew = false
-
-	state := &e.changes
 	if changed && e.life.copies > 0 {
-		state.changedAt = s.frame
-		if state.unpublishedSince == 0 {
-			state.unpublishedSince = s.frame
-			s.changes.unpublished = append(s.changes.unpublished, e)
-		}
+		s.awaitPublishing(e)
 	}
-	if state.unpublishedSince == 0 { // There is nothing to force.
-		state.forced = false
+	if e.changes.unpublishedSince == 0 { // There is nothing to force.
+		e.changes.forced = false
 	}
+}
+
+// awaitPublishing notes that an entity which some client has changed in this frame.
+func (s *Server) awaitPublishing(e *entity) {
+	state := &e.changes
+	state.changedAt = s.frame
+	if state.unpublishedSince == 0 {
+		state.unpublishedSince = s.frame
+		s.changes.unpublished = append(s.changes.unpublished, e)
+	}
+}
+
+func intervalOf(frequency float64) float64 {
+	if frequency > 0 {
+		return 1 / frequency
+	}
+	return 0
 }
 
 func (s *Server) recordFields(p *part, dirty schema.Mask) (changed bool) {

@@ -91,8 +91,8 @@ func (s *Server) publishChanges() {
 		if e.class.throttled && playerStatesLeft > 0 {
 			playerStatesLeft--
 		}
-		if frequency := e.object.Settings().NetUpdateFrequency; frequency > 0 {
-			state.nextPublishAt = max(state.nextPublishAt, s.now-halfFrame) + 1/frequency
+		if state.publishInterval > 0 {
+			state.nextPublishAt = max(state.nextPublishAt, s.now-halfFrame) + state.publishInterval
 		}
 		s.publish(e)
 		state.unpublishedSince = 0
@@ -138,7 +138,9 @@ func (s *Server) encodeDelta(e *entity, wanted bool) (hasDelta, hasPrivateChange
 		return false, fields.private
 	}
 
-	hasDelta = wanted && !fields.unshareable && e.structureChangedAt() != s.frame && s.encoder.Len() < maxDeltaBits
+	// Only a change of structure sets this frame here so early. Asking the entity's history would cost a cache miss.
+	structureChanged := state.publicChangedAt == s.frame
+	hasDelta = wanted && !fields.unshareable && !structureChanged && s.encoder.Len() < maxDeltaBits
 	if hasDelta {
 		var record codec.Record
 		e.setDeltaMotion(&record, s.frame)

@@ -103,6 +103,7 @@ func (s *Server) retire(e *entity) {
 	}
 	e.life.dead = true
 	s.removeFromGraph(e)
+	s.unfollowRow(e)
 	for !isStillNeeded && len(e.watchers) > 0 {
 		w := e.watchers[len(e.watchers)-1]
 		w.connection.closeView(w.view(), e.removalReason())

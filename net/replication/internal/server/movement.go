@@ -2,8 +2,10 @@ package server
 
 import (
 	"github.com/gamehost/gamehost/internal/glide"
+	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/runtime/engine"
+	"github.com/gamehost/gamehost/runtime/geom"
 	"github.com/gamehost/gamehost/runtime/schema"
 )
 
@@ -31,6 +33,23 @@ type movementHistory struct {
 func (m *movementHistory) restart(now frame) {
 	m.recentCount = 0
 	m.restartedAt = now
+}
+
+// moveOn takes the pose that a move of some metres has led to. It reports false if that is no change.
+func (m *movementHistory) moveOn(pose codec.Pose, distance float64, now frame) bool {
+	if pose == m.pose {
+		return false
+	}
+	if m.movedAt < now-codec.Window { // It has been standing still.
+		m.lastDistance = 0
+	}
+	if glide.IsTeleport(distance, m.lastDistance) {
+		m.teleportedAt = now
+	}
+	m.pose = pose
+	m.movedAt = now
+	m.lastDistance = distance
+	return true
 }
 
 // pushRecent adds the current pose to the recent ones.
@@ -61,18 +80,76 @@ func (e *entity) freezePose() {
 	e.changes.movement.pose = pose
 }
 
+// followRow has the engine report the entity's moves in its table of transforms from now on.
+func (s *Server) followRow(e *entity) {
+	row := e.actor().TransformRow()
+	row.IsFollowed = true
+	e.changes.followsRow = true
+	for row.Index() >= len(s.movers) {
+		s.movers = append(s.movers, nil)
+	}
+	s.movers[row.Index()] = e
+}
+
+func (s *Server) unfollowRow(e *entity) {
+	if e.changes.followsRow {
+		row := e.actor().TransformRow()
+		row.TakeChanges()
+		row.IsFollowed = false
+		e.changes.followsRow = false
+		s.movers[row.Index()] = nil
+	}
+}
+
+// collectMoves goes through the followed rows that have changed. Most of their entities have done nothing but move,
+// and are collected here without a look at their actors. It queues the others, and runs no game code.
+func (s *Server) collectMoves() {
+	for row := range s.engine.Transforms().Dirty {
+		e := s.movers[row.Index()]
+		hasHooks := e.relevancy.polledPosition != 0
+		isFirstMoveForClients := e.life.copies > 0 && e.changes.movement == nil
+		if e.changes.queued || hasHooks || isFirstMoveForClients {
+			s.changes.add(e)
+			continue
+		}
+		row.TakeChanges()
+		at, turn := &row.Vectors[transforms.Location], &row.Vectors[transforms.Rotation]
+		transform := geom.Transform{
+			Location: geom.Vector{X: at[0], Y: at[1], Z: at[2]},
+			Rotation: geom.Rotator{Pitch: turn[0], Yaw: turn[1], Roll: turn[2]},
+		}
+		distance := s.recordLocation(e, transform.Location)
+		if m := e.changes.movement; m != nil && m.moveOn(codec.PoseOf(transform), distance, s.frame) {
+			s.awaitPublishing(e)
+		}
+		if e.relevancy.hasDriftedFar { // Moving it in the grid may run game code.
+			s.changes.add(e)
+		}
+	}
+}
+
+// recordLocation gives relevancy an entity's location, and returns how far that is from the last.
+func (s *Server) recordLocation(e *entity, location geom.Vector) (distance float64) {
+	if location == e.relevancy.location {
+		return 0
+	}
+	distance = location.Distance(e.relevancy.location)
+	e.relevancy.location = location
+	s.addDrift(e, distance)
+	if !e.life.isNew && e.life.copies == 0 {
+		e.changes.changedAt = s.frame // So that openView gives it a slot among the active actors.
+	}
+	return distance
+}
+
 // recordMovement takes in the actor's transform, and reports whether clients need to hear of it.
 func (s *Server) recordMovement(e *entity, dirty schema.Mask) (moved bool) {
 	a, state := e.actor(), &e.changes
 	transform := a.Transform()
-	distance := 0.0
-	if transform.Location != e.relevancy.location {
-		distance = transform.Location.Distance(e.relevancy.location)
-		e.relevancy.location = transform.Location
-		s.addDrift(e, distance)
-		if !e.life.isNew && e.life.copies == 0 {
-			state.changedAt = s.frame // So that openView gives it a slot among the active actors.
-		}
+	distance := s.recordLocation(e, transform.Location)
+	written := dirty.And(poseProperties)
+	if !state.followsRow && !e.life.isNew && !written.IsEmpty() {
+		s.followRow(e)
 	}
 
 	wasSwitchedOff := !state.replicatesMovement
@@ -82,33 +159,18 @@ func (s *Server) recordMovement(e *entity, dirty schema.Mask) (moved bool) {
 		return false
 	}
 
-	pose, m := codec.PoseOf(transform), state.movement
-	var teleported bool
-	if m == nil {
-		if !wasSwitchedOff && dirty.And(poseProperties).Without(a.InactiveProperties()).IsEmpty() {
-			return false
-		}
-		m = &movementHistory{}
-		state.movement = m
-		teleported = wasSwitchedOff || glide.IsTeleport(distance, 0)
-	} else {
-		if inactive := a.InactiveProperties(); !inactive.IsEmpty() {
-			keepInactiveAxes(&pose, &m.pose, inactive)
-		}
-		if pose == m.pose {
-			return false
-		}
-		if m.movedAt < s.frame-codec.Window { // It has been standing still.
-			m.lastDistance = 0
-		}
-		teleported = glide.IsTeleport(distance, m.lastDistance)
+	pose, inactive := codec.PoseOf(transform), a.InactiveProperties()
+	if m := state.movement; m != nil {
+		keepInactiveAxes(&pose, &m.pose, inactive)
+		return m.moveOn(pose, distance, s.frame)
 	}
-	if teleported {
-		m.teleportedAt = s.frame
+	if !wasSwitchedOff && written.Without(inactive).IsEmpty() {
+		return false
 	}
-	m.pose = pose
-	m.movedAt = s.frame
-	m.lastDistance = distance
+	state.movement = &movementHistory{pose: pose, movedAt: s.frame, lastDistance: distance}
+	if wasSwitchedOff || glide.IsTeleport(distance, 0) {
+		state.movement.teleportedAt = s.frame
+	}
 	return true
 }
 
