@@ -120,6 +120,7 @@ func New(game Game, settings config.Config, options Options) (*Host, error) {
 	h.afterFrame, h.metrics = options.AfterFrame, metrics.New()
 	h.drained, h.drain = context.WithCancel(context.Background())
 	h.ports.conditioner.Set(options.Conditions)
+	h.ports.afterFrames.flush = h.ports.flush
 	h.site.given = options.WebClient
 	if err := h.setUpDebugger(options); err != nil {
 		return nil, err

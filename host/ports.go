@@ -35,6 +35,8 @@ type ports struct {
 	tls *tls.Config
 	// opened is closed when players is set.
 	opened chan struct{}
+	// afterFrames sends what rooms have written in their frames.
+	afterFrames sharedFlush
 
 	mutex     sync.Mutex
 	addresses Addresses

@@ -97,12 +97,13 @@ func (h *Host) openLobby(server peer.ServerConfig) (first *lobby.Match) {
 func (h *Host) observeRoom() func(*peer.Server, time.Duration) {
 	h.metrics.Opened()
 	return func(server *peer.Server, took time.Duration) {
-		flushing := time.Since(h.started)
-		h.ports.flush()
 		if took == 0 {
+			h.ports.flush()
 			h.metrics.Stopped(server)
 			return
 		}
+		flushing := time.Since(h.started)
+		h.ports.afterFrames.request()
 		now := time.Since(h.started)
 		h.lastFrame.Store(int64(now))
 		took += now - flushing

@@ -25,7 +25,6 @@ Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
   gamehost join 127.0.0.1:7777         join it, without a window
   gamehost test                        run the game's *_spec.lua files
   gamehost lua                         try Lua at a prompt`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -41,13 +40,29 @@ Exit codes: 0 fine, 1 the game or its files failed, 2 wrong usage.`,
 		newTypesCommand(),
 		newLuaCommand(),
 	)
-	root.Flags().Bool("version", false, "print the version")
-	root.SetVersionTemplate("gamehost {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
 	root.InitDefaultCompletionCmd()
 	root.SetHelpCommand(newHelpCommand())
 	refuseUnknownCommands(root)
+	addVersionFlag(root)
 	return root
+}
+
+// addVersionFlag does without cobra's, whose wording can be changed only by a template. A program that
+// can run templates must keep every exported method, which makes the binary a fifth larger.
+func addVersionFlag(root *cobra.Command) {
+	wanted := root.Flags().Bool("version", false, "print the version")
+	root.Args = cobra.ArbitraryArgs
+	root.RunE = func(_ *cobra.Command, args []string) error {
+		if *wanted {
+			_, err := fmt.Fprintln(root.OutOrStdout(), "gamehost", version())
+			return err
+		}
+		if err := unknownCommand(root, args); err != nil {
+			return usageError{err}
+		}
+		return root.Help()
+	}
 }
 
 func newHelpCommand() *cobra.Command {

@@ -24,7 +24,8 @@ type class struct {
 	addedInPlay map[string]bool
 	// members caches member.
 	members map[string]*member
-	recent  recentMembers
+	// recent is nil until a member is used, since a game uses few of the built-in classes.
+	recent *recentMembers
 }
 
 // definition is what a script has said of a class. A reload replaces it. It is empty for a Go class.
@@ -179,7 +180,7 @@ func (c *class) changedInPlay(name string, old, value lua.LValue) {
 
 func (c *class) forgetMember(name string) {
 	delete(c.members, name)
-	c.recent = recentMembers{}
+	c.recent = nil
 	for _, other := range c.m.modules.subclasses[c.Class] {
 		other.forgetMember(name)
 	}
@@ -187,7 +188,7 @@ func (c *class) forgetMember(name string) {
 
 // forgetMembers drops what c and its subclasses have looked up.
 func (c *class) forgetMembers() {
-	c.members, c.recent = nil, recentMembers{}
+	c.members, c.recent = nil, nil
 	for _, other := range c.m.modules.subclasses[c.Class] {
 		other.forgetMembers()
 	}
@@ -214,7 +215,7 @@ func (m *Machine) refreshClasses(changed []*class) {
 			}
 		}
 		c.SetMethods(methods)
-		c.members, c.recent, done[c] = nil, recentMembers{}, true
+		c.members, c.recent, done[c] = nil, nil, true
 		for _, subclass := range m.modules.subclasses[c.Class] {
 			refresh(subclass)
 		}

@@ -89,6 +89,9 @@ func (c *class) member(name string) *member {
 	if name == "" {
 		return c.knownMember(name)
 	}
+	if c.recent == nil {
+		c.recent = new(recentMembers)
+	}
 	recent := &c.recent[(len(name)+3*int(name[0])+5*int(name[len(name)-1]))%len(c.recent)]
 	if recent.name != name {
 		recent.member, recent.name = c.knownMember(name), name

@@ -53,8 +53,8 @@ func Compile(files *gamefiles.Files, limits lua51.Limits) *Program {
 		hash, _ := files.Hash(path)
 		file := shared(cacheKey{path, hash, limits.SourceBytes})
 		p.compiled[path] = file
-		// A browser has one thread, so compiling the parts of std that its game never requires would only delay its start.
-		if source, _ := files.Read(path); runtime.GOOS == "js" && isStandard(path, source) {
+		// A game requires little of std, so those files are compiled when they are first asked for.
+		if source, _ := files.Read(path); isStandard(path, source) {
 			continue
 		}
 		p.compile(file)

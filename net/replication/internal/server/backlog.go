@@ -1,6 +1,9 @@
 package server
 
-import "container/heap"
+import (
+	"container/heap"
+	"slices"
+)
 
 // minRanksPerFrame is how many views a connection may rank in a frame, however small its budget.
 const minRanksPerFrame = 1024
@@ -38,8 +41,8 @@ func (c *connection) rankBacklog(waiting, budget int) {
 		// On average, about two views are ranked for each that could be sent.
 		ranksPerFrame := max(minRanksPerFrame, 2*budget/typicalRecordBits)
 		b.lastsUntil = now + frame(waiting/ranksPerFrame)
-		b.reliable = b.reliable[:0]
-		b.updates = b.updates[:0]
+		b.reliable = slices.Grow(b.reliable[:0], c.pendingSpawns)
+		b.updates = slices.Grow(b.updates[:0], waiting-c.pendingSpawns)
 		copy(c.unranked, c.needsRecord)
 	}
 	for slot := range c.unranked.all() {

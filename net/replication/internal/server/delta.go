@@ -32,9 +32,7 @@ type frameDeltas struct {
 	longBits           []uint64
 	totalBits          int
 	fieldCosts         []fieldCost
-	// blocks has one for each 64 slots.
-	blocks  []encodedBlock
-	scratch bitio.Writer
+	scratch            bitio.Writer
 }
 
 // fieldCost is how many bits one field takes in an entity's delta. It is counted once the recipients are known.
@@ -241,9 +239,6 @@ func (d *frameDeltas) averageBits() int {
 
 // endFrame adds the deltas to the statistics, and forgets them.
 func (d *frameDeltas) endFrame() {
-	for i := range d.blocks {
-		d.blocks[i].reset()
-	}
 	for _, cost := range d.fieldCosts {
 		*cost.counter += uint64(cost.bits) * uint64(cost.entity.changes.delta.recipients)
 	}

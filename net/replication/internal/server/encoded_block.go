@@ -20,12 +20,13 @@ type encodedBlock struct {
 	recipients int32
 }
 
-// blockFor returns the block for one word of a connection's slots. It encodes it anew unless the last one is the same.
-func (d *frameDeltas) blockFor(c *connection, word int) *encodedBlock {
-	for word >= len(d.blocks) {
-		d.blocks = append(d.blocks, encodedBlock{})
+// blockFor returns the block for one word of the connection's slots. It encodes it anew unless the last one is the same.
+func (o *outbox) blockFor(word int) *encodedBlock {
+	for word >= len(o.blocks) {
+		o.blocks = append(o.blocks, encodedBlock{})
 	}
-	b := &d.blocks[word]
+	o.usedBlocks = max(o.usedBlocks, word+1)
+	b, c := &o.blocks[word], o.to
 	slots, entities := c.hasDelta[word], c.entitiesOfWord(word)
 	if b.slots == slots && sameEntities(&b.entities, entities, slots) {
 		return b
@@ -46,7 +47,7 @@ func (d *frameDeltas) blockFor(c *connection, word int) *encodedBlock {
 		if delta := &entities[at].changes.delta; delta.length < 64 {
 			b.encoded.Bits(delta.bits, int(delta.length))
 		} else {
-			b.encoded.Append(bitio.Block{Words: d.longBits[delta.bits:], Len: int(delta.length)})
+			b.encoded.Append(bitio.Block{Words: c.server.deltas.longBits[delta.bits:], Len: int(delta.length)})
 		}
 		b.ends[at] = int32(b.encoded.Len())
 	}

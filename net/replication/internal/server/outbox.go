@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/gamehost/gamehost/net/replication/internal/bitio"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
@@ -51,12 +52,29 @@ type outbox struct {
 	bytesSent int
 
 	cache packetCache
+	// blocks has one for each 64 slots.
+	blocks []encodedBlock
+	// usedBlocks is one past the last that this frame has used.
+	usedBlocks int
 
 	// These only keep memory from one use to the next.
 	message       []byte
 	recordScratch bitio.Writer
 	rankedDeltas  rankQueue
 	sendGroup     []*view
+}
+
+// Rooms send one after another, so an outbox that they share stays in the cache.
+var outboxes = sync.Pool{New: func() any { return new(outbox) }}
+
+// endFrame adds what was shared to the statistics, and lets go of all that is the server's.
+func (o *outbox) endFrame() {
+	o.cache.reset()
+	for i := range o.usedBlocks {
+		o.blocks[i].reset()
+	}
+	o.usedBlocks = 0
+	o.calls = emptied(o.calls)
 }
 
 // orderedCall is a call with its place among the connection's calls of this frame.
@@ -217,7 +235,7 @@ func (o *outbox) packState() {
 		if remaining == 0 {
 			continue
 		}
-		block := o.to.server.deltas.blockFor(o.to, word)
+		block := o.blockFor(word)
 		block.countRecipient(remaining)
 		for remaining != 0 {
 			firstSlot := word*wordSize + bits.TrailingZeros64(remaining)

@@ -15,7 +15,7 @@ const (
 
 // sendState sends deltas and records, for a budget in bits. If they may not all fit, the most urgent go first.
 func (c *connection) sendState(budget int) {
-	out := &c.server.out
+	out := c.server.out
 	if c.isStreamBlocked() {
 		for slot := range out.deltaSlots.all() {
 			if c.awaitsReliableRecord(c.views[slot]) {
@@ -60,7 +60,7 @@ func (c *connection) sendState(budget int) {
 
 // sendMostUrgent takes from the ranked deltas and from the backlog, in one order of priority, until the budget is spent.
 func (c *connection) sendMostUrgent(budget int) {
-	out, b := &c.server.out, &c.backlog
+	out, b := c.server.out, &c.backlog
 	window := c.reliableWindow()
 	isBlocked := c.isStreamBlocked()
 	for budget > 0 {

@@ -32,7 +32,7 @@ func (c *connection) sendFrame(kind frameKind, inTurn bool) {
 }
 
 func (c *connection) writeFrame(kind frameKind, inTurn bool) {
-	out := &c.server.out
+	out := c.server.out
 	out.begin(c)
 	c.selectDeltas()
 	budget := c.frameBudget()
@@ -84,7 +84,7 @@ func (c *connection) chargeBudget(sentBytes, urgentBits int) {
 
 // selectDeltas puts the slots that can take this frame's shared deltas in the outbox.
 func (c *connection) selectDeltas() {
-	out := &c.server.out
+	out := c.server.out
 	for word, withDelta := range c.hasDelta {
 		awaiting := withDelta & c.awaitingBaselineAck[word] &^ c.needsRecord[word]
 		for ; awaiting != 0; awaiting &= awaiting - 1 {
@@ -108,7 +108,7 @@ func (c *connection) skipDeltas(slots bitset) {
 
 // skipDelta takes a slot's delta out of the outbox, if it is there. The view is sent a record later.
 func (c *connection) skipDelta(slot int) {
-	if out := &c.server.out; out.deltaSlots.has(slot) {
+	if out := c.server.out; out.deltaSlots.has(slot) {
 		out.deltaSlots.remove(slot)
 		c.markStale(c.views[slot], c.server.frame)
 	}
@@ -139,7 +139,7 @@ func (c *connection) sendWithReferences(v *view) (written int) {
 	if v.recordSentAt == c.server.frame {
 		return 0
 	}
-	out := &c.server.out
+	out := c.server.out
 	sendGroup := append(out.sendGroup[:0], v)
 	for i := 0; i < len(sendGroup) && written < maxTogetherBits; i++ {
 		if c.pendingSpawns > 0 {

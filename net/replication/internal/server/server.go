@@ -62,7 +62,7 @@ type Server struct {
 
 	files      *gamefiles.Files
 	generation int
-	// fullScripts is the message that gives a new client all the files. It is made when the first one needs it.
+	// fullScripts is the message that gives a new client all the files. It is kept only while a client is loading.
 	fullScripts []byte
 	// levelNumber rises with each travel.
 	levelNumber int
@@ -86,7 +86,8 @@ type Server struct {
 	retiring map[*entity]bool
 
 	encoder codec.Encoder
-	out     outbox
+	// out is borrowed for the length of sendFrame.
+	out     *outbox
 	traffic endpoint.Traffic
 }
 
@@ -125,9 +126,14 @@ func (s *Server) Receive(dt float64) {
 
 // Send decides who sees what, and sends the frame.
 func (s *Server) Send() {
+	allLoaded := true
 	for _, c := range s.connections {
 		c.sendLevel()
 		s.followViewer(c)
+		allLoaded = allLoaded && c.loaded
+	}
+	if allLoaded {
+		s.fullScripts = nil
 	}
 	s.collectChanges()
 	s.updateRelevancy()
@@ -146,6 +152,7 @@ const (
 
 // sendFrame writes every connection's messages, and ends the frame. It runs no game code.
 func (s *Server) sendFrame(kind frameKind) {
+	s.out = outboxes.Get().(*outbox)
 	s.buildDeltas()
 	for _, e := range s.dying {
 		for _, w := range e.watchers {
@@ -166,7 +173,9 @@ func (s *Server) sendFrame(kind frameKind) {
 	}
 	s.nextTurn = (s.nextTurn + turns) % max(count, 1)
 
-	s.out.cache.reset()
+	s.out.endFrame()
+	outboxes.Put(s.out)
+	s.out = nil
 	s.deltas.endFrame()
 	s.frame++
 }

@@ -56,6 +56,9 @@ const (
 	idleFrames    = 30
 )
 
+// minSlotWords is enough for a small game, with its idle actors.
+const minSlotWords = firstIdleSlot/wordSize + 1
+
 func (t *slotTable) takeSlot(isIdle bool) int {
 	var slot int
 	if isIdle {
@@ -76,11 +79,18 @@ func (t *slotTable) takeSlot(isIdle bool) int {
 func (t *slotTable) addWord() {
 	t.views = append(t.views, make([]*view, wordSize)...)
 	t.entities = append(t.entities, make([]*entity, wordSize)...)
-	t.used = append(t.used, 0)
-	t.hasDelta = append(t.hasDelta, 0)
-	t.needsRecord = append(t.needsRecord, 0)
-	t.unranked = append(t.unranked, 0)
-	t.awaitingBaselineAck = append(t.awaitingBaselineAck, 0)
+	sets := []*bitset{&t.used, &t.unranked, &t.hasDelta, &t.needsRecord, &t.awaitingBaselineAck}
+	if words := len(t.used); words == cap(t.used) {
+		// A frame reads most of them, so they share one allocation and its cache lines.
+		size := max(minSlotWords, 2*words)
+		shared := make(bitset, len(sets)*size)
+		for i, set := range sets {
+			*set = append(shared[i*size:i*size:(i+1)*size], *set...)
+		}
+	}
+	for _, set := range sets {
+		*set = append(*set, 0)
+	}
 }
 
 func (t *slotTable) freeSlot(slot int) {
