@@ -60,12 +60,25 @@ func (b *recordBuilder) encodeFields() bitio.Block {
 	for p := range v.entity.parts {
 		if p.isNewTo(v) {
 			b.writeInitialValues(p)
-		} else if p.history != nil || !v.access.equal(v.sentAccess) {
+		} else if !v.access.equal(v.sentAccess) || p.hasChangesFor(v) {
 			b.writeChanges(p)
 		}
 		b.endPart(p)
 	}
 	return b.Block()
+}
+
+// hasChangesFor reports whether a view may lack the value of any field. For most actors that have only moved, it does not.
+func (p *part) hasChangesFor(v *view) bool {
+	if p.history == nil {
+		return false
+	}
+	for at, changedAt := range p.history.changedAt {
+		if changedAt > v.baseline || changedAt > v.reliableSentAt && p.class.fields[at].Type.Kind.IsCollection() {
+			return true
+		}
+	}
+	return false
 }
 
 // skipInactive leaves out the properties that PreReplication has switched off, and remembers that it did.
