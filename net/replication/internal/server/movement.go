@@ -2,7 +2,6 @@ package server
 
 import (
 	"github.com/gamehost/gamehost/internal/glide"
-	"github.com/gamehost/gamehost/internal/transforms"
 	"github.com/gamehost/gamehost/net/replication/internal/codec"
 	"github.com/gamehost/gamehost/runtime/engine"
 	"github.com/gamehost/gamehost/runtime/geom"
@@ -80,54 +79,6 @@ func (e *entity) freezePose() {
 	e.changes.movement.pose = pose
 }
 
-// followRow has the engine report the entity's moves in its table of transforms from now on.
-func (s *Server) followRow(e *entity) {
-	row := e.actor().TransformRow()
-	row.IsFollowed = true
-	e.changes.followsRow = true
-	for row.Index() >= len(s.movers) {
-		s.movers = append(s.movers, nil)
-	}
-	s.movers[row.Index()] = e
-}
-
-func (s *Server) unfollowRow(e *entity) {
-	if e.changes.followsRow {
-		row := e.actor().TransformRow()
-		row.TakeChanges()
-		row.IsFollowed = false
-		e.changes.followsRow = false
-		s.movers[row.Index()] = nil
-	}
-}
-
-// collectMoves goes through the followed rows that have changed. Most of their entities have done nothing but move,
-// and are collected here without a look at their actors. It queues the others, and runs no game code.
-func (s *Server) collectMoves() {
-	for row := range s.engine.Transforms().Dirty {
-		e := s.movers[row.Index()]
-		hasHooks := e.relevancy.polledPosition != 0
-		isFirstMoveForClients := e.life.copies > 0 && e.changes.movement == nil
-		if e.changes.queued || hasHooks || isFirstMoveForClients {
-			s.changes.add(e)
-			continue
-		}
-		row.TakeChanges()
-		at, turn := &row.Vectors[transforms.Location], &row.Vectors[transforms.Rotation]
-		transform := geom.Transform{
-			Location: geom.Vector{X: at[0], Y: at[1], Z: at[2]},
-			Rotation: geom.Rotator{Pitch: turn[0], Yaw: turn[1], Roll: turn[2]},
-		}
-		distance := s.recordLocation(e, transform.Location)
-		if m := e.changes.movement; m != nil && m.moveOn(codec.PoseOf(transform), distance, s.frame) {
-			s.awaitPublishing(e)
-		}
-		if e.relevancy.hasDriftedFar { // Moving it in the grid may run game code.
-			s.changes.add(e)
-		}
-	}
-}
-
 // recordLocation gives relevancy an entity's location, and returns how far that is from the last.
 func (s *Server) recordLocation(e *entity, location geom.Vector) (distance float64) {
 	if location == e.relevancy.location {
@@ -167,7 +118,7 @@ func (s *Server) recordMovement(e *entity, dirty schema.Mask) (moved bool) {
 	if !wasSwitchedOff && written.Without(inactive).IsEmpty() {
 		return false
 	}
-	state.movement = &movementHistory{pose: pose, movedAt: s.frame, lastDistance: distance}
+	s.setMovement(e, movementHistory{pose: pose, movedAt: s.frame, lastDistance: distance})
 	if wasSwitchedOff || glide.IsTeleport(distance, 0) {
 		state.movement.teleportedAt = s.frame
 	}

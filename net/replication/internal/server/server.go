@@ -75,9 +75,8 @@ type Server struct {
 	graph graph
 
 	changes changeQueue
-	// movers has the entity of each row of the engine's transforms that the server follows.
-	movers []*entity
-	deltas frameDeltas
+	movers  moverTable
+	deltas  frameDeltas
 	// calls are those that game code has made in this frame.
 	calls []*outgoingCall
 	// dying are the entities that ended in this frame, and have a final update or a call still to send.
