@@ -93,6 +93,15 @@ func (t *Table) Remove(row *Row) {
 	*row = Row{}
 }
 
+// UnmarkQuiet clears IsQuiet in every row. The engine sets it again where it still holds.
+func (t *Table) UnmarkQuiet() {
+	for _, page := range t.pages {
+		for i := range page {
+			page[i].IsQuiet = false
+		}
+	}
+}
+
 // Dirty yields the rows whose dirty bit is set, in the order of their indexes. The loop must not remove a row.
 func (t *Table) Dirty(yield func(*Row) bool) {
 	for page, word := range t.dirty {

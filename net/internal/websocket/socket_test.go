@@ -52,6 +52,28 @@ func TestMessagesComeWholeHoweverTheStreamIsCut(t *testing.T) {
 	}
 }
 
+func TestAHeaderIsReadAsTheLibraryReadsIt(t *testing.T) {
+	for _, length := range []int64{0, 125, 126, 65535, 65536, 1 << 40} {
+		for _, written := range []ws.Header{
+			{Fin: true, OpCode: ws.OpBinary, Length: length},
+			{Rsv: 5, OpCode: ws.OpPing, Length: length, Masked: true, Mask: [4]byte{1, 2, 3, 4}},
+		} {
+			var stream bytes.Buffer
+			if err := ws.WriteHeader(&stream, written); err != nil {
+				t.Fatal(err)
+			}
+			for size := range stream.Len() {
+				if _, _, isWhole := cutHeader(stream.Bytes()[:size]); isWhole {
+					t.Errorf("%d bytes pass for all of %+v", size, written)
+				}
+			}
+			if got, rest, isWhole := cutHeader(append(stream.Bytes(), 'x')); got != written || string(rest) != "x" || !isWhole {
+				t.Errorf("got %+v and %q, want %+v", got, rest, written)
+			}
+		}
+	}
+}
+
 func TestBadFramesAreRefusedByTheirHeader(t *testing.T) {
 	half := make([]byte, 700)
 	for name, test := range map[string]struct {

@@ -28,9 +28,6 @@ func RaiseInCaller(L *lua.LState, message string) {
 	Throw(L, failure)
 }
 
-// Traceback lists the calls in progress on L, as debug.traceback does.
-func Traceback(L *lua.LState) string { return threadOf(L).traceback(0) }
-
 // luaFrame returns the innermost call of a Lua function, or nil.
 func (t *thread) luaFrame() *peek.Frame {
 	frame := t.Frame()

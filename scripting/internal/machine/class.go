@@ -215,7 +215,12 @@ func (m *Machine) refreshClasses(changed []*class) {
 			}
 		}
 		c.SetMethods(methods)
-		c.members, c.recent, done[c] = nil, nil, true
+		if methods["OnChanged_Location"] != nil { // The class may have actors in flight, which must now report their moves.
+			m.Engine.Transforms().UnmarkQuiet()
+		}
+		c.members = nil
+		c.recent = nil
+		done[c] = true
 		for _, subclass := range m.modules.subclasses[c.Class] {
 			refresh(subclass)
 		}

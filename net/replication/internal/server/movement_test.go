@@ -102,6 +102,53 @@ func TestMovementThatDoesNotReplicateIsSentOnce(t *testing.T) {
 	want(t, "once on", twin.Location(), at(4))
 }
 
+func TestAnActorThatFliesQuietlyObeysWhatChangesMeanwhile(t *testing.T) {
+	for name, c := range map[string]struct {
+		change  func(*match, *engine.Actor)
+		wantedX float64
+	}{
+		"nothing":                  {func(*match, *engine.Actor) {}, 20},
+		"its movement is not sent": {func(g *match, a *engine.Actor) { g.set(a, "ReplicateMovement", false) }, 9},
+		"its Location is off":      {func(_ *match, a *engine.Actor) { a.SetPropertyActive(engine.ActorLocation, false) }, 9},
+		"it is torn off":           {func(g *match, a *engine.Actor) { g.must(a.TearOff()) }, 10},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := start(t, Config{}, only(crate))
+			a := g.spawn("Crate", nil)
+			twin := g.join().first("Crate")
+			for x := 1.0; x <= 20; x++ {
+				g.fly(a, at(x))
+				if x == 10 {
+					want(t, "it is quiet", a.TransformRow().IsQuiet, true)
+					c.change(g, a)
+				}
+				g.step()
+			}
+			g.run(1)
+			want(t, "the client's copy", twin.Location(), at(c.wantedX))
+		})
+	}
+}
+
+func TestTheLastMoveOfAnActorSurvivesTheReuseOfItsRow(t *testing.T) {
+	g := start(t, Config{}, only(crate))
+	first, second := g.spawnNamed("Crate", "first", nil), g.spawnNamed("Crate", "second", nil)
+	c := g.join()
+	twin := c.find("first")
+	for x := 1.0; x <= 5; x++ {
+		g.step()
+		g.fly(first, at(x))
+	}
+	g.must(first.TearOff())
+	row := first.TransformRow()
+	g.must(first.Destroy())
+	g.fly(second, at(-3))
+	want(t, "the row is reused", second.TransformRow() == row, true)
+	g.run(1)
+	want(t, "the first", twin.Location(), at(5))
+	want(t, "the second", c.find("second").Location(), at(-3))
+}
+
 func TestAnAttachedProxyKeepsItsPlaceOnItsParent(t *testing.T) {
 	g := start(t, Config{}, only(crate))
 	parent, child := g.spawnNamed("Crate", "parent", nil), g.spawnNamed("Crate", "child", engine.Values{"Location": at(1)})

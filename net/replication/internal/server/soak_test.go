@@ -169,7 +169,7 @@ func (s *soak) play() {
 		}
 		for _, a := range s.things {
 			if heading, moving := s.heading[a]; moving && a.IsValid() && a.AttachParent() == nil {
-				s.must(a.SetLocation(a.Location().Add(heading)))
+				s.fly(a, a.Location().Add(heading))
 			}
 		}
 		s.noteRights()
@@ -334,6 +334,15 @@ func (s *soak) actForPlayer(c *guest) {
 			r.asked = append(r.asked, strconv.Itoa(number))
 			s.call(own, "Ask", number)
 		}
+	}
+}
+
+// fly moves an actor as a projectile does: through its row alone, whenever the engine allows that.
+func (g *match) fly(a *engine.Actor, to geom.Vector) {
+	if row := a.TransformRow(); row.IsQuiet {
+		row.MoveQuietly([3]float64{to.X, to.Y, to.Z})
+	} else {
+		g.must(a.SetLocation(to))
 	}
 }
 
