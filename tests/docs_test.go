@@ -1,10 +1,14 @@
 package tests
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -64,4 +68,46 @@ func play(t *testing.T, files fstest.MapFS) string {
 		t.Fatal(err)
 	}
 	return output.String()
+}
+
+var (
+	codeBlock       = regexp.MustCompile("(?s)```.*?```")
+	markdownLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	markdownHeading = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnAnchor   = regexp.MustCompile(`[^\w\- ]`)
+)
+
+// anchorsOf returns the anchors that GitHub gives a page's headings.
+func anchorsOf(page string) (anchors []string) {
+	for _, heading := range markdownHeading.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
+		anchors = append(anchors, strings.ReplaceAll(notInAnAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return anchors
+}
+
+func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
+	pages, err := filepath.Glob("../docs/*.md")
+	noError(t, err)
+	for _, page := range append(pages, "../README.md") {
+		for _, link := range markdownLink.FindAllStringSubmatch(codeBlock.ReplaceAllString(readText(t, page), ""), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor := link[2]; anchor != "" && !slices.Contains(anchorsOf(readText(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+func TestTheArchitecturePagesNameEveryPackage(t *testing.T) {
+	pages := readText(t, "../docs/architecture.md") + readText(t, "../docs/replication-internals.md")
+	packages, err := exec.Command("go", "list", "-e", module+"...").Output()
+	noError(t, err)
+	for pkg := range strings.FieldsSeq(string(packages)) {
+		name := path.Base(pkg)
+		if pkg+"/" != module && !strings.Contains(pages, "`"+name+"`") && !strings.Contains(pages, "/"+name+"`") {
+			t.Errorf("%s is not in the table of packages", pkg)
+		}
+	}
 }
