@@ -16,7 +16,7 @@ const (
 // Row is the only copy of one actor's transform. The actor's record reads and writes it here.
 type Row struct {
 	Vectors [VectorCount][3]float64
-	// IsFollowed is set by a net driver that reads the Table's dirty bits. It is then told of moves in no other way.
+	// IsFollowed is set by a net driver that reads the Table's dirty bits. A move then usually sets one, and calls no driver.
 	IsFollowed bool
 	// IsQuiet is set by the engine while a change of the location concerns nobody but such a driver.
 	IsQuiet bool

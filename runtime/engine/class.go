@@ -260,6 +260,9 @@ func (c *Class) SetMethods(own map[string]Method) {
 		s.markNoticed(&s.onRep, name, "OnRep_")
 		s.markNoticed(&s.onChanged, name, "OnChanged_")
 	}
+	if s.chains["OnChanged_Location"] != nil {
+		moveHandlersSet.Add(1)
+	}
 }
 
 func (s *shape) markNoticed(noticed *schema.Mask, method, prefix string) {

@@ -67,6 +67,8 @@ type Engine struct {
 	made         map[string]uint32
 	translations translation.Catalog
 	transforms   transforms.Table
+	// moveHandlersSeen is moveHandlersSet, as it was at the last movement phase.
+	moveHandlersSeen uint64
 }
 
 // Counts says how much is alive in an engine.
@@ -106,6 +108,7 @@ func (e *Engine) Step(seconds float64) {
 	if w := e.world; w != nil {
 		w.runPhase(InputPhase, dt)
 		e.runTicks(PrePhysics, dt)
+		e.noticeNewMoveHandlers()
 		w.runPhase(MovementPhase, dt)
 		w.runPhase(OverlapPhase, dt)
 		e.runTicks(DuringPhysics, dt)

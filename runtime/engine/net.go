@@ -21,7 +21,8 @@ type NetDriver interface {
 	Added(o *Object)
 	// Removed ends that, an actor's components first. The object's values can still be read.
 	Removed(o *Object)
-	// Changed announces an object's first change since TakeChanges.
+	// Changed announces an object's first change since TakeChanges. Once replication.Server has seen an actor move,
+	// it reads further moves from Engine.Transforms, and those are not announced.
 	Changed(o *Object)
 	Notice(a *Actor, notice Notice)
 	// SendRPC takes checked arguments, which it may keep. On a server it is a Client RPC of an actor

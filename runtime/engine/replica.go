@@ -107,7 +107,10 @@ func (o *Object) WantsNotice(p *schema.Property) bool {
 }
 
 // SetProxyRole changes a proxy between SimulatedProxy and AutonomousProxy.
-func (a *Actor) SetProxyRole(role Role) { a.role = role }
+func (a *Actor) SetProxyRole(role Role) {
+	a.role = role
+	a.unmarkQuietRow()
+}
 
 // TakeOver makes a torn-off proxy this machine's own, and runs its TornOff.
 func (a *Actor) TakeOver() {

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/gamehost/gamehost/internal/transforms"
+import (
+	"sync/atomic"
+
+	"github.com/gamehost/gamehost/internal/transforms"
+)
 
 // Transforms returns the table of the actors that have a TransformRow. It is for the net driver.
 func (e *Engine) Transforms() *transforms.Table { return &e.transforms }
@@ -22,7 +26,7 @@ func (a *Actor) releaseRow() {
 }
 
 // followedRow returns the object's row if the net driver hears of its moves there, and otherwise nil.
-// The driver reads the rows without asking what is switched off, so an actor with such a property does without.
+// The driver reads rows without asking for inactive properties, so an actor that has one reports its moves through Changed.
 func (o *Object) followedRow() *transforms.Row {
 	if row := o.record.Row(); row != nil && row.IsFollowed && o.InactiveProperties().IsEmpty() {
 		return row
@@ -43,10 +47,13 @@ func (o *Object) takeRowChanges() (found bool) {
 	return found
 }
 
-// markRowIfQuiet runs after a move. If the next would do nothing but set a dirty bit, it may skip the actor.
+// markRowIfQuiet runs after a move. It marks the row if the next move would do nothing but set a dirty bit.
 func (a *Actor) markRowIfQuiet() {
 	row := a.record.Row()
-	if row == nil || row.IsQuiet || a.AttachParent() != nil || a.relations != nil && a.relations.attached.first != nil {
+	if row == nil || row.IsQuiet || !a.HasAuthority() {
+		return
+	}
+	if r := a.relations; r != nil && (r.parent != nil || r.attached.first != nil) {
 		return
 	}
 	for _, c := range a.components {
@@ -55,12 +62,25 @@ func (a *Actor) markRowIfQuiet() {
 		}
 	}
 	driverReadsRow := a.settings.ReplicateMovement && a.followedRow() != nil
-	row.IsQuiet = (!a.networked || driverReadsRow) && !a.shape.onChanged.Has(ActorLocation.Index) && a.Written().Has(ActorLocation.Index)
+	// A quiet move does not mark the Location as written. Unless it is already, a reload would put it back to its default.
+	isWritten := a.Written().Has(ActorLocation.Index)
+	row.IsQuiet = isWritten && (!a.networked || driverReadsRow) && !a.shape.onChanged.Has(ActorLocation.Index)
 }
 
 // unmarkQuietRow must be called whenever something that markRowIfQuiet tests may have stopped being true.
 func (o *Object) unmarkQuietRow() {
 	if row := o.record.Row(); row != nil {
 		row.IsQuiet = false
+	}
+}
+
+// moveHandlersSet counts the times that any class was given an OnChanged_Location. That can happen while its actors
+// are in flight, and a class does not know the engines that use it.
+var moveHandlersSet atomic.Uint64
+
+func (e *Engine) noticeNewMoveHandlers() {
+	if count := moveHandlersSet.Load(); count != e.moveHandlersSeen {
+		e.moveHandlersSeen = count
+		e.transforms.UnmarkQuiet()
 	}
 }

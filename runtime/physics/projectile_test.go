@@ -40,6 +40,26 @@ func TestAFastProjectileStopsAtAThinWall(t *testing.T) {
 	s.near("the woken shot", p.Owner().Location(), vec(48.895, 0, 0), 0.01)
 }
 
+func TestAProjectileInFlightObeysWhatGoCodeChanges(t *testing.T) {
+	s := newScene(t)
+	class := engine.MustClass(engine.ClassSpec{Name: "Shot", Parent: engine.ActorClass})
+	shot := s.spawn(class, "shot", vec(0, 0, 0))
+	add[*ProjectileMovement](s, shot, ProjectileMovementClass, values{"Velocity": vec(30, 0, 0)})
+	s.step(5)
+	moves := 0
+	class.SetMethods(map[string]engine.Method{"OnChanged_Location": engine.Notify(func(*engine.Actor) { moves++ })})
+	s.step(10)
+	if moves != 10 {
+		t.Errorf("a new OnChanged_Location heard %d moves of 10", moves)
+	}
+
+	class.SetMethods(nil)
+	s.step(5)
+	shot.SetProxyRole(engine.NoRole)
+	s.step(5)
+	s.near("a shot that has lost its authority", shot.Location(), vec(20, 0, 0), 1e-6)
+}
+
 func TestAFastProjectileOverlapsWhatItCrossesBeforeItHits(t *testing.T) {
 	s := newScene(t)
 	for name, x := range map[string]float64{"second": 20, "first": 10, "behind the wall": 40} {

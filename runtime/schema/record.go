@@ -63,7 +63,8 @@ func (r *Record) Layout() *Layout { return r.layout }
 // Row returns what SetRow set.
 func (r *Record) Row() *transforms.Row { return r.row }
 
-// SetRow is for the engine. It moves an actor's Location and Rotation into a row, or with nil back into the record.
+// SetRow is for the engine, and only for an actor's record. It moves the Location and the Rotation into a row,
+// or with nil back into the record.
 func (r *Record) SetRow(row *transforms.Row) {
 	properties := r.layout.Properties[:transforms.VectorCount]
 	var values [transforms.VectorCount][3]float64

@@ -5,7 +5,6 @@ package websocket
 import (
 	"crypto/rand"
 	"encoding/binary"
-	"math"
 
 	"github.com/gobwas/ws"
 )
@@ -19,12 +18,13 @@ const (
 )
 
 // cutHeader reads the header at the start of data, unless some of it has yet to come.
+// A length whose top bit is set, which the RFC forbids, comes out negative.
 func cutHeader(data []byte) (header ws.Header, rest []byte, isWhole bool) {
 	if len(data) < 2 {
 		return header, nil, false
 	}
 	header = ws.Header{
-		Fin: data[0]&finalBit != 0, Rsv: data[0] & reservedBits >> 4, OpCode: ws.OpCode(data[0] & opCodeBits),
+		Fin: data[0]&finalBit != 0, Rsv: (data[0] & reservedBits) >> 4, OpCode: ws.OpCode(data[0] & opCodeBits),
 		Masked: data[1]&maskBit != 0, Length: int64(data[1] & lengthBits),
 	}
 	rest = data[2:]
@@ -34,7 +34,7 @@ func cutHeader(data []byte) (header ws.Header, rest []byte, isWhole bool) {
 		header.Length = int64(binary.BigEndian.Uint16(rest))
 		rest = rest[2:]
 	case header.Length == eightByteLength && len(rest) >= 8:
-		header.Length = int64(min(binary.BigEndian.Uint64(rest), math.MaxInt64))
+		header.Length = int64(binary.BigEndian.Uint64(rest))
 		rest = rest[8:]
 	default:
 		return header, nil, false

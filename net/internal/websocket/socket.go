@@ -90,6 +90,8 @@ func (s *Socket) check(header ws.Header) error {
 		size += int64(len(s.message))
 	}
 	switch {
+	case header.Length < 0:
+		return ws.ErrHeaderLengthMSB
 	case header.OpCode == ws.OpText:
 		return errText
 	case size > wire.MaxDatagram:

@@ -83,6 +83,7 @@ func TestBadFramesAreRefusedByTheirHeader(t *testing.T) {
 		"text":      {fromClient(ws.NewTextFrame([]byte("hi"))), "must be binary"},
 		"unmasked":  {ws.MustCompileFrame(ws.NewBinaryFrame([]byte("hi"))), "masked"},
 		"huge":      {[]byte{0x82, 0xff, 0x7f, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}, "over the limit"},
+		"negative":  {[]byte{0x82, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0}, "most significant bit"},
 		"in pieces": {fromClient(ws.NewFrame(ws.OpBinary, false, half), ws.NewFrame(ws.OpContinuation, false, half)), "over the limit"},
 	} {
 		if _, err := feed(New(ws.StateServerSide), test.stream, 100); err == nil || !strings.Contains(err.Error(), test.want) {

@@ -85,7 +85,7 @@ func (s *sender) add(b *batch, r run) {
 
 func (s *sender) submit(b *batch) {
 	for next := 0; next < s.count; {
-		// The call never blocks. Made raw, it does not set the Go runtime's monitor polling.
+		// The call never blocks, so it uses RawSyscall, which does not wake the Go runtime's monitor thread.
 		sent, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.socket.fd),
 			uintptr(unsafe.Pointer(&s.headers[next])), uintptr(s.count-next), 0, 0, 0)
 		switch errno {

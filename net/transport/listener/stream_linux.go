@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// These calls never block. Made raw, they do not set the Go runtime's monitor polling.
-// Unlike read and write, they also skip the kernel's checks for files.
+// These calls never block, so they use RawSyscall, which does not wake the Go runtime's monitor thread.
+// Unlike read and write, sendto and recvfrom also skip the kernel's checks for files.
 
 // writeSocket returns how much a socket that does not block has taken. After an error that is 0.
 func writeSocket(fd int, data []byte) int {

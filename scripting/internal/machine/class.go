@@ -215,9 +215,6 @@ func (m *Machine) refreshClasses(changed []*class) {
 			}
 		}
 		c.SetMethods(methods)
-		if methods["OnChanged_Location"] != nil { // The class may have actors in flight, which must now report their moves.
-			m.Engine.Transforms().UnmarkQuiet()
-		}
 		c.members = nil
 		c.recent = nil
 		done[c] = true

@@ -33,7 +33,7 @@ type File struct {
 	Path  string
 	Chunk *lua51.Chunk
 	Err   error
-	// Index is for reloads, and is made here so that they need not stall a frame for it.
+	// Index is for reloads. It is made with the Chunk, so that a reload of the game's files need not stall a frame for it.
 	Index *carry.Index
 	// IsStandard marks a built-in file of scripts/std.
 	IsStandard bool

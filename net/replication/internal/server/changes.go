@@ -139,7 +139,7 @@ func (s *Server) recordChanges(e *entity) {
 	}
 }
 
-// awaitPublishing notes that an entity which some client has changed in this frame.
+// awaitPublishing notes a change, in this frame, of an entity that clients hold.
 func (s *Server) awaitPublishing(e *entity) {
 	state := &e.changes
 	state.changedAt = s.frame

@@ -136,7 +136,7 @@ func (s *Server) encodeDelta(e *entity, wanted bool) (hasDelta, hasPrivateChange
 		return false, fields.private
 	}
 
-	// Only a change of structure sets this frame here so early. Asking the entity's history would cost a cache miss.
+	// So far, only markStructureChanged can have set publicChangedAt to this frame. Asking the history would cost a cache miss.
 	structureChanged := state.publicChangedAt == s.frame
 	hasDelta = wanted && !fields.unshareable && !structureChanged && s.encoder.Len() < maxDeltaBits
 	if hasDelta {

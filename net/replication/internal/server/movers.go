@@ -10,6 +10,7 @@ import (
 // It grows a page at a time, since entities point into it.
 type moverTable struct{ pages []*[moversPerPage]mover }
 
+// A page is about 6 KB, so that a room with a few movers stays small.
 const moversPerPage = 24
 
 // mover is the server's side of a row that it follows.
