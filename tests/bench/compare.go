@@ -73,7 +73,7 @@ var figures = []figure{
 	{"CPU, ms a tick", func(r result) float64 { return r.CPUMsPerTick }},
 	{"KB/s to a client", func(r result) float64 { return r.BytesPerClientPerSec / 1000 }},
 	{"Memory, MB", func(r result) float64 { return r.RSSMB }},
-	{"CPU to start and join, s", func(r result) float64 { return r.SetupCPUSec }},
+	{"Start and joins, CPU s", func(r result) float64 { return r.SetupCPUSec }},
 }
 
 // median is that of the figure, or with over that of its ratio in each round.
