@@ -191,22 +191,22 @@ func TestUDPIsEncrypted(t *testing.T) {
 
 func TestTheReadmesFiguresAreThoseOfThePageOnPerformance(t *testing.T) {
 	page := readText(t, "../docs/performance.md")
-	rows := regexp.MustCompile(`(?m)^\|[^|]+\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|`).FindAllStringSubmatch(readText(t, "../README.md"), -1)
+	rows := regexp.MustCompile(`(?m)^\|[^|]+\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|`).FindAllStringSubmatch(readText(t, "../README.md"), -1)
 	workloads := []string{"world", "arena", "scripted", "rooms"}
 	if len(rows) != len(workloads) {
 		t.Fatalf("the README has %d rows of figures", len(rows))
 	}
 	for i, workload := range workloads {
-		var ratios []string
-		overUDP := regexp.MustCompile("(?m)^\\| `" + workload + "` \\| (?:CPU|KB/s|Memory)[^|]*\\|[^|]+\\|[^|]+\\| (\\S+)")
-		for _, match := range overUDP.FindAllStringSubmatch(page, -1) {
-			ratios = append(ratios, match[1])
+		// The ratios over UDP and over WebSocket.
+		ratiosOf := func(figure string) []string {
+			return regexp.MustCompile("(?m)^\\| `" + workload + "` \\| " + figure + `[^|]*\|[^|]+\|[^|]+\| (\S+) \|[^|]+\| (\S+)`).FindStringSubmatch(page)[1:]
 		}
+		ratios := append(ratiosOf("CPU"), ratiosOf("KB/s")[0], ratiosOf("Memory")[0])
 		if !slices.Equal(rows[i][1:], ratios) {
 			t.Errorf("%s: the README has %q, and the page %q", workload, rows[i][1:], ratios)
 		}
 	}
-	measured := regexp.MustCompile(`Saving 1 of .*?\| (\d+) ms; (\d+) ms`).FindStringSubmatch(page)
+	measured := regexp.MustCompile(`1 file of 200 \| (\d+) ms \| (\d+) ms`).FindStringSubmatch(page)
 	for i, claimed := range findInReadme(t, `after about (\d+) ms, and on 8 clients after (\d+) ms`) {
 		exact, err := strconv.ParseFloat(measured[i+1], 64)
 		if err != nil || fmt.Sprint(math.Round(exact/10)*10) != claimed {
