@@ -28,11 +28,9 @@ describe("a projectile in straight flight", function()
   end)
 
   it("goes on through a reload that adds properties, and ends in the same place on a client", function()
-    assert(
-      game:Edit {
-        ["scripts/shot.lua"] = SHOT:format(""):gsub("Replicates", "Properties = { Spin = Vector(1, 2, 3) }, %0"),
-      }
-    )
+    assert(game:Edit {
+      ["scripts/shot.lua"] = SHOT:format(""):gsub("Replicates", "Properties = { Spin = Vector(1, 2, 3) }, %0"),
+    })
     local reloadedAt = game:Eval(shotX)
     assert.near(start, reloadedAt, 1)
     game:Step(1)
