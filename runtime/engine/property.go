@@ -222,8 +222,8 @@ func (r *recordOwner) BeforeChange(p *schema.Property) {
 func (r *recordOwner) AfterChange(p *schema.Property) {
 	o := (*Object)(r)
 	if o.networked && o.isSent(p) {
-		if row := o.followedRow(); row != nil && p.Index < transforms.VectorCount {
-			row.MarkChanged(p.Index)
+		if p.Index < transforms.VectorCount && o.reportsMovesInRow() {
+			o.record.Row().MarkChanged(p.Index)
 		} else {
 			o.markDirty(p.Index)
 		}

@@ -25,13 +25,11 @@ func (a *Actor) releaseRow() {
 	}
 }
 
-// followedRow returns the object's row if the net driver hears of its moves there, and otherwise nil.
+// reportsMovesInRow tells whether the net driver hears of the object's moves through its row.
 // The driver reads rows without asking for inactive properties, so an actor that has one reports its moves through Changed.
-func (o *Object) followedRow() *transforms.Row {
-	if row := o.record.Row(); row != nil && row.IsFollowed && o.InactiveProperties().IsEmpty() {
-		return row
-	}
-	return nil
+func (o *Object) reportsMovesInRow() bool {
+	row := o.record.Row()
+	return row != nil && row.IsFollowed && o.InactiveProperties().IsEmpty()
 }
 
 // takeRowChanges turns the row's changes into those of properties, and reports whether there were any.
@@ -61,7 +59,7 @@ func (a *Actor) markRowIfQuiet() {
 			return
 		}
 	}
-	driverReadsRow := a.settings.ReplicateMovement && a.followedRow() != nil
+	driverReadsRow := a.settings.ReplicateMovement && a.reportsMovesInRow()
 	// A quiet move does not mark the Location as written. Unless it is already, a reload would put it back to its default.
 	isWritten := a.Written().Has(ActorLocation.Index)
 	row.IsQuiet = isWritten && (!a.networked || driverReadsRow) && !a.shape.onChanged.Has(ActorLocation.Index)

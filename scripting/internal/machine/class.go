@@ -180,7 +180,9 @@ func (c *class) changedInPlay(name string, old, value lua.LValue) {
 
 func (c *class) forgetMember(name string) {
 	delete(c.members, name)
-	c.recent = nil
+	if c.recent != nil { // A script may write a field of its class in every frame, so the memory is kept.
+		clear(c.recent[:])
+	}
 	for _, other := range c.m.modules.subclasses[c.Class] {
 		other.forgetMember(name)
 	}

@@ -29,8 +29,8 @@ type changeState struct {
 	changedAt, fieldsChangedAt, publicChangedAt frame
 	// unpublishedSince is the first frame whose changes are collected but not published, or 0.
 	unpublishedSince frame
-	// publishInterval is the seconds that the NetUpdateFrequency asks for between two publishings, or 0.
-	// nextPublishAt is the time at which it next allows one.
+	// publishInterval is 1 / NetUpdateFrequency in seconds, or 0 for no limit. It is copied here so that publishing
+	// need not read the actor. nextPublishAt is the time at which it next allows changes to be published.
 	publishInterval, nextPublishAt float64
 }
 
@@ -132,15 +132,15 @@ func (s *Server) recordChanges(e *entity) {
 	}
 	e.life.isNew = false
 	if changed && e.life.copies > 0 {
-		s.awaitPublishing(e)
+		s.queueForPublishing(e)
 	}
 	if e.changes.unpublishedSince == 0 { // There is nothing to force.
 		e.changes.forced = false
 	}
 }
 
-// awaitPublishing notes a change, in this frame, of an entity that clients hold.
-func (s *Server) awaitPublishing(e *entity) {
+// queueForPublishing notes a change, in this frame, of an entity that clients hold.
+func (s *Server) queueForPublishing(e *entity) {
 	state := &e.changes
 	state.changedAt = s.frame
 	if state.unpublishedSince == 0 {

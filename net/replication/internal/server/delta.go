@@ -136,7 +136,8 @@ func (s *Server) encodeDelta(e *entity, wanted bool) (hasDelta, hasPrivateChange
 		return false, fields.private
 	}
 
-	// So far, only markStructureChanged can have set publicChangedAt to this frame. Asking the history would cost a cache miss.
+	// This function sets publicChangedAt only below, so if it is this frame already, markStructureChanged has set it.
+	// Reading structureChangedAt instead would cost a cache miss for each mover.
 	structureChanged := state.publicChangedAt == s.frame
 	hasDelta = wanted && !fields.unshareable && !structureChanged && s.encoder.Len() < maxDeltaBits
 	if hasDelta {

@@ -34,8 +34,8 @@ func (m *movementHistory) restart(now frame) {
 	m.restartedAt = now
 }
 
-// moveOn takes the pose that a move of some metres has led to. It reports false if that is no change.
-func (m *movementHistory) moveOn(pose codec.Pose, distance float64, now frame) bool {
+// recordMove takes the pose that a move of some metres has led to. It reports false if that is no change.
+func (m *movementHistory) recordMove(pose codec.Pose, distance float64, now frame) bool {
 	if pose == m.pose {
 		return false
 	}
@@ -113,7 +113,7 @@ func (s *Server) recordMovement(e *entity, dirty schema.Mask) (moved bool) {
 	pose, inactive := codec.PoseOf(transform), a.InactiveProperties()
 	if m := state.movement; m != nil {
 		keepInactiveAxes(&pose, &m.pose, inactive)
-		return m.moveOn(pose, distance, s.frame)
+		return m.recordMove(pose, distance, s.frame)
 	}
 	if !wasSwitchedOff && written.Without(inactive).IsEmpty() {
 		return false

@@ -80,8 +80,8 @@ func (s *Server) collectMoves() {
 			Rotation: geom.Rotator{Pitch: turn[0], Yaw: turn[1], Roll: turn[2]},
 		}
 		distance := s.recordLocation(e, transform.Location)
-		if m := e.changes.movement; m != nil && m.moveOn(codec.PoseOf(transform), distance, s.frame) {
-			s.awaitPublishing(e)
+		if m := e.changes.movement; m != nil && m.recordMove(codec.PoseOf(transform), distance, s.frame) {
+			s.queueForPublishing(e)
 		}
 		if e.relevancy.hasDriftedFar { // Moving it in the grid may run game code.
 			s.changes.add(e)
